@@ -1,0 +1,96 @@
+"""Transactions, locks, and the thin path to Postgres that search and bulk writes take."""
+
+import functools
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, LiteralString, ParamSpec, TypeVar, cast
+
+import psycopg
+from django.db import OperationalError, connection, transaction
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Params = Sequence[Any] | Mapping[str, Any]
+
+_DEADLOCK_RETRIES = 3
+
+
+def atomic_write(write: Callable[P, T]) -> Callable[P, T]:
+    """`transaction.atomic`, run again when Postgres picks it as a deadlock's victim."""
+
+    @functools.wraps(write)
+    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        retries = 0 if connection.in_atomic_block else _DEADLOCK_RETRIES
+        while True:
+            try:
+                with transaction.atomic():
+                    return write(*args, **kwargs)
+            except OperationalError as error:
+                if not retries or not isinstance(error.__cause__, psycopg.errors.DeadlockDetected):
+                    raise
+                retries -= 1
+
+    return run
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Let several reads see one moment of the database, each through an index.
+
+    A plan made while a table was nearly empty would otherwise go on scanning it after a bulk load.
+    """
+    if connection.in_atomic_block:
+        yield
+        return
+    with transaction.atomic():
+        with connection.wrap_database_errors:
+            connection.connection.execute(
+                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
+                "SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan"
+            )
+        yield
+
+
+def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
+    """Rows of a statement that is prepared once and answered in binary, unlike those of Django's cursor."""
+    connection.close_if_health_check_failed()  # type: ignore[attr-defined]
+    connection.ensure_connection()
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        return cursor.execute(cast(LiteralString, sql), params, prepare=True, binary=True).fetchall()
+
+
+def execute(sql: str, params: Params | None = None) -> int:
+    """Run a statement and give the number of rows it touched."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return int(cursor.rowcount)
+
+
+def copy_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Insert many narrow rows at a fraction of `bulk_create`'s cost."""
+    statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def hash64(*parts: object) -> int:
+    digest = hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def lock(*name: object, shared: bool = False) -> None:
+    """Hold a named lock until the transaction ends."""
+    execute(f"SELECT pg_advisory_xact_lock{'_shared' if shared else ''}(%s)", [hash64(*name)])
+
+
+@contextmanager
+def sole_runner(*name: object) -> Iterator[bool]:
+    """Whether this process got a named lock, for work that cannot run inside a transaction."""
+    [(acquired,)] = fetch("SELECT pg_try_advisory_lock(%s::bigint)", [hash64(*name)])
+    try:
+        yield acquired
+    finally:
+        if acquired:
+            execute("SELECT pg_advisory_unlock(%s)", [hash64(*name)])

@@ -1,0 +1,19 @@
+"""Public ids: UUIDv7, which sort by creation and tell nothing of how much others have written."""
+
+from uuid import UUID
+
+from uuid_utils.compat import uuid7
+
+_NOBODY = UUID(int=0)
+
+
+def new_id() -> UUID:
+    return uuid7()
+
+
+def parse_id(value: object) -> UUID:
+    """A malformed id becomes one that no row has, so it answers like any other missing id."""
+    try:
+        return UUID(str(value))
+    except ValueError:
+        return _NOBODY

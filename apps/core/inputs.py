@@ -1,0 +1,125 @@
+"""The base class and field types of every operation's input."""
+
+import json
+import math
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import PydanticCustomError
+
+from apps.core import limits
+from apps.core.errors import Invalid, LimitExceeded, TeamloreError
+from apps.core.ids import parse_id
+from apps.core.text import fold_case
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_LIMIT_ERRORS = {"limit_exceeded", "too_long"}
+
+
+def error_from(failure: ValidationError) -> TeamloreError:
+    first = failure.errors()[0]
+    kind = LimitExceeded if first["type"] in _LIMIT_ERRORS else Invalid
+    return kind(first["msg"].removeprefix("Value error, "), field=".".join(map(str, first["loc"])))
+
+
+class _RaisesOurErrors(type(BaseModel)):  # type: ignore[misc]
+    # Not in __init__, which Pydantic also calls for nested inputs and so would lose the field's path.
+    def __call__(cls, **fields: Any) -> Any:
+        try:
+            return super().__call__(**fields)
+        except ValidationError as failure:
+            raise error_from(failure) from None
+
+
+class Input(BaseModel, metaclass=_RaisesOurErrors):
+    """Making one raises `Invalid` or `LimitExceeded`, naming the field."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def _past_limit(message: str) -> PydanticCustomError:
+    return PydanticCustomError("limit_exceeded", "{message}", {"message": message})
+
+
+def _check_characters(value: str) -> None:
+    if found := _UNSTORABLE.search(value):
+        name = "a NUL character" if found[0] == "\x00" else "half a surrogate pair"
+        raise ValueError(f"Holds {name} (U+{ord(found[0]):04X}) at position {found.start()}. Remove it.")
+
+
+def text(most: int, *, may_be_blank: bool = False) -> BeforeValidator:
+    """Text that Postgres can store, of at most `most` characters."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, str):
+            if len(value) > most:
+                raise _past_limit(f"Has {len(value):,} characters; the limit is {most:,}. Shorten or split it.")
+            _check_characters(value)
+            if not may_be_blank and not value.strip():
+                raise ValueError("Must not be blank.")
+        return value
+
+    return BeforeValidator(check)
+
+
+def count(most: int) -> AfterValidator:
+    """A whole number from 1 to `most`."""
+
+    def check(value: int) -> int:
+        if value < 1:
+            raise ValueError("Must be at least 1.")
+        if value > most:
+            raise _past_limit(f"{value:,} is over the limit of {most:,}. Ask for less.")
+        return value
+
+    return AfterValidator(check)
+
+
+def _check_json_node(value: Any, depth: int) -> None:
+    if isinstance(value, dict | list):
+        if depth == limits.JSON_DEPTH:
+            raise _past_limit(f"Is nested more than {limits.JSON_DEPTH} levels deep. Flatten it.")
+        for child in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check_json_node(child, depth + 1)
+    elif isinstance(value, str):
+        _check_characters(value)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"Holds {value}, which JSON has no number for.")
+    elif not isinstance(value, int | float | None):
+        raise ValueError(f"Holds a {type(value).__name__}, which is not JSON.")
+
+
+def _check_json(value: Any) -> Any:
+    _check_json_node(value, 0)
+    if (size := len(json.dumps(value, ensure_ascii=False).encode())) > limits.JSON_BYTES:
+        raise _past_limit(f"Is {size:,} bytes of JSON; the limit is {limits.JSON_BYTES:,}. Store less in it.")
+    return value
+
+
+def _in_utc(moment: datetime) -> datetime:
+    # The margin leaves room for time zones and for arithmetic on the date.
+    if not 2 <= moment.year <= 9998:
+        raise ValueError("The year must be from 2 to 9998.")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def lenient(normalise: Callable[[str], str]) -> BeforeValidator:
+    """Accept other spellings of a string, such as an enum's value in capitals."""
+    return BeforeValidator(lambda value: normalise(value) if isinstance(value, str) else value)
+
+
+Id = Annotated[UUID, BeforeValidator(parse_id)]
+Text = Annotated[str, text(limits.TEXT_CHARACTERS)]
+Note = Annotated[str, text(limits.NOTE_CHARACTERS, may_be_blank=True)]
+Name = Annotated[str, text(limits.NAME_CHARACTERS)]
+OptionalName = Annotated[str, text(limits.NAME_CHARACTERS, may_be_blank=True)]
+Tag = Annotated[str, text(limits.TAG_CHARACTERS), AfterValidator(fold_case)]
+Tags = Annotated[list[Tag], Field(max_length=limits.TAGS), AfterValidator(lambda tags: sorted(set(tags)))]
+Json = Annotated[Any, AfterValidator(_check_json)]
+JsonObject = Annotated[dict[Any, Any], AfterValidator(_check_json)]
+Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]

@@ -1,0 +1,51 @@
+from datetime import datetime
+
+import strawberry
+from strawberry import ID
+from strawberry.scalars import JSON
+
+from apps.graphql_api.memories.types import Status, Tier
+from apps.graphql_api.support import field, optional
+
+
+@strawberry.input(description="A memory to store.")
+class MemoryInput:
+    content: str = field("The text.")
+    kind: str | None = optional("One word; `observation` by default. `chunk`, `relation` and `feedback` are reserved.")
+    tier: Tier | None = optional("PROPOSED by default. Only curators write the others.")
+    tags: list[str] | None = optional("Case does not matter. A writer limited to tags gets those by default.")
+    metadata: JSON | None = optional("Any JSON object.")
+    confidence: float | None = optional("From 0 to 1; 0.8 by default.")
+    agent_id: ID | None = optional("A name of your choosing. The agent is created by its first write.")
+    source: str | None = optional("Where it came from.")
+    author: str | None = optional("Who said it. A query that names the author favours it.")
+    thread: str | None = optional("The conversation. Search reads a message together with its neighbours.")
+    occurred_at: datetime | None = optional("When it happened; now by default. A time with no zone is UTC.")
+    expires_at: datetime | None = optional("When it should leave search and context.")
+    supersedes: ID | None = optional("A memory that this replaces: at once if you may change it, else on promotion.")
+    run_id: ID | None = optional("The run that is writing.")
+
+
+@strawberry.input(description="Changes to a memory. Fields left out stay as they are.")
+class MemoryPatch:
+    content: str | None = optional("The new text.")
+    tags: list[str] | None = optional("Replaces the tags that you can see.")
+    metadata: JSON | None = optional("Replaces the whole object.")
+    confidence: float | None = optional("From 0 to 1.")
+    expires_at: datetime | None = optional("When it should leave search and context; null for never.")
+
+
+@strawberry.input(description="Every field given must match; within a list, any item.")
+class MemoryFilter:
+    tags: list[str] | None = optional("Leaves out untagged memories.")
+    tiers: list[Tier] | None = optional("The tiers wanted.")
+    kinds: list[str] | None = optional("The kinds wanted.")
+    statuses: list[Status] | None = optional("Without it, lists give active memories and deletion takes all.")
+    agent_id: ID | None = optional("The agent that they belong to.")
+    source: str | None = optional("Their source, exactly.")
+    thread: str | None = optional("Their conversation, exactly.")
+    run_id: ID | None = optional("The run that wrote them.")
+    document_id: ID | None = optional("The document that they are chunks of.")
+    min_confidence: float | None = optional("From 0 to 1.")
+    occurred_after: datetime | None = optional("At or after this time.")
+    occurred_before: datetime | None = optional("Before this time.")

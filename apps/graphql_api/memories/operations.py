@@ -1,0 +1,84 @@
+from datetime import datetime
+from typing import Any
+
+import strawberry
+from django.utils import timezone
+from strawberry import ID, UNSET
+
+from apps.core.paging import Paging
+from apps.graphql_api.common import Connection, DeleteResult
+from apps.graphql_api.memories.inputs import MemoryFilter, MemoryInput, MemoryPatch
+from apps.graphql_api.memories.types import Memory, MemoryStats, StoreResult, Tier
+from apps.graphql_api.support import Info, field, given
+from apps.memories import editing, erasing, indexing, reading, review, storing
+from apps.memories import inputs as core
+from apps.memories.stats import Stats
+
+
+@strawberry.type
+class Query:
+    @field("One memory, of any status; null if there is none that you can see.", graphql_type=Memory | None)
+    def memory(self, info: Info, id: ID) -> Any:
+        return reading.find_memory(info.context.actor, core.MemoryReference(id=id))
+
+    @field("Memories, latest first by `occurredAt`.")
+    def memories(
+        self, info: Info, filter: MemoryFilter | None = UNSET, first: int = 20, after: str | None = UNSET
+    ) -> Connection[Memory]:
+        wanted, paging = core.MemoryFilter(**given(filter)), Paging(**given(first=first, after=after))
+        return Connection(page=reading.list_memories(info.context.actor, wanted, paging))
+
+    @field("Counts, size and embedding progress.", graphql_type=MemoryStats)
+    def memory_stats(self, info: Info) -> Any:
+        return Stats(info.context.actor)
+
+
+@strawberry.type
+class Mutation:
+    @field(
+        "Store a memory. It can be found by keyword at once, and by meaning moments later.", graphql_type=StoreResult
+    )
+    def store_memory(self, info: Info, input: MemoryInput) -> Any:
+        return storing.store_memory(info.context.actor, core.NewMemory(**given(input)))
+
+    @field("Store up to 500 memories, all or nothing. Results are in input order.", graphql_type=list[StoreResult])
+    def store_memories(self, info: Info, inputs: list[MemoryInput]) -> Any:
+        return storing.store_memories(info.context.actor, core.NewMemories(**given(inputs=inputs)))
+
+    @field("Edit a memory. Agents may edit their own proposals; curators, anything.", graphql_type=Memory)
+    def update_memory(self, info: Info, id: ID, input: MemoryPatch, expected_revision: int | None = UNSET) -> Any:
+        fields = given(input, id=id, expected_revision=expected_revision)
+        if input.expires_at is None:
+            fields["expires_at"] = None
+        return editing.edit_memory(info.context.actor, core.MemoryEdit(**fields))
+
+    @field("Take a memory out of search and context, now or at a later time.", graphql_type=Memory)
+    def expire_memory(
+        self, info: Info, id: ID, at: datetime | None = UNSET, expected_revision: int | None = UNSET
+    ) -> Any:
+        fields = given(id=id, expires_at=at or timezone.now(), expected_revision=expected_revision)
+        return editing.edit_memory(info.context.actor, core.MemoryEdit(**fields))
+
+    @field("Move a memory into a curated tier. For curators.", graphql_type=Memory)
+    def promote_memory(self, info: Info, id: ID, tier: Tier, expected_revision: int | None = UNSET) -> Any:
+        promotion = core.Promotion(**given(id=id, tier=tier, expected_revision=expected_revision))
+        return review.promote(info.context.actor, promotion)
+
+    @field("Turn a memory down. Storing it again leaves it rejected. For curators.", graphql_type=Memory)
+    def reject_memory(
+        self, info: Info, id: ID, reason: str | None = UNSET, expected_revision: int | None = UNSET
+    ) -> Any:
+        rejection = core.Rejection(**given(id=id, reason=reason, expected_revision=expected_revision))
+        return review.reject(info.context.actor, rejection)
+
+    @field("Erase a memory and its history, for good.")
+    def delete_memory(self, info: Info, id: ID) -> DeleteResult:
+        return DeleteResult(deleted=erasing.delete_memory(info.context.actor, core.MemoryReference(id=id)))
+
+    @field("Erase every memory that matches and that you may change. An empty filter is refused.")
+    def delete_memories(self, info: Info, filter: MemoryFilter) -> DeleteResult:
+        return DeleteResult(deleted=erasing.delete_memories(info.context.actor, core.MemoryFilter(**given(filter))))
+
+    @field("Queue the memories whose embedding failed again, and say how many. For curators.")
+    def retry_failed_embeddings(self, info: Info) -> int:
+        return indexing.retry_failed(info.context.actor)

@@ -1,0 +1,148 @@
+from datetime import datetime
+
+import strawberry
+from strawberry import ID, UNSET, Parent
+from strawberry.scalars import JSON
+
+from apps.core.paging import Paging
+from apps.graphql_api.common import Connection, Count, counts
+from apps.graphql_api.support import Info, describe_enum, field, given, text_or_null
+from apps.memories import models, reading
+from apps.memories.inputs import MemoryReference
+from apps.memories.models import Action, IndexState, Status, Tier
+from apps.memories.stats import Stats
+
+describe_enum(
+    Tier,
+    "How far a memory is trusted. Every tier but PROPOSED is curated, and ranks higher.",
+    PROPOSED="Written by an agent or a person, and not yet reviewed.",
+    CANONICAL="The team's ground truth.",
+    FACTS="Verified statements and reference data.",
+    DECISIONS="What was decided, and why.",
+    FAILURES="Lessons from what went wrong.",
+)
+describe_enum(
+    Status,
+    "Whether a memory is in use. Search and context give only active ones.",
+    name="MemoryStatus",
+    ACTIVE="In use.",
+    REJECTED="Turned down by a curator.",
+    SUPERSEDED="Replaced by a newer memory.",
+    EXPIRED="Past its `expiresAt`.",
+)
+describe_enum(
+    IndexState,
+    "Whether a memory can be found by meaning. It can always be found by keyword.",
+    PENDING="Waiting to be embedded.",
+    READY="Embedded.",
+    FAILED="The embedder kept failing on this text; see `indexError`.",
+)
+describe_enum(
+    Action,
+    "The change that made a revision.",
+    name="RevisionAction",
+    CREATED="The first write.",
+    EDITED="An edit.",
+    REPEATED="Its owner stored it again with another confidence.",
+    PROMOTED="A move to a curated tier.",
+    REJECTED="A rejection.",
+    SUPERSEDED="A newer memory replaced it.",
+)
+
+
+@strawberry.type
+class Versioned:
+    content: str = field("The text.")
+    tier: Tier = field("How far it is trusted.")
+    metadata: JSON = field("The writer's own JSON object. Teamlore gives its keys no meaning.")
+    confidence: float = field("The writer's confidence, from 0 to 1.")
+    expires_at: datetime | None = field("When it leaves search and context.")
+    rejection_reason: str | None = text_or_null("rejection_reason", "Why it was rejected.")
+    run_id: ID | None = text_or_null("run_id", "The run that wrote it.", ID | None)
+
+    @field("Its tags, in lower case. A caller limited to some tags sees only those.")
+    @staticmethod
+    def tags(row: Parent[models.Versioned], info: Info) -> list[str]:
+        return info.context.actor.visible_tags(row.tags)
+
+
+@strawberry.type(description="A memory as one change left it.")
+class Revision(Versioned):
+    number: int = field("Counts from 1.")
+    action: Action = field("The change.")
+    status: Status = field("The status that it left.")
+    actor: str = field("Who made the change.")
+    created_at: datetime = field("When it was made.")
+
+
+@strawberry.type(description="Something that an agent or a person wrote down.")
+class Memory(Versioned):
+    id: ID = field("Its id.")
+    kind: str = field("What sort of thing it is, such as `observation`, `decision` or `message`.")
+    agent_id: ID | None = text_or_null("agent_id", "The agent that it belongs to.", ID | None)
+    source: str | None = text_or_null("source", "Where it came from.")
+    author: str | None = text_or_null("author", "Who said it.")
+    thread: str | None = text_or_null("thread", "The conversation that it is part of.")
+    proposed_by: str = field("Its owner, set by the server: `agent:NAME`, `token:ID`, `user:NAME` or `system:JOB`.")
+    revision: int = field("Counts its changes from 1. Pass it as `expectedRevision`.")
+    access_count: int = field("How often it was handed out or repeated. It lags by a few seconds.")
+    last_accessed_at: datetime | None = field("When it was last handed out or repeated.")
+    index_state: IndexState = field("Whether it can be found by meaning yet.")
+    index_error: str | None = text_or_null("index_error", "Why the last attempt to embed it failed.")
+    occurred_at: datetime = field("When it happened. Lists, filters and dates in queries go by this.")
+    created_at: datetime = field("When it was stored.")
+    updated_at: datetime = field("When it last changed.")
+
+    @field("Whether it is in use.")
+    @staticmethod
+    def status(memory: Parent[models.Memory]) -> Status:
+        return memory.current_status
+
+    @field("The memory that it replaced, or will replace once it is promoted.", graphql_type="Memory | None")
+    @staticmethod
+    def supersedes(memory: Parent[models.Memory], info: Info) -> models.Memory | None:
+        if memory.supersedes_id is None:
+            return None
+        return reading.find_memory(info.context.actor, MemoryReference(id=memory.supersedes_id))
+
+    @field("Its history, latest first.")
+    @staticmethod
+    def revisions(
+        memory: Parent[models.Memory], info: Info, first: int = 20, after: str | None = UNSET
+    ) -> Connection[Revision]:
+        paging = Paging(**given(first=first, after=after))
+        return Connection(page=reading.list_revisions(info.context.actor, MemoryReference(id=memory.pk), paging))
+
+
+@strawberry.type(description="The outcome of one write.")
+class StoreResult:
+    memory: Memory = field("The new memory, or the one that the write repeated.")
+    created: bool = field("False where the write repeated an existing memory.")
+
+
+@strawberry.type(description="A change of embedding model that is under way.")
+class ModelSwitch:
+    from_model: str = field("The model that search still uses.")
+    to_model: str = field("The model that search will use.")
+    progress: float = field("The share of memories embedded with the new model, from 0 to 1.")
+
+
+@strawberry.type(description="Figures about the active memories that the caller can see.")
+class MemoryStats:
+    total: int = field("How many there are.")
+    pending: int = field("How many wait to be embedded.")
+    failed: int = field("How many could not be embedded.")
+    embedding_coverage: float = field("The share that can be found by meaning, from 0 to 1.")
+    storage_bytes: float = field("About how much room they take, with revisions, keywords and vectors.")
+    embedder: str = field("The embedding model that search uses.")
+    model_switch: ModelSwitch | None = field("Set while memories are being embedded with a new model.")
+
+    @field("How many are in each tier.")
+    @staticmethod
+    def by_tier(stats: Parent[Stats]) -> list[Count]:
+        return counts(stats.by_tier)
+
+    @field("How many are of each kind.")
+    @staticmethod
+    def by_kind(stats: Parent[Stats]) -> list[Count]:
+        return counts(stats.by_kind)

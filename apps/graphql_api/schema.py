@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from typing import Any
+
+import strawberry
+from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCache, ValidationCache
+from strawberry.tools import merge_types
+
+from apps.core import limits
+from apps.graphql_api import limiters, search, teams
+from apps.graphql_api.memories import operations as memories
+
+_PARTS: list[Any] = [memories, search, teams]
+_LONGEST_CACHED_DOCUMENT = 10_000
+
+
+class _SmallDocumentsOnly:
+    """A long document has its values written into it: it will not come again, and would sit in memory."""
+
+    execution_context: Any
+
+    def _is_small(self) -> bool:
+        return len(self.execution_context.query or "") <= _LONGEST_CACHED_DOCUMENT
+
+
+class _ParserCache(_SmallDocumentsOnly, ParserCache):
+    def on_parse(self) -> Iterator[None]:
+        yield from super().on_parse() if self._is_small() else [None]
+
+
+class _ValidationCache(_SmallDocumentsOnly, ValidationCache):
+    def on_validate(self) -> Iterator[None]:
+        yield from super().on_validate() if self._is_small() else [None]
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(self, *_: Any, **__: Any) -> None:
+        """Log nothing here: messages can quote a memory's text, and `for_caller` logs what is unexpected."""
+
+
+def _root(name: str, description: str) -> type:
+    root: Any = merge_types(name, tuple(getattr(part, name) for part in _PARTS if hasattr(part, name)))
+    root.__strawberry_definition__.description = description
+    return root  # type: ignore[no-any-return]
+
+
+schema = _Schema(
+    _root("Query", "Everything that reads."),
+    _root("Mutation", "Everything that writes."),
+    extensions=[
+        lambda: MaxTokensLimiter(limits.QUERY_TOKENS),
+        lambda: AddValidationRules(list(limiters.RULES)),
+        _ParserCache,
+        _ValidationCache,
+    ],
+)

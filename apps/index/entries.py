@@ -1,0 +1,25 @@
+"""The index as memories see it: text goes in and comes out by id, inside the caller's transaction."""
+
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+from uuid import UUID
+
+from apps.index import jobs
+from apps.index.keywords import add_keywords, remove_keywords
+from apps.index.models import Embedding, EmbeddingJob, Space
+from apps.index.spaces import spaces_to_write
+
+
+def add_texts(team_id: int, texts: Mapping[UUID, str], delay: timedelta = timedelta()) -> None:
+    """Findable by keyword on commit, and by meaning once a worker has been."""
+    add_keywords(team_id, texts)
+    jobs.enqueue(spaces_to_write(team_id), texts, delay)
+
+
+def remove_texts(team_id: int, memory_ids: Collection[UUID]) -> None:
+    remove_keywords(memory_ids)
+    # Jobs first: that waits for a worker that is saving, whose vectors the next statement then sees.
+    EmbeddingJob.objects.filter(memory_id__in=memory_ids).delete()
+    Embedding.objects.filter(memory_id__in=memory_ids).delete()
+    if len(memory_ids) > jobs.BATCH_SIZE:
+        Space.objects.filter(team_id=team_id, needs_tuning=False).update(needs_tuning=True)

@@ -1,0 +1,46 @@
+"""A large space gets an HNSW index of its own. In a shared one, a big team's rows crowd out a small team's."""
+
+from apps.core.database import execute, fetch
+from apps.index.models import Space
+
+#: Below this many vectors, scanning them all is exact and as fast.
+WORTHWHILE_SIZE = 3000
+#: Building is several times faster than inserting, so the index waits for a bulk load, up to this size.
+URGENT_SIZE = 50_000
+MOST_DIMENSIONS = 4000
+
+
+def index_name(space: Space) -> str:
+    return f"embeddings_of_space_{space.pk:d}"
+
+
+def distance_sql(space: Space) -> str:
+    """The negated cosine to a parameter, spelled so that the space's index can serve it."""
+    return f"vector::halfvec({space.dimensions:d}) <#> %s::halfvec"
+
+
+def ensure_index(space: Space) -> None:
+    """Build the index if it is due, without blocking writes. The caller keeps other builders away."""
+    if not space.dimensions or space.dimensions > MOST_DIMENSIONS or has_index(space):
+        return
+    needed = URGENT_SIZE if space.jobs.exclude(due_at=None).filter(is_bulk=True).exists() else WORTHWHILE_SIZE
+    if space.embeddings.count() < needed:
+        return
+    drop_index(space)  # An interrupted build leaves an invalid one.
+    # Parallel builds can overrun a buffer before pgvector 0.8.2.
+    execute("SET max_parallel_maintenance_workers = 0; SET maintenance_work_mem = '256MB'")
+    try:
+        execute(
+            f"CREATE INDEX CONCURRENTLY {index_name(space)} ON index_embedding"
+            f" USING hnsw ((vector::halfvec({space.dimensions:d})) halfvec_ip_ops) WHERE space_id = {space.pk:d}"
+        )
+    finally:
+        execute("RESET max_parallel_maintenance_workers; RESET maintenance_work_mem")
+
+
+def has_index(space: Space) -> bool:
+    return bool(fetch("SELECT FROM pg_index WHERE indexrelid = to_regclass(%s) AND indisvalid", [index_name(space)]))
+
+
+def drop_index(space: Space) -> None:
+    execute(f"DROP INDEX CONCURRENTLY IF EXISTS {index_name(space)}")

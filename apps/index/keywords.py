@@ -1,0 +1,44 @@
+"""Writing the keyword index, inside the transaction that writes the memory."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from uuid import UUID
+
+from apps.core.database import copy_rows, execute, hash64
+from apps.index.terms import stored_words
+
+
+@lru_cache(maxsize=50_000)
+def term_id(team_id: int, term: str) -> int:
+    return hash64(team_id, term)
+
+
+def add_keywords(team_id: int, texts: Mapping[UUID, str]) -> None:
+    lists, postings = [], []
+    for memory_id, text in texts.items():
+        counts = Counter(term_id(team_id, term) for word in stored_words(text) for term in word.terms)
+        length = counts.total()
+        lists.append((memory_id, team_id, list(counts), list(counts.values()), length))
+        postings += [(term, length // count, count, memory_id) for term, count in counts.items()]
+    copy_rows("index_termlist", ["memory_id", "team_id", "terms", "counts", "length"], lists)
+    copy_rows("index_posting", ["term", "spacing", "count", "memory_id"], postings)
+
+
+def remove_keywords(memory_ids: Collection[UUID]) -> None:
+    # The lateral join finds each posting by its key, whatever the planner believes about the table's size.
+    execute(
+        """
+        WITH list AS (DELETE FROM index_termlist WHERE memory_id = ANY(%s) RETURNING *)
+        DELETE FROM index_posting WHERE ctid = ANY(ARRAY(
+            SELECT posting.ctid
+            FROM list, unnest(list.terms, list.counts) AS entry(term, count), LATERAL (
+                SELECT ctid FROM index_posting
+                WHERE (term, spacing, count, memory_id)
+                    = (entry.term, list.length / entry.count, entry.count, list.memory_id)
+                OFFSET 0
+            ) posting
+        ))
+        """,
+        [list(memory_ids)],
+    )

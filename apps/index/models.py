@@ -1,0 +1,115 @@
+"""Everything here is derived from memories' text and refers to a memory only by its id."""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from pgvector.django import HalfVectorField
+
+from apps.teams.models import Team
+
+
+class TermList(models.Model):
+    """A memory's terms. Each is a hash of the team and the word, so the index holds no text."""
+
+    memory_id = models.UUIDField(primary_key=True)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    terms = ArrayField(models.BigIntegerField())
+    counts = ArrayField(models.IntegerField())
+    length = models.IntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["team"], include=["length"], name="term_lists_by_team")]
+
+    def __str__(self) -> str:
+        return f"Terms of {self.memory_id}"
+
+
+class Posting(models.Model):
+    """One term of one memory. Rows are never updated, so writers do not wait for each other."""
+
+    # In key order, the memories that a term matters most to come first, and a long list can be cut short.
+    pk = models.CompositePrimaryKey("term", "spacing", "count", "memory_id")
+    term = models.BigIntegerField()
+    spacing = models.IntegerField(help_text="The memory's length divided by the term's count.")
+    count = models.IntegerField()
+    memory_id = models.UUIDField()
+
+    def __str__(self) -> str:
+        return f"{self.term} in {self.memory_id}"
+
+
+class Corpus(models.Model):
+    """A large team's size when it was last counted. Small teams are counted by each search."""
+
+    team = models.OneToOneField(Team, models.CASCADE, primary_key=True, related_name="+")
+    size = models.IntegerField()
+    average_length = models.FloatField()
+
+    class Meta:
+        verbose_name_plural = "corpora"
+
+    def __str__(self) -> str:
+        return f"Corpus of {self.team_id}"
+
+
+class CommonTerm(models.Model):
+    """How many memories held a term when the corpus was last counted. Rare terms are counted by each search."""
+
+    term = models.BigIntegerField(primary_key=True)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    frequency = models.IntegerField()
+
+    def __str__(self) -> str:
+        return str(self.term)
+
+
+class Space(models.Model):
+    """One team's vectors from one model. A search reads one space, so it never mixes models."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="spaces", db_index=False)
+    model = models.TextField()
+    dimensions = models.IntegerField(null=True, help_text="Known once the model has answered.")
+    is_active = models.BooleanField(default=False)
+    needs_tuning = models.BooleanField(default=False, help_text="It has grown since its indexes were looked at.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["team", "model"], name="one_space_per_model"),
+            models.UniqueConstraint(fields=["team"], condition=models.Q(is_active=True), name="one_active_space"),
+        ]
+
+    def __str__(self) -> str:
+        return self.model
+
+
+class Embedding(models.Model):
+    """One window of a memory."""
+
+    pk = models.CompositePrimaryKey("memory_id", "space", "position")
+    memory_id = models.UUIDField()
+    space = models.ForeignKey(Space, models.CASCADE, related_name="embeddings")
+    position = models.IntegerField()
+    vector = HalfVectorField()
+    token_signs = models.BinaryField(help_text="One bit for each dimension of each meaningful token.")
+
+    def __str__(self) -> str:
+        return f"Window {self.position} of {self.memory_id}"
+
+
+class EmbeddingJob(models.Model):
+    """A memory that is waiting for its vectors. The row goes when they are saved."""
+
+    memory_id = models.UUIDField()
+    space = models.ForeignKey(Space, models.CASCADE, related_name="jobs", db_index=False)
+    is_bulk = models.BooleanField(default=False, help_text="It waits for single writes.")
+    queued_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True, help_text="Also the end of a worker's lease. Unset once it has failed.")
+    claim = models.UUIDField(null=True, help_text="Names the worker's batch. An edit clears it.")
+    attempts = models.IntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory_id", "space"], name="one_job_per_memory")]
+        indexes = [models.Index(fields=["space", "is_bulk", "due_at"], name="jobs_in_turn")]
+
+    def __str__(self) -> str:
+        return f"Embed {self.memory_id}"

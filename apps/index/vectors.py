@@ -1,0 +1,66 @@
+"""Storing vectors."""
+
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from django.db import transaction
+
+from apps.core.database import copy_rows
+from apps.index.jobs import Batch
+from apps.index.models import Embedding, Space
+from apps.index.terms import stored_words
+from apps.index.token_signs import signs_to_store
+from apps.providers.embedding import EmbedderUnavailable, Floats, Window
+
+
+def as_literal(vector: Floats) -> str:
+    """A vector as Postgres reads it, with all the digits that half precision holds."""
+    return "[" + ("%.4g," * len(vector) % tuple(vector.tolist()))[:-1] + "]"
+
+
+def check_dimensions(space: Space, vector: Floats) -> None:
+    if space.dimensions not in (None, len(vector)):
+        raise EmbedderUnavailable(
+            f"{space.model} gave {len(vector)} dimensions, but its stored vectors have {space.dimensions}."
+        )
+
+
+def save_vectors(batch: Batch, texts: Mapping[UUID, str], embedded: Mapping[UUID, Sequence[Window]]) -> None:
+    """Save the vectors of the memories that have not changed since the batch was claimed."""
+    if not embedded:
+        return
+    vectors = [window.vector for windows in embedded.values() for window in windows]
+    space = _with_dimensions(batch.space, len(vectors[0]))
+    for vector in vectors:
+        check_dimensions(space, vector)
+    rows = {memory_id: _rows(space, memory_id, texts[memory_id], windows) for memory_id, windows in embedded.items()}
+
+    with transaction.atomic():
+        jobs = batch.jobs(embedded)
+        unchanged = list(jobs.order_by("memory_id").select_for_update().values_list("memory_id", flat=True))
+        Embedding.objects.filter(memory_id__in=unchanged, space=space).delete()
+        columns = ["memory_id", "space_id", "position", "vector", "token_signs"]
+        copy_rows("index_embedding", columns, (row for memory_id in unchanged for row in rows[memory_id]))
+        jobs.delete()
+    Space.objects.filter(pk=space.pk, needs_tuning=False).update(needs_tuning=True)
+
+
+def _with_dimensions(space: Space, dimensions: int) -> Space:
+    if space.dimensions is None:
+        Space.objects.filter(pk=space.pk, dimensions=None).update(dimensions=dimensions)
+        space.refresh_from_db()
+    return space
+
+
+def _rows(space: Space, memory_id: UUID, text: str, windows: Sequence[Window]) -> list[tuple[object, ...]]:
+    words = sorted(stored_words(text), key=lambda word: word.end)
+    return [
+        (
+            memory_id,
+            space.pk,
+            position,
+            as_literal(window.vector),
+            signs_to_store(window.tokens, words) if window.tokens else b"",
+        )
+        for position, window in enumerate(windows)
+    ]

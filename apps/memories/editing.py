@@ -1,0 +1,40 @@
+from django.db import IntegrityError
+
+from apps.core.actor import Actor
+from apps.core.database import atomic_write
+from apps.core.errors import Conflict
+from apps.memories import indexing, repeats, trust
+from apps.memories.inputs import MemoryEdit
+from apps.memories.models import Action, Memory, Status
+from apps.memories.revisions import lock_memory, save_revision
+
+
+@atomic_write
+def edit_memory(actor: Actor, edit: MemoryEdit) -> Memory:
+    """Change the fields given. An edit that changes nothing makes no revision."""
+    memory = lock_memory(actor, edit)
+    trust.require_change(actor, memory)
+    changes = {name: value for name, value in _wanted(actor, memory, edit).items() if value != getattr(memory, name)}
+    if not changes:
+        return memory
+
+    for name, value in changes.items():
+        setattr(memory, name, value)
+    memory.fingerprint = None if memory.current_status == Status.EXPIRED else repeats.fingerprint_of(memory)
+    repeats.release_expired([memory.fingerprint])
+    try:
+        save_revision(actor, memory, Action.EDITED)
+    except IntegrityError:
+        raise Conflict("Another memory already says this, with the same tags. Delete one of the two.") from None
+    if "content" in changes:
+        indexing.index_changed(memory)
+    return memory
+
+
+def _wanted(actor: Actor, memory: Memory, edit: MemoryEdit) -> dict[str, object]:
+    wanted = edit.model_dump(include={"content", "metadata", "confidence"}, exclude_none=True)
+    if edit.tags is not None:
+        wanted["tags"] = actor.tags_to_write(edit.tags, current=memory.tags)
+    if "expires_at" in edit.model_fields_set:
+        wanted["expires_at"] = edit.expires_at
+    return wanted

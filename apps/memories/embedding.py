@@ -1,0 +1,55 @@
+"""A worker's turn at the embedding queue."""
+
+import logging
+from collections.abc import Mapping
+from uuid import UUID
+
+from apps.index import jobs
+from apps.index.vectors import save_vectors
+from apps.memories.models import Memory
+from apps.providers.embedders import get_embedder
+from apps.providers.embedding import Embedder, EmbedderUnavailable, EmbeddingFailed
+
+logger = logging.getLogger(__name__)
+
+
+def embed_next_batch() -> bool:
+    """False when nothing is due."""
+    batch = jobs.claim_batch()
+    if batch is None:
+        return False
+    memories = Memory.objects.filter(pk__in=batch.memory_ids)
+    try:
+        _embed(batch, get_embedder(batch.space.model), {memory.pk: memory.searchable_text for memory in memories})
+    except EmbedderUnavailable as error:
+        logger.warning("Embedding waits: %s", error)
+        jobs.record_outage(batch, str(error))
+    return True
+
+
+def _embed(batch: jobs.Batch, embedder: Embedder, texts: Mapping[UUID, str]) -> None:
+    """Save what can be embedded, halving the batch to find a text that cannot."""
+    if not texts:
+        return
+    try:
+        embedded = embedder.embed_texts(list(texts.values()))
+    except EmbedderUnavailable:
+        raise
+    except EmbeddingFailed as error:
+        _require_working(embedder)
+        if len(texts) == 1:
+            jobs.record_failures(batch, dict.fromkeys(texts, str(error)))
+        else:
+            items = list(texts.items())
+            _embed(batch, embedder, dict(items[: len(items) // 2]))
+            _embed(batch, embedder, dict(items[len(items) // 2 :]))
+    else:
+        save_vectors(batch, texts, dict(zip(texts, embedded, strict=True)))
+
+
+def _require_working(embedder: Embedder) -> None:
+    """An embedder that fails on a plain word too is having an outage, which is no text's fault."""
+    try:
+        embedder.embed_texts(["hello"])
+    except EmbeddingFailed as error:
+        raise EmbedderUnavailable(str(error)) from error

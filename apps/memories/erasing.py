@@ -1,0 +1,52 @@
+"""Deleting, for good: the text leaves every table."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Invalid
+from apps.index.entries import remove_texts
+from apps.memories import trust
+from apps.memories.filters import matching
+from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
+from apps.memories.models import Memory
+from apps.memories.revisions import lock_memory
+from apps.teams import audit
+
+_IDS_PER_STATEMENT = 1000
+
+
+@atomic_write
+def delete_memory(actor: Actor, reference: MemoryReference) -> int:
+    memory = lock_memory(actor, SeenMemory(id=reference.id))
+    trust.require_change(actor, memory)
+    return erase(actor, [memory.pk])
+
+
+@atomic_write
+def delete_memories(actor: Actor, wanted: MemoryFilter) -> int:
+    """Delete those that match, of any status, and that the actor may change."""
+    actor.require(Role.AGENT, "delete memories")
+    if wanted.is_empty:
+        raise Invalid("Is empty and would match everything. Give at least one condition.", field="filter")
+    for name, value in wanted:
+        if value == []:  # More likely a list that failed to fill than a wish to match everything.
+            raise Invalid("Is an empty list. Fill it or leave it out.", field=f"filter.{name}")
+    return erase_all(actor, Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor)))
+
+
+def erase_all(actor: Actor, memories: QuerySet[Memory]) -> int:
+    return erase(actor, list(memories.order_by("pk").select_for_update().values_list("pk", flat=True)))
+
+
+def erase(actor: Actor, memory_ids: Sequence[UUID]) -> int:
+    """Delete memories that the caller has locked and may delete."""
+    for start in range(0, len(memory_ids), _IDS_PER_STATEMENT):
+        ids = memory_ids[start : start + _IDS_PER_STATEMENT]
+        remove_texts(actor.team_id, ids)
+        Memory.objects.filter(pk__in=ids).only("pk").delete()
+        audit.record(actor, "memory.deleted", ids)
+    return len(memory_ids)

@@ -1,0 +1,57 @@
+"""Which memories an actor's request is about. No condition here joins another table: search reuses them as SQL."""
+
+import operator
+from functools import reduce
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from apps.core.actor import Actor
+from apps.memories.inputs import MemoryFilter
+from apps.memories.models import Memory, Status, Tier
+
+CURATED = Q(tier__in=[tier.value for tier in Tier if tier != Tier.PROPOSED])
+
+_LOOKUPS = {
+    "tiers": "tier__in",
+    "kinds": "kind__in",
+    "agent_id": "agent_id",
+    "source": "source",
+    "thread": "thread",
+    "run_id": "run_id",
+    "document_id": "document_id",
+    "min_confidence": "confidence__gte",
+    "occurred_after": "occurred_at__gte",
+    "occurred_before": "occurred_at__lt",
+}
+
+
+def visible(actor: Actor) -> QuerySet[Memory]:
+    return Memory.objects.filter(actor.scope())
+
+
+def with_status(*statuses: Status) -> Q:
+    now = timezone.now()
+    conditions = {
+        Status.ACTIVE: Q(Q(expires_at=None) | Q(expires_at__gt=now), status=Status.ACTIVE.value),
+        Status.EXPIRED: Q(expires_at__lte=now, status=Status.ACTIVE.value),
+    }
+    return reduce(operator.or_, (conditions.get(status, Q(status=status.value)) for status in statuses))
+
+
+def matching(actor: Actor, wanted: MemoryFilter) -> Q:
+    """What the actor may see and the filter asks for, of any status unless it names some."""
+    condition = actor.scope()
+    for field, lookup in _LOOKUPS.items():
+        if (value := getattr(wanted, field)) not in (None, []):
+            condition &= Q(**{lookup: value})
+    if wanted.tags:
+        # A hidden tag matches nothing, or filtering by it would show which visible rows carry it.
+        condition &= Q(tags__overlap=actor.visible_tags(wanted.tags))
+    if wanted.statuses:
+        condition &= with_status(*wanted.statuses)
+    return condition
+
+
+def active_matching(actor: Actor, wanted: MemoryFilter) -> Q:
+    return matching(actor, wanted) & with_status(Status.ACTIVE)

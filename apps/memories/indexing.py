@@ -1,0 +1,36 @@
+"""Keeping the index in step with memories."""
+
+from collections.abc import Sequence
+
+from apps.core.actor import Actor, Role
+from apps.core.background import send_after_commit
+from apps.core.database import atomic_write
+from apps.index import entries, jobs
+from apps.index.models import EmbeddingJob
+from apps.memories.filters import visible
+from apps.memories.models import Memory
+
+_MOST_WORKERS_WOKEN = 4
+
+
+def index_new(team_id: int, memories: Sequence[Memory]) -> None:
+    entries.add_texts(team_id, {memory.pk: memory.searchable_text for memory in memories})
+    wake_workers(len(memories))
+
+
+def index_changed(memory: Memory) -> None:
+    entries.remove_texts(memory.team_id, [memory.pk])
+    index_new(memory.team_id, [memory])
+
+
+@atomic_write
+def retry_failed(actor: Actor) -> int:
+    actor.require(Role.CURATOR, "retry embedding")
+    retried = jobs.retry(EmbeddingJob.objects.filter(memory_id__in=visible(actor).values("pk")))
+    wake_workers(retried)
+    return retried
+
+
+def wake_workers(job_count: int = _MOST_WORKERS_WOKEN * jobs.BATCH_SIZE) -> None:
+    for _ in range(min(-(-job_count // jobs.BATCH_SIZE), _MOST_WORKERS_WOKEN)):
+        send_after_commit("apps.memories.tasks.embed_pending")

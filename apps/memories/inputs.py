@@ -1,0 +1,124 @@
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from apps.core import limits
+from apps.core.inputs import (
+    Fraction,
+    Id,
+    Input,
+    JsonObject,
+    Moment,
+    Name,
+    Note,
+    OptionalName,
+    Tags,
+    Text,
+    lenient,
+    text,
+)
+from apps.memories.models import Status, Tier
+
+DEFAULT_CONFIDENCE = 0.8
+RESERVED_KINDS = {
+    "chunk": "upload a document",
+    "relation": "add a fact to the graph",
+    "feedback": "set record feedback",
+}
+
+
+def _one_word(kind: str) -> str:
+    if not re.fullmatch(r"[\w-]+", kind):
+        raise ValueError("Must be one word of letters, digits, - and _, such as 'insight'.")
+    return kind
+
+
+def _unreserved(kind: str) -> str:
+    if kind in RESERVED_KINDS:
+        raise ValueError(f"{kind!r} is reserved. Choose another word, or {RESERVED_KINDS[kind]}.")
+    return kind
+
+
+def _curated(tier: Tier) -> Tier:
+    if tier == Tier.PROPOSED:
+        raise ValueError("Must be a curated tier: canonical, facts, decisions or failures.")
+    return tier
+
+
+Kind = Annotated[str, text(50), lenient(str.lower), AfterValidator(_one_word)]
+WritableKind = Annotated[Kind, AfterValidator(_unreserved)]
+AnyTier = Annotated[Tier, lenient(str.lower)]
+CuratedTier = Annotated[AnyTier, AfterValidator(_curated)]
+Source = Annotated[str, text(limits.SOURCE_CHARACTERS, may_be_blank=True)]
+
+
+class NewMemory(Input):
+    content: Text
+    kind: WritableKind = "observation"
+    tier: AnyTier = Tier.PROPOSED
+    tags: Tags | None = None
+    metadata: JsonObject = {}
+    confidence: Fraction | None = None
+    agent_id: Name | None = None
+    source: Source = ""
+    author: OptionalName = ""
+    thread: OptionalName = ""
+    occurred_at: Moment | None = None
+    expires_at: Moment | None = None
+    supersedes: Id | None = None
+    run_id: OptionalName = ""
+
+
+class NewMemories(Input):
+    inputs: Annotated[list[NewMemory], Field(max_length=limits.BATCH)]
+
+
+class MemoryReference(Input):
+    id: Id
+
+
+class SeenMemory(MemoryReference):
+    """A memory as the caller last saw it."""
+
+    expected_revision: int | None = None
+
+
+class MemoryEdit(SeenMemory):
+    """Fields left out stay as they are."""
+
+    content: Text | None = None
+    tags: Tags | None = None
+    metadata: JsonObject | None = None
+    confidence: Fraction | None = None
+    #: Giving None lifts the expiry.
+    expires_at: Moment | None = None
+
+
+class Promotion(SeenMemory):
+    tier: CuratedTier
+
+
+class Rejection(SeenMemory):
+    reason: Note = ""
+
+
+class MemoryFilter(Input):
+    """Every field given must match; within a list, any item."""
+
+    tags: Tags | None = None
+    tiers: Annotated[list[AnyTier], Field(max_length=limits.TAGS)] | None = None
+    kinds: Annotated[list[Kind], Field(max_length=limits.TAGS)] | None = None
+    statuses: Annotated[list[Annotated[Status, lenient(str.lower)]], Field(max_length=limits.TAGS)] | None = None
+    agent_id: Name | None = None
+    source: Annotated[str, text(limits.SOURCE_CHARACTERS)] | None = None
+    thread: Name | None = None
+    run_id: Name | None = None
+    document_id: Id | None = None
+    min_confidence: Fraction | None = None
+    occurred_after: Moment | None = None
+    occurred_before: Moment | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return all(value is None or value == [] for value in vars(self).values())

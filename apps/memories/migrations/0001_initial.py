@@ -1,0 +1,248 @@
+import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
+import django.db.models.deletion
+from django.db import migrations, models
+
+import apps.core.ids
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("teams", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Memory",
+            fields=[
+                ("content", models.TextField()),
+                (
+                    "tier",
+                    models.CharField(
+                        choices=[
+                            ("proposed", "Proposed"),
+                            ("canonical", "Canonical"),
+                            ("facts", "Facts"),
+                            ("decisions", "Decisions"),
+                            ("failures", "Failures"),
+                        ],
+                        default="proposed",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("rejected", "Rejected"),
+                            ("superseded", "Superseded"),
+                            ("expired", "Expired"),
+                        ],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), blank=True, default=list, size=None
+                    ),
+                ),
+                ("metadata", models.JSONField(blank=True, default=dict)),
+                ("confidence", models.FloatField()),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                ("rejection_reason", models.TextField(blank=True)),
+                ("id", models.UUIDField(default=apps.core.ids.new_id, primary_key=True, serialize=False)),
+                ("kind", models.CharField(max_length=50)),
+                ("agent_id", models.CharField(blank=True, help_text="The agent's name.", max_length=200)),
+                ("source", models.CharField(blank=True, max_length=500)),
+                ("author", models.CharField(blank=True, max_length=200)),
+                ("thread", models.CharField(blank=True, max_length=200)),
+                ("run_id", models.CharField(blank=True, max_length=200)),
+                (
+                    "document_id",
+                    models.UUIDField(blank=True, help_text="The document that it is a chunk of.", null=True),
+                ),
+                ("proposed_by", models.TextField(help_text="The actor that wrote it, and owns it.")),
+                (
+                    "fingerprint",
+                    models.UUIDField(editable=False, help_text="Equal for repeats. Unset if it has none.", null=True),
+                ),
+                ("revision", models.PositiveIntegerField(default=1)),
+                ("access_count", models.PositiveBigIntegerField(default=0)),
+                ("last_accessed_at", models.DateTimeField(blank=True, null=True)),
+                ("occurred_at", models.DateTimeField()),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                (
+                    "supersedes",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="memories.memory",
+                    ),
+                ),
+                (
+                    "team",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="memories",
+                        to="teams.team",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "memories",
+            },
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("content", models.TextField()),
+                (
+                    "tier",
+                    models.CharField(
+                        choices=[
+                            ("proposed", "Proposed"),
+                            ("canonical", "Canonical"),
+                            ("facts", "Facts"),
+                            ("decisions", "Decisions"),
+                            ("failures", "Failures"),
+                        ],
+                        default="proposed",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("rejected", "Rejected"),
+                            ("superseded", "Superseded"),
+                            ("expired", "Expired"),
+                        ],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "tags",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), blank=True, default=list, size=None
+                    ),
+                ),
+                ("metadata", models.JSONField(blank=True, default=dict)),
+                ("confidence", models.FloatField()),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                ("rejection_reason", models.TextField(blank=True)),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("created", "Created"),
+                            ("edited", "Edited"),
+                            ("repeated", "Repeated"),
+                            ("promoted", "Promoted"),
+                            ("rejected", "Rejected"),
+                            ("superseded", "Superseded"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("actor", models.TextField()),
+                ("token", models.CharField(blank=True, max_length=12)),
+                ("run_id", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField()),
+                (
+                    "memory",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revisions",
+                        to="memories.memory",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(fields=["team", "occurred_at", "id"], name="memories_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(fields=["team", "kind"], name="memories_by_kind"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(fields=["team", "tier"], name="memories_by_tier"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(fields=["team", "agent_id"], name="memories_by_agent"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(fields=["team", "source"], name="memories_by_source"),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("thread", ""), _negated=True),
+                fields=["team", "thread", "occurred_at", "id"],
+                name="memories_by_thread",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("supersedes__isnull", False)), fields=["supersedes"], name="memories_by_superseded"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("document_id__isnull", False)), fields=["document_id"], name="memories_by_document"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=django.contrib.postgres.indexes.GinIndex(fastupdate=False, fields=["tags"], name="memories_by_tag"),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.UniqueConstraint(fields=("fingerprint",), name="repeats_are_one_memory"),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("confidence__range", (0, 1))), name="confidence_is_a_fraction"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("tier__in", ["proposed", "canonical", "facts", "decisions", "failures"])),
+                name="tier_is_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("status__in", ["active", "rejected", "superseded"])), name="status_is_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="revision",
+            constraint=models.UniqueConstraint(fields=("memory", "number"), name="one_revision_per_number"),
+        ),
+    ]

@@ -1,0 +1,171 @@
+from collections.abc import Sequence
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.core import limits
+from apps.core.ids import new_id
+from apps.index.models import EmbeddingJob
+from apps.teams.models import Team
+
+MESSAGE = "message"
+
+
+class Tier(models.TextChoices):
+    PROPOSED = "proposed"
+    CANONICAL = "canonical"
+    FACTS = "facts"
+    DECISIONS = "decisions"
+    FAILURES = "failures"
+
+
+class Status(models.TextChoices):
+    ACTIVE = "active"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+    #: Never stored: it is an active memory past its `expires_at`.
+    EXPIRED = "expired"
+
+
+class IndexState(models.TextChoices):
+    PENDING = "pending"
+    READY = "ready"
+    FAILED = "failed"
+
+
+class Action(models.TextChoices):
+    CREATED = "created"
+    EDITED = "edited"
+    REPEATED = "repeated"
+    PROMOTED = "promoted"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+
+
+class Versioned(models.Model):
+    """The part of a memory that can change, and that each revision keeps."""
+
+    content = models.TextField()
+    tier = models.CharField(max_length=10, choices=Tier, default=Tier.PROPOSED)
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    tags = ArrayField(models.TextField(), default=list, blank=True)
+    metadata = models.JSONField(default=dict, blank=True)
+    confidence = models.FloatField()
+    expires_at = models.DateTimeField(null=True, blank=True)
+    rejection_reason = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Memory(Versioned):
+    """Anything that can be searched for."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    team = models.ForeignKey(Team, models.PROTECT, related_name="memories", db_index=False)
+    kind = models.CharField(max_length=50)
+    agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="The agent's name.")
+    source = models.CharField(max_length=limits.SOURCE_CHARACTERS, blank=True)
+    author = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    thread = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    document_id = models.UUIDField(null=True, blank=True, help_text="The document that it is a chunk of.")
+    proposed_by = models.TextField(help_text="The actor that wrote it, and owns it.")
+    supersedes = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
+    fingerprint = models.UUIDField(null=True, editable=False, help_text="Equal for repeats. Unset if it has none.")
+    revision = models.PositiveIntegerField(default=1)
+    access_count = models.PositiveBigIntegerField(default=0)
+    last_accessed_at = models.DateTimeField(null=True, blank=True)
+    occurred_at = models.DateTimeField()
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+
+    #: The memories it was loaded with, whose index states are then fetched together.
+    peers: Sequence["Memory"] = ()
+
+    class Meta:
+        verbose_name_plural = "memories"
+        constraints = [
+            models.UniqueConstraint(fields=["fingerprint"], name="repeats_are_one_memory"),
+            models.CheckConstraint(condition=Q(confidence__range=(0, 1)), name="confidence_is_a_fraction"),
+            models.CheckConstraint(condition=Q(tier__in=Tier.values), name="tier_is_known"),
+            models.CheckConstraint(
+                condition=Q(status__in=[Status.ACTIVE, Status.REJECTED, Status.SUPERSEDED]), name="status_is_known"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["team", "occurred_at", "id"], name="memories_by_time"),
+            models.Index(fields=["team", "kind"], name="memories_by_kind"),
+            models.Index(fields=["team", "tier"], name="memories_by_tier"),
+            models.Index(fields=["team", "agent_id"], name="memories_by_agent"),
+            models.Index(fields=["team", "source"], name="memories_by_source"),
+            models.Index(
+                fields=["team", "thread", "occurred_at", "id"], condition=~Q(thread=""), name="memories_by_thread"
+            ),
+            models.Index(fields=["supersedes"], condition=Q(supersedes__isnull=False), name="memories_by_superseded"),
+            models.Index(fields=["document_id"], condition=Q(document_id__isnull=False), name="memories_by_document"),
+            GinIndex(fields=["tags"], name="memories_by_tag", fastupdate=False),
+        ]
+
+    def __str__(self) -> str:
+        return f"Memory {self.pk}"
+
+    @property
+    def is_curated(self) -> bool:
+        return self.tier != Tier.PROPOSED
+
+    @property
+    def current_status(self) -> Status:
+        has_expired = self.status == Status.ACTIVE and self.expires_at and self.expires_at <= timezone.now()
+        return Status.EXPIRED if has_expired else Status(self.status)
+
+    @property
+    def searchable_text(self) -> str:
+        return self.content
+
+    @property
+    def index_state(self) -> IndexState:
+        job = self._embedding_job()
+        return IndexState.READY if job is None else IndexState.PENDING if job.due_at else IndexState.FAILED
+
+    @property
+    def index_error(self) -> str:
+        job = self._embedding_job()
+        return job.error if job else ""
+
+    def _embedding_job(self) -> EmbeddingJob | None:
+        if "_job" not in vars(self):
+            memories = self.peers or [self]
+            jobs = EmbeddingJob.objects.filter(memory_id__in=[memory.pk for memory in memories])
+            by_memory = {job.memory_id: job for job in jobs.order_by("due_at")}  # A failed job sorts last.
+            for memory in memories:
+                vars(memory)["_job"] = by_memory.get(memory.pk)
+        job: EmbeddingJob | None = vars(self)["_job"]
+        return job
+
+
+def as_peers(memories: list[Memory]) -> list[Memory]:
+    for memory in memories:
+        memory.peers = memories
+    return memories
+
+
+class Revision(Versioned):
+    """A memory as one change left it."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="revisions", db_index=False)
+    number = models.PositiveIntegerField()
+    action = models.CharField(max_length=12, choices=Action)
+    actor = models.TextField()
+    token = models.CharField(max_length=12, blank=True)
+    run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "number"], name="one_revision_per_number")]
+
+    def __str__(self) -> str:
+        return f"Revision {self.number} of {self.memory_id}"

@@ -1,0 +1,25 @@
+from apps.core.actor import Actor
+from apps.core.paging import Page, Paging, paginate
+from apps.memories.filters import active_matching, matching, visible
+from apps.memories.inputs import MemoryFilter, MemoryReference
+from apps.memories.models import Memory, Revision, as_peers
+
+
+def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
+    return visible(actor).filter(pk=reference.id).first()
+
+
+def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging) -> Page[Memory]:
+    """Latest first, by when they occurred. Only active ones, unless the filter names statuses."""
+    condition = matching(actor, wanted) if wanted.statuses else active_matching(actor, wanted)
+    page = paginate(Memory.objects.filter(condition), paging, "-occurred_at")
+    as_peers(page.rows)
+    return page
+
+
+def list_revisions(actor: Actor, reference: MemoryReference, paging: Paging) -> Page[Revision]:
+    """Latest first, leaving out those from while the memory was outside the actor's tags."""
+    revisions = Revision.objects.filter(memory__in=visible(actor).filter(pk=reference.id))
+    if actor.allowed_tags is not None:
+        revisions = revisions.filter(tags__overlap=sorted(actor.allowed_tags))
+    return paginate(revisions, paging, "-number")

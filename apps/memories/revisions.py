@@ -1,0 +1,48 @@
+"""Locking a memory and saving its next revision: the two ends of every change."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from apps.core.actor import Actor
+from apps.core.database import execute
+from apps.core.errors import Conflict, NotFound
+from apps.memories.filters import visible
+from apps.memories.inputs import SeenMemory
+from apps.memories.models import Action, Memory, Versioned
+from apps.teams import audit
+
+_VERSIONED = ", ".join(f'"{field.column}"' for field in Versioned._meta.fields)
+_SNAPSHOT = f"""
+    INSERT INTO memories_revision (memory_id, number, action, actor, token, run_id, created_at, {_VERSIONED})
+    SELECT id, revision, %(action)s, %(actor)s, %(token)s, coalesce(%(run)s, run_id), updated_at, {_VERSIONED}
+    FROM memories_memory WHERE id = ANY(%(ids)s)
+"""
+
+
+def lock_memory(actor: Actor, seen: SeenMemory, field: str = "id") -> Memory:
+    memory = visible(actor).select_for_update().filter(pk=seen.id).first()
+    if memory is None:
+        raise NotFound("No memory has this id.", field=field)
+    check_revision(seen.expected_revision, memory.revision)
+    return memory
+
+
+def check_revision(expected: int | None, actual: int) -> None:
+    if expected not in (None, actual):
+        raise Conflict(f"It is now at revision {actual}, not {expected}. Read it again.", field="expected_revision")
+
+
+def save_revision(actor: Actor, memory: Memory, action: Action, run_id: str = "") -> None:
+    """Save a locked memory's changes."""
+    memory.revision += 1
+    memory.updated_at = timezone.now()
+    memory.save(force_update=True)
+    record_revisions(actor, [memory], action, run_id)
+
+
+def record_revisions(actor: Actor, memories: Sequence[Memory], action: Action, run_id: str | None = None) -> None:
+    """Keep the memories as they now stand in the table. With no `run_id`, each one's own is used."""
+    ids = [memory.pk for memory in memories]
+    execute(_SNAPSHOT, {"ids": ids, "action": action.value, "actor": actor.name, "token": actor.token, "run": run_id})
+    audit.record(actor, f"memory.{action}", ids)

@@ -1,0 +1,38 @@
+import time
+
+from celery import shared_task
+
+from apps.index import jobs
+from apps.memories import access
+from apps.memories.embedding import embed_next_batch
+from apps.memories.indexing import wake_workers
+from apps.memories.model_switch import advance_model_switch
+
+_TURN_SECONDS = 3
+
+
+@shared_task
+def embed_pending() -> None:
+    """Embed whatever is due, and go to the back of the line after a while so that other tasks get a turn."""
+    turn_ends = time.monotonic() + _TURN_SECONDS
+    while embed_next_batch():
+        if time.monotonic() > turn_ends:
+            wake_workers(1)
+            return
+
+
+@shared_task
+def sweep() -> None:
+    """Pick up the work whose message was lost, whose wait is over or whose worker died."""
+    if jobs.any_due():
+        wake_workers()
+
+
+@shared_task
+def follow_embedder_setting() -> None:
+    advance_model_switch()
+
+
+@shared_task
+def count_accesses(counts: dict[str, int]) -> None:
+    access.add_accesses(counts)

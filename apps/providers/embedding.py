@@ -1,0 +1,49 @@
+"""What every embedder gives and how it fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+
+class EmbeddingFailed(Exception):
+    """The embedder gave no usable answer. The texts may or may not be the cause."""
+
+
+class EmbedderUnavailable(EmbeddingFailed):
+    """The embedder is down, busy or misconfigured, whatever the texts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """A vector for each token, and the characters of the text that it covers."""
+
+    vectors: Floats
+    spans: Sequence[tuple[int, int]]
+    #: Tokens that the model has no entry for.
+    unknown: Sequence[bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """As much of a text as the model reads at once."""
+
+    vector: Floats
+    #: Hosted models give none.
+    tokens: Tokens | None = None
+
+
+class Embedder(Protocol):
+    def embed_texts(self, texts: Sequence[str]) -> list[list[Window]]:
+        """All of each text, in overlapping windows."""
+
+    def embed_query(self, query: str) -> Window:
+        """The first window of a query, or a quick failure: someone is waiting."""
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / np.float32(np.linalg.norm(vector) or 1)

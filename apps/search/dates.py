@@ -1,0 +1,79 @@
+"""The stretches of time that a query names."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from dateparser.date import DateDataParser
+from dateutil.relativedelta import relativedelta
+
+# People tell of an event in the days after it, and time zones blur the day before.
+LEAD = timedelta(days=1)
+LAG = timedelta(days=7)
+YEARS_MEANT_BY_A_BARE_DATE = 6
+MOST_PHRASES = 3
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
+_YEAR = r"(?:19|20)\d\d"
+# This only finds the phrases; dateparser reads them. Its own search is ten times slower and takes
+# "may we" for a date.
+_PHRASE = re.compile(
+    rf"""\b(?:
+        (?P<year_first>{_YEAR}[-/.][01]?\d(?:[-/.][0-3]?\d)?)
+      | (?P<numeric>[0-3]?\d[-/.][0-3]?\d[-/.]{_YEAR})
+      | (?P<spelled>
+            (?:{_DAY}(?:\ of\ |\.?\ |-)?{_MONTH}|{_MONTH}\.?\ (?:the\ )?{_DAY})(?:\.?(?:,\ ?|\ |-){_YEAR})?
+          | {_MONTH}\.?,?\ (?:of\ )?{_YEAR}
+          | (?:(?<=\bin\ )|(?<=\bof\ )|(?<=during\ )|(?<=last\ )|(?<=early\ )|(?<=late\ )|(?<=mid[- ])){_MONTH}
+        )
+      | (?P<relative>
+            today|yesterday|(?:last|this)\ (?:week|month)
+          | (?:\d{{1,3}}|an?|one|two|three|four|five|six)\ (?:day|week|month)s?\ ago
+          | (?:(?<=\bon\ )|(?<=last\ ))(?:mon|tues|wednes|thurs|fri|satur|sun)day
+        )
+    )(?:\b|(?=T\d))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Period(NamedTuple):
+    start: datetime
+    end: datetime
+
+
+def periods_named(query: str, now: datetime) -> list[Period]:
+    """When a memory would have been made if it is about a date in `query`."""
+    phrases = list(_PHRASE.finditer(query))[:MOST_PHRASES]
+    named = {period for phrase in phrases for period in _readings(phrase, now)}
+    return sorted(Period(start - LEAD, end + LAG) for start, end in named)
+
+
+def _readings(phrase: re.Match[str], now: datetime) -> Iterator[Period]:
+    """Every reading counts: 05/08/2023 is in May and in August, and "in June" is any recent June."""
+    orders = {"year_first": ["YMD"], "numeric": ["MDY", "DMY"]}.get(phrase.lastgroup or "", ["MDY"])
+    lacks_year = phrase.lastgroup == "spelled" and not re.search(_YEAR, phrase[0])
+    for order in orders:
+        if period := _parse(phrase[0], order, now):
+            for years in range(YEARS_MEANT_BY_A_BARE_DATE if lacks_year else 1):
+                yield Period(period.start - relativedelta(years=years), period.end - relativedelta(years=years))
+
+
+def _parse(phrase: str, order: str, now: datetime) -> Period | None:
+    # A whole day as the base keeps dateparser's per-settings caches from growing with each call.
+    today = datetime(now.year, now.month, now.day)  # noqa: DTZ001 - dateparser counts in naive time
+    settings = {"DATE_ORDER": order, "RELATIVE_BASE": today, "PREFER_DATES_FROM": "past", "TIMEZONE": "UTC"}
+    parsed = DateDataParser(languages=["en"], settings=settings).get_date_data(phrase)  # type: ignore[arg-type]
+    if parsed.date_obj is None:
+        return None
+    day = parsed.date_obj.replace(tzinfo=UTC)
+    if parsed.period == "month":
+        return Period(day.replace(day=1), day.replace(day=1) + relativedelta(months=1))
+    if parsed.period == "week":
+        monday = day - timedelta(days=day.weekday())
+        return Period(monday, monday + timedelta(weeks=1))
+    return Period(day, day + timedelta(days=1))

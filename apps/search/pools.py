@@ -1,0 +1,56 @@
+"""The memories that a search may return, as SQL that the candidate lookups can embed."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import Q
+
+from apps.core.database import fetch
+from apps.memories.models import Memory
+
+#: A pool of up to this many memories is listed and searched exactly.
+NARROW_SIZE = 2000
+
+
+@dataclass(frozen=True)
+class Pool:
+    #: A condition on `memories_memory`.
+    where: str
+    params: tuple[Any, ...]
+    #: For a narrow pool, its ids as one Postgres array literal.
+    ids: str | None = None
+
+    @classmethod
+    def of(cls, condition: Q) -> "Pool":
+        query = Memory.objects.filter(condition).query
+        try:
+            where, params = query.get_compiler(connection=connection).compile(query.where)
+        except EmptyResultSet:
+            return cls("false", (), "{}")
+        return cls(where, tuple(params))
+
+    @property
+    def is_empty(self) -> bool:
+        return self.ids == "{}"
+
+    def within(self, other: "Pool") -> "Pool":
+        return Pool(f"{self.where} AND {other.where}", self.params + other.params)
+
+    def listed_if_narrow(self) -> "Pool":
+        [(size, ids)] = fetch(
+            f"""
+            SELECT count(*), CASE WHEN count(*) <= {NARROW_SIZE} THEN coalesce(array_agg(id), '{{}}')::text END
+            FROM (SELECT id FROM memories_memory WHERE {self.where} LIMIT {NARROW_SIZE + 1}) first
+            """,
+            self.params,
+        )
+        return replace(self, ids=ids) if size <= NARROW_SIZE else self
+
+    def holds(self, id_column: str) -> str:
+        """SQL that checks one id by primary key, whatever the planner believes about the team's size."""
+        return f"""EXISTS (
+            SELECT FROM (SELECT * FROM memories_memory WHERE id = {id_column} OFFSET 0) memories_memory
+            WHERE {self.where} OFFSET 0
+        )"""

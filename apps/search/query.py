@@ -1,0 +1,122 @@
+"""A query, made ready for every later stage: its terms, their weights and its vectors."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from django.utils import timezone
+from numpy.typing import NDArray
+
+from apps.index import token_signs
+from apps.index.frequencies import read_frequencies
+from apps.index.keywords import term_id
+from apps.index.terms import Word, is_identifier, query_words
+from apps.providers.embedding import Floats, Tokens, Window, unit
+from apps.search.dates import Period, periods_named
+
+K1, B = 1.2, 0.75
+MOST_TERMS_READ = 256
+MOST_TERMS_USED = 32
+#: Imagined memories that hold none of the terms. They keep weights steady in a nearly empty team.
+PRIOR_CORPUS_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Terms:
+    words: list[str]
+    ids: list[int]
+    frequencies: list[int]
+    weights: Floats
+    average_length: float
+
+    def bm25(self, counts: NDArray[np.int64], lengths: NDArray[np.int64]) -> Floats:
+        """Scores from `counts`, which has a row for each term and a column for each memory."""
+        saturation = K1 * (1 - B + B * lengths / self.average_length)
+        return (self.weights @ (counts * (K1 + 1) / (counts + saturation))).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class QueryTokens:
+    """The query's words as the model reads them."""
+
+    signs: token_signs.Signs
+    weights: Floats
+    #: Weights, by term, for the words that must match exactly instead.
+    exact_weights: Floats
+    #: The tokens' vectors averaged by how rare their words are.
+    pooled: Floats
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: Terms
+    vector: Floats | None = None
+    tokens: QueryTokens | None = None
+
+    @classmethod
+    def of_vector(cls, vector: Floats) -> "Query":
+        return cls("", Terms([], [], [], np.empty(0, np.float32), 1.0), vector)
+
+    @property
+    def lookup_vector(self) -> Floats | None:
+        return self.tokens.pooled if self.tokens else self.vector
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        return periods_named(self.text, timezone.now())
+
+
+def prepare_query(team_id: int, text: str, embedded: Window | None) -> Query:
+    words = query_words(text)
+    terms = _weigh_terms(team_id, words)
+    if embedded is None:
+        return Query(text, terms)
+    tokens = _weigh_tokens(embedded, embedded.tokens, words, terms) if embedded.tokens else None
+    return Query(text, terms, embedded.vector, tokens)
+
+
+def _weigh_terms(team_id: int, words: list[Word]) -> Terms:
+    distinct = list(dict.fromkeys(term for word in words for term in word.terms))[:MOST_TERMS_READ]
+    counted = read_frequencies(team_id, [term_id(team_id, term) for term in distinct])
+    # Of a long query, the rarest terms that the team has at all say the most.
+    pairs = sorted(zip(distinct, counted.of_terms, strict=True), key=lambda pair: pair[1] or math.inf)
+    used = dict(pairs[:MOST_TERMS_USED])
+    size = max([counted.corpus_size, *used.values()]) + PRIOR_CORPUS_SIZE
+    weights = [math.log(1 + (size - frequency + 0.5) / (frequency + 0.5)) for frequency in used.values()]
+    ids = [term_id(team_id, term) for term in used]
+    return Terms(list(used), ids, list(used.values()), np.array(weights, np.float32), counted.average_length or 1.0)
+
+
+def _weigh_tokens(embedded: Window, tokens: Tokens, words: list[Word], terms: Terms) -> QueryTokens:
+    positions = token_signs.word_of_each_token(tokens, words)
+    pieces = Counter(positions)
+    unknown = {position for position, is_unknown in zip(positions, tokens.unknown, strict=True) if is_unknown}
+    rows = {term: row for row, term in enumerate(terms.words)}
+
+    word_weights, fuzzy_shares = {None: 0.0}, {None: 0.0}
+    exact_weights = np.zeros_like(terms.weights)
+    for position, word in enumerate(words):
+        if own_rows := [rows[term] for term in word.terms if term in rows]:
+            exactness = _exactness(word, pieces[position], position in unknown)
+            # A word in four pieces counts twice, not four times.
+            word_weights[position] = terms.weights[own_rows].max() / math.sqrt(pieces[position] or 1)
+            fuzzy_shares[position] = 1 - exactness
+            exact_weights[own_rows] += exactness * terms.weights[own_rows]
+
+    weights = np.array([word_weights.get(position, 0) for position in positions], np.float32)
+    fuzzy = weights * np.array([fuzzy_shares.get(position, 0) for position in positions], np.float32)
+    pooled = unit(weights @ tokens.vectors) if weights.any() else embedded.vector
+    return QueryTokens(token_signs.pack(tokens.vectors[fuzzy > 0]), fuzzy[fuzzy > 0], exact_weights, pooled)
+
+
+def _exactness(word: Word, pieces: int, has_unknown_piece: bool) -> float:
+    """How far a word must match to the letter, from 0 to 1.
+
+    To the model, all words of a script that it only spells out look alike, and so do similar codes.
+    """
+    if has_unknown_piece or pieces == 0 or pieces > max(1, 0.7 * (word.end - word.start)):
+        return 1.0
+    return 0.5 if any(map(is_identifier, word.terms)) else 0.0

@@ -1,0 +1,120 @@
+"""Search, as the doors call it."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import Q
+
+from apps.core.actor import Actor
+from apps.core.database import snapshot
+from apps.core.errors import Invalid, Unavailable
+from apps.index.models import Space
+from apps.index.spaces import active_space
+from apps.index.vectors import check_dimensions
+from apps.memories.access import note_access
+from apps.memories.filters import active_matching
+from apps.memories.inputs import MemoryFilter
+from apps.providers.embedders import configured_model, get_embedder
+from apps.providers.embedding import EmbeddingFailed, Window, unit
+from apps.search.hits import Hit, load_hits
+from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
+from apps.search.pools import Pool
+from apps.search.query import Query, prepare_query
+from apps.search.ranking import Ranker, Ranking
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    #: Set where the search could not be done as asked.
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class TextEmbedding:
+    model: str
+    vector: list[float]
+
+
+def search_memories(actor: Actor, request: Search) -> Results:
+    results = find(actor, request)
+    note_access(hit.memory for hit in results.hits)
+    return results
+
+
+def find(actor: Actor, request: Search, also: Q | None = None, *, exhaustive: bool = False) -> Results:
+    """A search that does not count as a use of its hits, among the memories that `also` meet a condition."""
+    space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
+    embedded, warning = None, ""
+    try:
+        embedded = _embed(space, request.query) if space else None
+    except Unavailable as error:
+        if request.mode == SearchMode.SEMANTIC:
+            raise
+        warning = f"Answered from keywords alone. {error}"
+    if embedded is None or space is None or space.dimensions is None:
+        space = None
+
+    with snapshot():
+        pool = _pool(actor, request.filter, also)
+        if request.mode == SearchMode.SEMANTIC:
+            if embedded is None:
+                return Results([])
+            query = Query.of_vector(embedded.vector)
+            ranking = Ranker(query, pool, space, request.limit, exhaustive).semantic()
+        else:
+            query = prepare_query(actor.team_id, request.query, embedded)
+            ranker = Ranker(query, pool, space, request.limit, exhaustive)
+            ranking = ranker.keyword() if request.mode == SearchMode.KEYWORD else ranker.hybrid()
+        return Results(_hits(query, ranking, request, SearchMode.KEYWORD if warning else request.mode), warning)
+
+
+def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
+    space = active_space(actor.team_id)
+    if space is None or space.dimensions is None:
+        return Results([])
+    vector = np.array(request.vector)
+    if len(vector) != space.dimensions:
+        raise Invalid(f"Has {len(vector)} dimensions, but {space.model} has {space.dimensions}.", field="vector")
+    if not vector.any():
+        raise Invalid("Is all zeros, which points nowhere.", field="vector")
+
+    query = Query.of_vector(unit((vector / np.abs(vector).max()).astype(np.float32)))
+    with snapshot():
+        ranking = Ranker(query, _pool(actor, request.filter), space, request.limit).semantic()
+        hits = _hits(query, ranking, request, SearchMode.SEMANTIC)
+    note_access(hit.memory for hit in hits)
+    return Results(hits)
+
+
+def embed_text(actor: Actor, request: TextToEmbed) -> TextEmbedding:
+    """The vector that the team's searches would use for a text."""
+    space = active_space(actor.team_id) or Space(model=configured_model())
+    return TextEmbedding(space.model, _embed(space, request.text).vector.tolist())
+
+
+def _embed(space: Space, text: str) -> Window:
+    try:
+        embedded = get_embedder(space.model).embed_query(text)
+        check_dimensions(space, embedded.vector)
+    except EmbeddingFailed as error:
+        logger.warning("A query was not embedded: %s", error)
+        raise Unavailable(str(error)) from error
+    return embedded
+
+
+def _pool(actor: Actor, wanted: MemoryFilter, also: Q | None = None) -> Pool:
+    if wanted.statuses:
+        raise Invalid("Search covers only active memories. List the others instead.", field="filter.statuses")
+    pool = Pool.of(active_matching(actor, wanted) & (also or Q()))
+    is_whole_team = wanted.is_empty and also is None and actor.allowed_tags is None
+    return pool if is_whole_team else pool.listed_if_narrow()
+
+
+def _hits(query: Query, ranking: Ranking | None, request: Search | VectorSearch, mode: SearchMode) -> list[Hit]:
+    if ranking is None:
+        return []
+    return load_hits(query, ranking, ranking.best_first(request.min_relevance)[: request.limit], mode)

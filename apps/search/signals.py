@@ -1,0 +1,116 @@
+"""The signals that relevance is a weighted sum of. Each is an array with a value for every candidate."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+
+from apps.index.terms import stored_words
+from apps.index.token_signs import best_matches
+from apps.providers.embedding import Floats
+from apps.search.evidence import Evidence, Flags
+from apps.search.query import Query
+from apps.search.threads import Threads
+
+#: What a word is worth when a neighbouring message holds it instead.
+NEIGHBOUR_SHARE = 0.85
+#: BM25 is relative to the best candidate's, unless even that is under this share of the terms' weight.
+WEAKEST_BEST_BM25 = 0.4
+USUAL_MESSAGE_TERMS, LONG_MESSAGE_TERMS = 12, 40
+
+Positions = NDArray[np.intp]
+
+
+def bm25_scale(query: Query, evidence: Evidence) -> float:
+    best = query.terms.bm25(evidence.term_counts, evidence.lengths).max()
+    return float(max(best, WEAKEST_BEST_BM25 * query.terms.weights.sum())) or 1.0
+
+
+def keyword_score(query: Query, evidence: Evidence, scale: float) -> Floats:
+    return np.minimum(query.terms.bm25(evidence.term_counts, evidence.lengths) / np.float32(scale), 1)
+
+
+def term_coverage(query: Query, evidence: Evidence) -> Floats:
+    """The share of the query's terms, by weight, that a memory holds."""
+    return _weighted_mean(query.terms.weights, evidence.term_counts > 0)
+
+
+def date_is_named(query: Query, evidence: Evidence) -> Flags:
+    named = np.zeros(len(evidence.ids), bool)
+    for start, end in query.periods:
+        named |= (start.timestamp() <= evidence.timestamps) & (evidence.timestamps < end.timestamp())
+    return named
+
+
+def author_is_named(query: Query, evidence: Evidence) -> Flags:
+    asked = set(query.terms.words)
+    named = {author: any(name <= asked for name in _names_of(author)) for author in set(evidence.authors)}
+    return np.array([named[author] for author in evidence.authors])
+
+
+def all_signals(query: Query, evidence: Evidence, threads: Threads, scale: float) -> dict[str, NDArray[np.generic]]:
+    previous, following = _positions(evidence, threads.previous), _positions(evidence, threads.following)
+    neighbours = [previous, np.append(previous, -1)[previous], following]
+    own_match, thread_match = _word_matches(query, evidence, neighbours)
+    pooled = np.nan_to_num(evidence.pooled_similarity)
+    return {
+        "similarity": np.nan_to_num(evidence.similarity),
+        "rare_word_similarity": pooled,
+        "thread_similarity": _best_nearby(pooled, neighbours),
+        "keywords": keyword_score(query, evidence, scale),
+        "word_match": own_match,
+        "thread_match": thread_match,
+        "question_match": _at(own_match * evidence.holds_question, previous),
+        "question_similarity": _at(pooled * evidence.holds_question, previous),
+        "date": date_is_named(query, evidence),
+        "author": author_is_named(query, evidence),
+        "length": np.log1p(evidence.lengths.clip(max=LONG_MESSAGE_TERMS)) - math.log1p(USUAL_MESSAGE_TERMS),
+        "asks": evidence.ends_in_question,
+    }
+
+
+def _word_matches(query: Query, evidence: Evidence, neighbours: list[Positions]) -> tuple[Floats, Floats]:
+    """How well the query's words are matched by the memory, and by it together with its neighbours.
+
+    With token vectors, each token takes its closest in the memory. Without, a term is there or it is not.
+    """
+    held = (evidence.term_counts > 0).astype(np.float32)
+    exact = [_weighted_mean(query.terms.weights, matches) for matches in (held, _best_nearby(held, neighbours))]
+    if query.tokens is None:
+        return exact[0], exact[1]
+    likeness = np.vstack([best_matches(query.tokens.signs, evidence.token_signs, len(query.tokens.pooled)), held])
+    weights = np.concatenate([query.tokens.weights, query.tokens.exact_weights])
+    own = np.where(evidence.has_vector, _weighted_mean(weights, likeness), exact[0])
+    return own, np.where(evidence.has_vector, _weighted_mean(weights, _best_nearby(likeness, neighbours)), exact[1])
+
+
+def _weighted_mean(weights: Floats, rows: Floats | Flags) -> Floats:
+    return (weights @ rows / (weights.sum() or 1)).astype(np.float32)
+
+
+def _positions(evidence: Evidence, neighbour_of: Mapping[UUID, UUID]) -> Positions:
+    """Where each memory's neighbour stands among the columns, or -1."""
+    positions = np.full(len(evidence.ids), -1)
+    if neighbour_of:
+        position = {memory_id: index for index, memory_id in enumerate(evidence.ids)}
+        for memory_id, neighbour in neighbour_of.items():
+            positions[position[memory_id]] = position[neighbour]
+    return positions
+
+
+def _at(values: Floats, positions: Positions) -> Floats:
+    return values[..., positions] * (positions >= 0)
+
+
+def _best_nearby(values: Floats, neighbours: list[Positions]) -> Floats:
+    nearby = np.maximum.reduce([_at(values, positions) for positions in neighbours])
+    return np.maximum(values, NEIGHBOUR_SHARE * nearby)  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=4096)
+def _names_of(author: str) -> list[set[str]]:
+    """Any one word names an author: "Ada" does for Ada Lovelace, but "agent" does not for agent_456."""
+    return [set(word.terms) for word in stored_words(author)]

@@ -1,0 +1,57 @@
+"""Agents: names that callers pick, and the tags each is limited to."""
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Forbidden
+from apps.core.inputs import Input, Name, Tags
+from apps.teams import audit
+from apps.teams.models import Agent
+
+
+class AgentSettings(Input):
+    agent_id: Name
+    #: None or empty lifts the limit.
+    allowed_tags: Tags | None = None
+
+
+def agent_meant(actor: Actor, agent_id: str | None) -> str:
+    """The agent that a call is about: the one it names, which for a bound token can only be its own."""
+    if actor.agent and agent_id and agent_id != actor.agent:
+        raise Forbidden(f"This token acts only as {actor.agent!r}. Leave the agent out.", field="agent_id")
+    return actor.agent or agent_id or ""
+
+
+def reading_as(actor: Actor, agent_id: str | None) -> Actor:
+    """The actor, within the tags of the agent that it reads for."""
+    name = agent_meant(actor, agent_id)
+    if name == actor.agent:
+        return actor
+    agent = Agent.objects.filter(team_id=actor.team_id, name=name).first()
+    return actor.limited_to(agent.allowed_tags) if agent else actor
+
+
+def writing_as(actor: Actor, agent_id: str | None) -> Actor:
+    """Like `reading_as`, and an agent's first write creates it."""
+    name = agent_meant(actor, agent_id)
+    if name == actor.agent:
+        return actor
+    return actor.limited_to(ensure_agent(actor, name).allowed_tags)
+
+
+def ensure_agent(actor: Actor, name: str) -> Agent:
+    return Agent.objects.get_or_create(team_id=actor.team_id, name=name)[0]
+
+
+def list_agents(actor: Actor) -> list[Agent]:
+    actor.require_whole_team(Role.READER, "list agents")
+    return list(Agent.objects.filter(team_id=actor.team_id).order_by("name"))
+
+
+@atomic_write
+def configure_agent(actor: Actor, settings: AgentSettings) -> Agent:
+    actor.require_whole_team(Role.ADMIN, "configure agents")
+    agent = ensure_agent(actor, settings.agent_id)
+    agent.allowed_tags = settings.allowed_tags or None
+    agent.save(update_fields=["allowed_tags"])
+    audit.record(actor, "agent.configured", [agent.name], allowed_tags=agent.allowed_tags)
+    return agent

@@ -1,0 +1,84 @@
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from apps.core import limits
+from apps.core.actor import Role
+from apps.core.ids import new_id
+
+
+class Team(models.Model):
+    name = models.CharField(max_length=limits.NAME_CHARACTERS, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["team", "user"], name="one_membership_per_team"),
+            models.CheckConstraint(condition=models.Q(role__in=Role.values), name="membership_role_is_known"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.team}"
+
+
+class Agent(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="agents")
+    name = models.CharField(max_length=limits.NAME_CHARACTERS)
+    allowed_tags = ArrayField(models.TextField(), null=True, blank=True, help_text="Unset means every tag.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team", "name"], name="one_agent_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Token(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="tokens")
+    prefix = models.CharField(max_length=12, unique=True, help_text="The public part, which names the token.")
+    digest = models.CharField(max_length=64, editable=False)
+    name = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    role = models.CharField(max_length=10, choices=Role)
+    agent = models.ForeignKey(Agent, models.CASCADE, null=True, blank=True, related_name="tokens")
+    allowed_tags = ArrayField(models.TextField(), null=True, blank=True, help_text="Unset means every tag.")
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+    last_used_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(role__in=Role.values), name="token_role_is_known")]
+
+    def __str__(self) -> str:
+        return self.name or self.prefix
+
+
+class AuditEntry(models.Model):
+    """Who changed what. It holds ids and settings, never a memory's text."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    actor = models.TextField()
+    token = models.CharField(max_length=12, blank=True)
+    action = models.CharField(max_length=50)
+    subjects = ArrayField(models.TextField())
+    details = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "audit entries"
+        indexes = [models.Index(fields=["team", "created_at"], name="audit_by_time")]
+
+    def __str__(self) -> str:
+        return f"{self.actor}: {self.action}"

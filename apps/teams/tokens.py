@@ -1,0 +1,112 @@
+"""Bearer tokens: a public prefix that finds the row, and a secret of which only a hash is kept."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.utils import timezone
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write, fetch
+from apps.core.errors import Invalid, NotFound, Unauthenticated
+from apps.core.inputs import Input, Moment, Name, OptionalName, Tags
+from apps.teams import audit
+from apps.teams.agents import ensure_agent
+from apps.teams.models import Token
+
+_HEADER = re.compile(r"(?i:bearer) +(?P<secret>tl_(?P<prefix>[0-9a-f]{12})_[0-9a-f]{48}) *")
+_LAST_USE_PRECISION = timedelta(minutes=1)
+
+# Runs before every call, where building the same query through the ORM costs five times as much.
+_LOOKUP = """
+    SELECT token.digest, token.expires_at, token.revoked_at, token.last_used_at,
+           token.team_id, token.role, token.allowed_tags, agent.name, agent.allowed_tags
+    FROM teams_token token LEFT JOIN teams_agent agent ON agent.id = token.agent_id
+    WHERE token.prefix = %s
+"""
+
+
+class NewToken(Input):
+    role: Role
+    name: OptionalName = ""
+    agent_id: Name | None = None
+    #: None or empty means every tag.
+    tags: Tags | None = None
+    expires_at: Moment | None = None
+
+
+class TokenReference(Input):
+    id: Name
+
+
+@dataclass(frozen=True)
+class IssuedToken:
+    token: Token
+    #: Shown once.
+    secret: str
+
+
+@atomic_write
+def create_token(actor: Actor, new: NewToken) -> IssuedToken:
+    actor.require_whole_team(Role.ADMIN, "create tokens")
+    if new.expires_at and new.expires_at <= timezone.now():
+        raise Invalid("Must be in the future.", field="expires_at")
+    prefix = secrets.token_hex(6)
+    secret = f"tl_{prefix}_{secrets.token_hex(24)}"
+    token = Token.objects.create(
+        team_id=actor.team_id,
+        prefix=prefix,
+        digest=_digest(secret),
+        name=new.name,
+        role=new.role,
+        agent=ensure_agent(actor, new.agent_id) if new.agent_id else None,
+        allowed_tags=new.tags or None,
+        expires_at=new.expires_at,
+    )
+    audit.record(actor, "token.created", [prefix], role=new.role, agent=new.agent_id, tags=token.allowed_tags)
+    return IssuedToken(token, secret)
+
+
+def list_tokens(actor: Actor) -> list[Token]:
+    actor.require_whole_team(Role.ADMIN, "list tokens")
+    return list(Token.objects.filter(team_id=actor.team_id).select_related("agent").order_by("created_at"))
+
+
+@atomic_write
+def revoke_token(actor: Actor, reference: TokenReference) -> Token:
+    actor.require_whole_team(Role.ADMIN, "revoke tokens")
+    token = Token.objects.select_for_update().filter(team_id=actor.team_id, prefix=reference.id).first()
+    if token is None:
+        raise NotFound("No token has this id. It is the twelve characters after tl_.", field="id")
+    if token.revoked_at is None:
+        token.revoked_at = timezone.now()
+        token.save(update_fields=["revoked_at"])
+        audit.record(actor, "token.revoked", [token.prefix])
+    return token
+
+
+def authenticate(authorization: str) -> Actor:
+    """The actor behind an Authorization header."""
+    if not authorization:
+        raise Unauthenticated("Send the header 'Authorization: Bearer TOKEN'.")
+    header = _HEADER.fullmatch(authorization)
+    rows = fetch(_LOOKUP, [header["prefix"]]) if header else []
+    if not header or not rows or not secrets.compare_digest(rows[0][0], _digest(header["secret"])):
+        raise Unauthenticated("The token is not valid. Make one with `teamlore token create`.")
+
+    [(_, expires_at, revoked_at, last_used_at, team_id, role, token_tags, agent, agent_tags)] = rows
+    now, prefix = timezone.now(), header["prefix"]
+    if revoked_at or (expires_at and expires_at <= now):
+        raise Unauthenticated(f"The token {'was revoked' if revoked_at else 'has expired'}. Ask an admin for another.")
+    if last_used_at is None or now - last_used_at > _LAST_USE_PRECISION:
+        Token.objects.filter(prefix=prefix).update(last_used_at=now)
+
+    actor = Actor(team_id, Role(role), f"agent:{agent}" if agent else f"token:{prefix}", agent or "", token=prefix)
+    return actor.limited_to(token_tags).limited_to(agent_tags)
+
+
+def _digest(secret: str) -> str:
+    # The secret is 192 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()

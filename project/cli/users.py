@@ -1,0 +1,57 @@
+import secrets
+import sys
+
+import click
+
+from project.cli.support import operator, print_table, role_option, team_option
+
+
+@click.group(help="Manage the people in a team.")
+def user() -> None:
+    pass
+
+
+@user.command(help="Make a user, and the team if it is new. Without --password-stdin, prints a random password.")
+@click.argument("name")
+@team_option
+@role_option
+@click.option("--superuser", is_flag=True, help="Also give them every team in the Django admin.")
+@click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
+def create(name: str, team: str, role: str, superuser: bool, password_stdin: bool) -> None:
+    actor = operator(team, create=True)
+    from apps.teams.members import NewUser, create_user
+
+    password = sys.stdin.readline().rstrip("\r\n") if password_stdin else secrets.token_urlsafe(12)
+    create_user(actor, NewUser(username=name, role=role, password=password, superuser=superuser))
+    click.echo(f"Created {name}." if password_stdin else f"Created {name} with the password {password}")
+
+
+@user.command(help="Put an existing user in a team, or change their role there.")
+@click.argument("name")
+@team_option
+@role_option
+def add(name: str, team: str, role: str) -> None:
+    actor = operator(team)
+    from apps.teams.members import MemberRole, add_member
+
+    click.echo(f"{name} is now {add_member(actor, MemberRole(username=name, role=role)).role} in {team}.")
+
+
+@user.command(help="Take a user out of a team.")
+@click.argument("name")
+@team_option
+def remove(name: str, team: str) -> None:
+    actor = operator(team)
+    from apps.teams.members import MemberReference, remove_member
+
+    remove_member(actor, MemberReference(username=name))
+    click.echo(f"Removed {name} from {team}.")
+
+
+@user.command("list", help="List a team's members.")
+@team_option
+def list_(team: str) -> None:
+    actor = operator(team)
+    from apps.teams.members import list_members
+
+    print_table(["NAME", "ROLE"], ([member.user, member.role] for member in list_members(actor)))

@@ -1,0 +1,58 @@
+"""How each of `serve`'s children is run."""
+
+import os
+import subprocess
+import sys
+
+from django.conf import settings
+
+from project.home import Home
+from project.local.accounts import as_server_user, make_private_folder, require_reachable
+from project.local.children import Child
+from project.local.programs import VALKEY
+
+_PROCESSES = min(os.cpu_count() or 1, 4)
+_CELERY = [sys.executable, "-m", "celery", "--app=project.celery", "--quiet"]
+
+
+def broker(home: Home) -> Child:
+    program = VALKEY.program("valkey-server")
+    require_reachable(home, program, "TEAMLORE_CACHE")
+    make_private_folder(home, home.sockets)
+    options = {
+        "port": "0",
+        "unixsocket": str(home.broker_socket),
+        "unixsocketperm": "700",
+        "save": "",  # Postgres records all work, so the broker keeps nothing.
+        "dir": str(home.sockets),
+        "set-proc-title": "no",
+        "loglevel": "warning",
+    }
+    command = [str(program), *(word for name, value in options.items() for word in (f"--{name}", value))]
+    return Child("broker", command, home, {"LC_ALL": "C"}, {"stdout": subprocess.DEVNULL, **as_server_user(home)})
+
+
+def worker(home: Home) -> Child:
+    # One more than the cores, so that a long index build leaves enough to embed.
+    processes = os.environ.get("TEAMLORE_WORKERS", _PROCESSES + 1)
+    command = [*_CELERY, "worker", f"--concurrency={processes}", "--without-mingle", "--without-gossip"]
+    quiet_as_root = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker with superuser"}
+    return Child("worker", [*command, "--without-heartbeat"], home, quiet_as_root, {"stdout": subprocess.DEVNULL})
+
+
+def scheduler(home: Home) -> Child:
+    return Child("scheduler", [*_CELERY, "beat"], home, options={"stdout": subprocess.DEVNULL})
+
+
+def web(home: Home, host: str, address: str, port: int) -> Child:
+    options = [f"--host={address}", f"--port={port}", f"--workers={os.environ.get('TEAMLORE_WEB_WORKERS', _PROCESSES)}"]
+    command = [sys.executable, "-m", "granian", "--interface=asginl", "--no-ws", "--log-level=error", *options]
+    command += ["--respawn-failed-workers", "--workers-kill-timeout=5", "project.asgi:application"]
+    # Someone who listens beyond loopback and names no hosts means to be reached by any name.
+    hosts = [*settings.ALLOWED_HOSTS, host if address.startswith("127.") or address == "::1" else "*"]
+    return Child(
+        "web server",
+        command,
+        home,
+        {"TEAMLORE_ALLOWED_HOSTS": os.environ.get("TEAMLORE_ALLOWED_HOSTS") or ",".join(hosts)},
+    )

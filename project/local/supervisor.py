@@ -1,0 +1,120 @@
+"""`teamlore serve`: bring everything up, keep it up, and take it down in order."""
+
+import contextlib
+import http.client
+import logging
+import signal
+import socket
+import time
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.db import connection
+
+from apps.memories.model_switch import advance_model_switch
+from apps.providers.embedders import configured_model, get_embedder, prepare_configured_model
+from apps.providers.embedding import EmbedderUnavailable
+from project.home import Home, SetupError
+from project.local import services
+from project.local.backend.base import local_postgres
+from project.local.children import Child, kill_leftovers, stop_all
+from project.local.first_start import create_first_admin, welcome
+from project.local.locks import FileLock
+from project.migrating import migrate
+
+logger = logging.getLogger("teamlore")
+
+_TICK_SECONDS = 0.2
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def serve(host: str, port: int) -> None:
+    home = Home.from_environment()
+    if not FileLock(home.file("serve.lock")).try_alone():  # Held until this process ends.
+        raise SetupError(f"Teamlore is already running on {home.path}. Stop it, or set another TEAMLORE_HOME.")
+    for number in _STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As nohup asks.
+            signal.signal(number, _stop)
+    kill_leftovers(home)
+    address = _free_address(host, port)
+
+    _prepare_model()
+    brokers = [services.broker(home)] if settings.USES_LOCAL_BROKER else []
+    migrate()
+    advance_model_switch()
+    others = [services.web(home, host, address, port), services.worker(home), services.scheduler(home)]
+    try:
+        reachable = _ANY_ADDRESS.get(address, address)
+        _start(brokers, others, reachable, port)
+        url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+        home.update_client_settings(url=url)
+        # Last, so that a start that fails does not use up the only showing of the password.
+        print(welcome(home, url, create_first_admin(home)), flush=True)
+        connection.close()
+        while True:
+            _tend(brokers + others)
+    finally:
+        _ignore_stop_signals()
+        stop_all(others)
+        stop_all(brokers)
+
+
+def _stop(*_: object) -> None:
+    _ignore_stop_signals()
+    raise SystemExit(0)
+
+
+def _ignore_stop_signals() -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+
+
+def _free_address(host: str, port: int) -> str:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise SetupError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
+    return str(address[0])
+
+
+def _prepare_model() -> None:
+    try:
+        prepare_configured_model()
+        if not configured_model().startswith("local:"):
+            get_embedder(configured_model())  # A missing key is better found now.
+    except EmbedderUnavailable as error:
+        raise SetupError(str(error)) from error
+
+
+def _start(brokers: Sequence[Child], others: Sequence[Child], address: str, port: int) -> None:
+    _tend(brokers)
+    while not _is_healthy(address, port):
+        _tend([*brokers, *others])
+        for child in [*brokers, *others]:
+            if child.restarts > 2:
+                raise SetupError(f"The {child.name} keeps stopping as it starts. Its error is above.")
+
+
+def _is_healthy(address: str, port: int) -> bool:
+    with contextlib.closing(http.client.HTTPConnection(address, port, timeout=5)) as server:
+        try:
+            server.request("GET", "/healthz")
+            return server.getresponse().status == 200
+        except OSError:
+            return False
+
+
+def _tend(children: Sequence[Child]) -> None:
+    for child in children:
+        child.keep_running()
+    if settings.USES_LOCAL_DATABASE and not local_postgres().is_running():
+        logger.warning("PostgreSQL has stopped. Restarting it.")
+        try:
+            local_postgres().acquire()
+        except SetupError as error:
+            logger.error("%s", error)
+    time.sleep(_TICK_SECONDS)

@@ -1,0 +1,123 @@
+"""Settings come from the environment; docs/configuration.md lists them."""
+
+from pathlib import Path
+from typing import Any
+
+import environ
+
+from apps.core import limits
+from project.home import Home
+
+env = environ.Env()
+home = Home.from_environment()
+
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+SECRET_KEY = env.str("TEAMLORE_SECRET_KEY", "") or home.secret_key()
+DEBUG = env.bool("TEAMLORE_DEBUG", False)
+ALLOWED_HOSTS = env.list("TEAMLORE_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+
+TEAMLORE_EMBEDDER = env.str("TEAMLORE_EMBEDDER", "") or "local"
+TEAMLORE_HOSTED_WINDOW = env.int("TEAMLORE_HOSTED_WINDOW", 2000)
+TEAMLORE_CONTEXT_FLOOR = env.float("TEAMLORE_CONTEXT_FLOOR", 0.3)
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.postgres",
+    "django.contrib.staticfiles",
+    "corsheaders",
+    "apps.core",
+    "apps.teams",
+    "apps.index",
+    "apps.memories",
+    "apps.graphql_api",
+]
+
+MIDDLEWARE = [
+    "apps.core.request_ids.request_id_middleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "project.urls"
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "DIRS": [ASSETS_DIR / "templates"]}]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True  # So there is no collectstatic step.
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
+CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("TEAMLORE_CORS_ORIGINS", default=[])]
+CORS_URLS_REGEX = r"^/graphql/?$"
+CORS_EXPOSE_HEADERS = ["X-Request-ID"]
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+USES_LOCAL_DATABASE = not env.str("DATABASE_URL", "")
+_database: dict[str, Any] = (
+    {"ENGINE": "project.local.backend", "NAME": "teamlore", "USER": "teamlore", "HOST": str(home.sockets), "PORT": 5432}
+    if USES_LOCAL_DATABASE
+    else env.db("DATABASE_URL")
+)
+_SESSION_SETTINGS = "-c jit=off -c hnsw.iterative_scan=relaxed_order -c hnsw.ef_search=100"
+_options = _database.get("OPTIONS", {})
+DATABASES = {
+    "default": {
+        **_database,
+        # Each of a fixed number of threads keeps a connection. Unlike a pool, that fails and recovers at once.
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {
+            "connect_timeout": 5,
+            "prepare_threshold": 5,
+            **_options,
+            "options": f"{_SESSION_SETTINGS} {_options.get('options', '')}",
+        },
+    }
+}
+
+USES_LOCAL_BROKER = not env.str("REDIS_URL", "")
+CELERY_BROKER_URL = (
+    f"redis+socket://{home.broker_socket}"
+    if USES_LOCAL_BROKER
+    else env.str("REDIS_URL").replace("unix://", "redis+socket://")
+)
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_DB_REUSE_MAX = 10_000
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # Every interval is short, so no state need be kept.
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": 30}}
+    for task, seconds in {
+        "apps.core.tasks.record_heartbeat": 3,
+        "apps.memories.tasks.sweep": 2,
+        "apps.memories.tasks.follow_embedder_setting": 3,
+        "apps.index.tasks.tune_indexes": 5,
+    }.items()
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "filters": {"request_id": {"()": "apps.core.request_ids.RequestIdFilter"}},
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s [%(request_id)s] %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["request_id"]}},
+    "root": {"handlers": ["stderr"], "level": env.str("TEAMLORE_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,12 @@
+from django.urls import path, re_path
+from django.views.generic import RedirectView
+
+import project.celery  # noqa: F401 - requests send tasks through it
+from apps.graphql_api.views import graphql
+from project.health import healthz
+
+urlpatterns = [
+    path("", RedirectView.as_view(url="/graphql")),
+    re_path(r"^graphql/?$", graphql),
+    path("healthz", healthz),
+]

@@ -1,0 +1,16 @@
+import contextlib
+
+from django.urls import resolve
+from django.utils import timezone
+
+from apps.providers.embedders import configured_model, get_embedder
+from apps.providers.embedding import EmbedderUnavailable
+from apps.search.dates import periods_named
+
+
+def warm_up() -> None:
+    """Load what the first request would otherwise wait for."""
+    resolve("/graphql")
+    periods_named("yesterday and on 1 May 2020", timezone.now())
+    with contextlib.suppress(EmbedderUnavailable):  # Searches will say so, and answer from keywords.
+        get_embedder(configured_model())
