@@ -1,6 +1,10 @@
 import os
 
+from project.celery import app as celery_app
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "project.settings")
 # NumPy's threads would only spin beside ours: every process here is one of several.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+
+__all__ = ["celery_app"]

@@ -6,7 +6,7 @@ middleware, and so opens a database connection for every request.
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
@@ -19,9 +19,9 @@ from apps.core import limits
 from apps.core.errors import LimitExceeded
 from apps.graphql_api.errors import format_refusal
 
-Message = Mapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
+Scope = Any
+Receive = Callable[[], Awaitable[Any]]
+Send = Callable[[Any], Awaitable[None]]
 
 #: Also the most database connections that a web process holds.
 THREADS = int(os.environ.get("TEAMLORE_WEB_THREADS", 8))
@@ -32,7 +32,7 @@ class ThreadedHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
 
-    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             body = await self.read_body(_within_size_limit(scope, receive))
         except RequestAborted:
@@ -46,7 +46,7 @@ class ThreadedHandler(ASGIHandler):
                 send, *await asyncio.get_running_loop().run_in_executor(self._threads, self._respond, scope, body)
             )
 
-    def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> tuple[HttpResponseBase, bytes]:
+    def _respond(self, scope: Scope, body: IO[bytes]) -> tuple[HttpResponseBase, bytes]:
         signals.request_started.send(sender=type(self), scope=scope)
         request, refusal = self.create_request(scope, body)
         response: Any = refusal if request is None else self.get_response(request)
@@ -56,11 +56,11 @@ class ThreadedHandler(ASGIHandler):
             response.close()
 
 
-def _within_size_limit(scope: dict[str, Any], receive: Receive) -> Receive:
+def _within_size_limit(scope: Scope, receive: Receive) -> Receive:
     declared = dict(scope["headers"]).get(b"content-length", b"0")
     received = 0
 
-    async def receive_some() -> Message:
+    async def receive_some() -> Any:
         nonlocal received
         if max(received, int(declared)) > limits.REQUEST_BYTES:
             raise LimitExceeded(f"The request is over {limits.REQUEST_BYTES // 2**20} MB. Send it in parts.")

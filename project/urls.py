@@ -1,7 +1,6 @@
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-import project.celery  # noqa: F401 - requests send tasks through it
 from apps.graphql_api.views import graphql
 from project.health import healthz
 

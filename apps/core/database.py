@@ -4,7 +4,7 @@ import functools
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, LiteralString, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
 import psycopg
 from django.db import OperationalError, connection, transaction
@@ -14,6 +14,10 @@ T = TypeVar("T")
 Params = Sequence[Any] | Mapping[str, Any]
 
 _DEADLOCK_RETRIES = 3
+_BEGIN_SNAPSHOT = """
+    BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY;
+    SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL plan_cache_mode = force_generic_plan
+"""
 
 
 def atomic_write(write: Callable[P, T]) -> Callable[P, T]:
@@ -38,26 +42,36 @@ def atomic_write(write: Callable[P, T]) -> Callable[P, T]:
 def snapshot() -> Iterator[None]:
     """Let several reads see one moment of the database, each through an index.
 
-    A plan made while a table was nearly empty would otherwise go on scanning it after a bulk load.
+    A plan made while a table was nearly empty would otherwise go on scanning and sorting it after a bulk load.
     """
     if connection.in_atomic_block:
         yield
         return
-    with transaction.atomic():
-        with connection.wrap_database_errors:
-            connection.connection.execute(
-                "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;"
-                "SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_generic_plan"
-            )
-        yield
+    with connection.wrap_database_errors:
+        # One round trip, where `atomic` and a SET would take two.
+        database = _open()
+        database.execute(_BEGIN_SNAPSHOT, prepare=False)
+        try:
+            yield
+        finally:
+            database.commit()  # A rollback would make psycopg forget its prepared statements.
 
 
 def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
     """Rows of a statement that is prepared once and answered in binary, unlike those of Django's cursor."""
-    connection.close_if_health_check_failed()  # type: ignore[attr-defined]
+    with connection.wrap_database_errors, psycopg.Cursor(_open()) as cursor:
+        return cursor.execute(sql, params, prepare=True, binary=True).fetchall()
+
+
+def _open() -> Any:
+    connection.close_if_health_check_failed()
     connection.ensure_connection()
-    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
-        return cursor.execute(cast(LiteralString, sql), params, prepare=True, binary=True).fetchall()
+    return connection.connection
+
+
+def array_literal(items: Iterable[str | float]) -> str:
+    """Numbers or ids as one parameter, which is several times quicker to send than a list."""
+    return "{" + ",".join(map(str, items)) + "}"
 
 
 def execute(sql: str, params: Params | None = None) -> int:

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic._internal._model_construction import ModelMetaclass
 from pydantic_core import PydanticCustomError
 
 from apps.core import limits
@@ -26,7 +27,7 @@ def error_from(failure: ValidationError) -> TeamloreError:
     return kind(first["msg"].removeprefix("Value error, "), field=".".join(map(str, first["loc"])))
 
 
-class _RaisesOurErrors(type(BaseModel)):  # type: ignore[misc]
+class _RaisesOurErrors(ModelMetaclass):
     # Not in __init__, which Pydantic also calls for nested inputs and so would lose the field's path.
     def __call__(cls, **fields: Any) -> Any:
         try:

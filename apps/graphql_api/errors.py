@@ -24,9 +24,10 @@ def _cause_of(error: GraphQLError) -> TeamloreError:
     cause = error.original_error
     if isinstance(cause, TeamloreError):
         return cause
-    if isinstance(cause, RecursionError) and not error.path:
+    is_syntax = isinstance(error, GraphQLSyntaxError)
+    if (isinstance(cause, RecursionError) and not error.path) or (is_syntax and "nested too deeply" in error.message):
         return LimitExceeded("The request is nested too deeply. Flatten it.")
-    if isinstance(error, GraphQLSyntaxError) and re.search(r"more than \d+ tokens", error.message):
+    if is_syntax and re.search(r"more than \d+ tokens", error.message):
         return LimitExceeded(f"{error.message} Pass large inputs as variables.")
     if cause and error.path and not isinstance(cause, GraphQLError):
         return for_caller(cause)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Avg, Count
 
-from apps.core.database import execute, fetch
+from apps.core.database import array_literal, execute, fetch
 from apps.index.models import CommonTerm, Corpus, TermList
 
 LARGE_CORPUS = 1000
@@ -39,7 +39,7 @@ class Frequencies:
 
 
 def read_frequencies(team_id: int, terms: Sequence[int]) -> Frequencies:
-    [row] = fetch(_READ, {"team": team_id, "terms": list(terms)})
+    [row] = fetch(_READ, {"team": team_id, "terms": array_literal(terms)})
     return Frequencies(*row)
 
 

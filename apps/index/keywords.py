@@ -8,6 +8,8 @@ from uuid import UUID
 from apps.core.database import copy_rows, execute, hash64
 from apps.index.terms import stored_words
 
+_QUESTION_MARKS = ("?", "\N{FULLWIDTH QUESTION MARK}", "\N{ARABIC QUESTION MARK}")
+
 
 @lru_cache(maxsize=50_000)
 def term_id(team_id: int, term: str) -> int:
@@ -19,10 +21,15 @@ def add_keywords(team_id: int, texts: Mapping[UUID, str]) -> None:
     for memory_id, text in texts.items():
         counts = Counter(term_id(team_id, term) for word in stored_words(text) for term in word.terms)
         length = counts.total()
-        lists.append((memory_id, team_id, list(counts), list(counts.values()), length))
+        lists.append((memory_id, team_id, list(counts), list(counts.values()), length, *_questions(text)))
         postings += [(term, length // count, count, memory_id) for term, count in counts.items()]
-    copy_rows("index_termlist", ["memory_id", "team_id", "terms", "counts", "length"], lists)
+    columns = ["memory_id", "team_id", "terms", "counts", "length", "holds_question", "ends_in_question"]
+    copy_rows("index_termlist", columns, lists)
     copy_rows("index_posting", ["term", "spacing", "count", "memory_id"], postings)
+
+
+def _questions(text: str) -> tuple[bool, bool]:
+    return any(mark in text for mark in _QUESTION_MARKS), text.rstrip().endswith(_QUESTION_MARKS)
 
 
 def remove_keywords(memory_ids: Collection[UUID]) -> None:

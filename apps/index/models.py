@@ -15,6 +15,8 @@ class TermList(models.Model):
     terms = ArrayField(models.BigIntegerField())
     counts = ArrayField(models.IntegerField())
     length = models.IntegerField()
+    holds_question = models.BooleanField()
+    ends_in_question = models.BooleanField()
 
     class Meta:
         indexes = [models.Index(fields=["team"], include=["length"], name="term_lists_by_team")]

@@ -4,7 +4,7 @@ import operator
 from functools import reduce
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from apps.core.actor import Actor
 from apps.memories.inputs import MemoryFilter
@@ -31,7 +31,7 @@ def visible(actor: Actor) -> QuerySet[Memory]:
 
 
 def with_status(*statuses: Status) -> Q:
-    now = timezone.now()
+    now = Now()
     conditions = {
         Status.ACTIVE: Q(Q(expires_at=None) | Q(expires_at__gt=now), status=Status.ACTIVE.value),
         Status.EXPIRED: Q(expires_at__lte=now, status=Status.ACTIVE.value),

@@ -1,5 +1,6 @@
 """A sentence-embedding model run on this machine with ONNX Runtime."""
 
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -71,6 +72,7 @@ def _local_file(model: str, names: Sequence[str]) -> Path | None:
 def _download_first_of(model: str, names: Sequence[str]) -> bool:
     from huggingface_hub import errors, hf_hub_download
 
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It logs each retry; the error below says it all.
     for name in [] if _is_folder(model) else names:
         try:
             hf_hub_download(model, name)

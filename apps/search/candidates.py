@@ -4,77 +4,69 @@ A broad pool is ranked first and then checked row by row until enough are found.
 listed first and ranked whole. `OFFSET 0` keeps Postgres from merging the steps into another plan.
 """
 
-from uuid import UUID
-
-from apps.core.database import fetch
+from apps.core.database import array_literal, fetch
 from apps.index.hnsw import distance_sql
 from apps.index.models import Space
-from apps.index.vectors import as_literal
-from apps.providers.embedding import Floats
 from apps.search.pools import Pool
 from apps.search.query import K1, B, Terms
+
+#: Scores by memory id, best first. Ids stay text throughout ranking: UUID objects cost a tenth of a search.
+Found = dict[str, float]
 
 #: How many postings one lookup reads. Rare terms are read whole, and common ones share the rest.
 POSTING_BUDGET = 12_000
 _NO_LIMIT = 2**31 - 1
 
 
-def by_vector(pool: Pool, space: Space, vector: Floats, wanted: int, *, exhaustive: bool = False) -> list[UUID]:
-    if pool.is_empty:
-        return []
+def by_vector(pool: Pool, space: Space, vector: str, wanted: int, *, exhaustive: bool = False) -> Found:
     if pool.ids is not None:
-        return _nearest_among(pool.ids, space, vector, wanted)
+        return _nearest_of("SELECT unnest(%s::uuid[]) AS id", [pool.ids], space, vector, wanted)
     if not exhaustive:
         # Long memories have several windows, so the rows may name fewer memories than were asked for.
         for windows in (wanted, 8 * wanted):
             rows = _nearest_windows(pool, space, vector, windows)
-            if len(found := list(dict.fromkeys(rows))) >= 0.75 * wanted:
-                return found[:wanted]
+            found: Found = {}
+            for memory_id, cosine in sorted(rows, key=lambda row: -row[1]):
+                found.setdefault(memory_id, cosine)
+            if len(found) >= 0.75 * wanted:
+                return dict(list(found.items())[:wanted])
             if len(rows) < windows:
                 break
     # The team is tiny, or HNSW gave up before it reached enough of the pool.
-    return _nearest_exactly(pool, space, vector, wanted)
-
-
-def _nearest_windows(pool: Pool, space: Space, vector: Floats, wanted: int) -> list[UUID]:
-    rows = fetch(
-        f"""
-        SELECT memory_id FROM (
-            SELECT memory_id FROM index_embedding WHERE space_id = {space.pk:d} ORDER BY {distance_sql(space)} OFFSET 0
-        ) nearest
-        WHERE {pool.holds("nearest.memory_id")} LIMIT {wanted:d}
-        """,
-        [as_literal(vector), *pool.params],
-    )
-    return [memory_id for (memory_id,) in rows]
-
-
-def _nearest_exactly(pool: Pool, space: Space, vector: Floats, wanted: int) -> list[UUID]:
     return _nearest_of(f"SELECT id FROM memories_memory WHERE {pool.where}", [*pool.params], space, vector, wanted)
 
 
-def _nearest_among(ids: str, space: Space, vector: Floats, wanted: int) -> list[UUID]:
-    return _nearest_of("SELECT unnest(%s::uuid[]) AS id", [ids], space, vector, wanted)
+def _nearest_windows(pool: Pool, space: Space, vector: str, wanted: int) -> list[tuple[str, float]]:
+    return fetch(
+        f"""
+        SELECT memory_id::text, -distance FROM (
+            SELECT memory_id, {distance_sql(space)} AS distance FROM index_embedding
+            WHERE space_id = {space.pk:d} ORDER BY distance OFFSET 0
+        ) nearest
+        WHERE {pool.holds("nearest.memory_id")} LIMIT {wanted:d}
+        """,
+        [vector, *pool.params],
+    )
 
 
-def _nearest_of(members: str, params: list[object], space: Space, vector: Floats, wanted: int) -> list[UUID]:
+def _nearest_of(members: str, params: list[object], space: Space, vector: str, wanted: int) -> Found:
     rows = fetch(
         f"""
-        SELECT member.id, distance FROM ({members}) member, LATERAL (
+        SELECT member.id::text, -distance FROM ({members}) member, LATERAL (
             SELECT min(vector <#> %s::halfvec) AS distance
             FROM (SELECT * FROM index_embedding WHERE memory_id = member.id OFFSET 0) windows
             WHERE space_id = {space.pk:d}
         ) best
         ORDER BY distance LIMIT {wanted:d}
         """,
-        [*params, as_literal(vector)],
+        [*params, vector],
     )
-    return [memory_id for memory_id, distance in rows if distance is not None]
+    return {memory_id: cosine for memory_id, cosine in rows if cosine is not None}
 
 
-def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = False) -> list[UUID]:
-    if pool.is_empty or not any(terms.frequencies):
-        return []
+def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = False) -> Found:
+    if not any(terms.frequencies):
+        return {}
     shares = [_NO_LIMIT] * len(terms.ids) if exhaustive else _share_budget(terms.frequencies)
     found = _best_postings(pool, terms, shares, wanted)
     if len(found) < wanted and pool.ids is None and min(shares) < _NO_LIMIT:
@@ -93,7 +85,7 @@ def _share_budget(frequencies: list[int]) -> list[int]:
     return shares
 
 
-def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> list[UUID]:
+def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> Found:
     # BM25 with count divided out, and `spacing` standing in for length / count.
     if pool.ids is None:
         early, late, params = "true", pool.holds("scored.memory_id"), list(pool.params)
@@ -101,7 +93,7 @@ def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> 
         early, late, params = "(memory_id IN (SELECT unnest(%s::uuid[]))) IS TRUE", "true", [pool.ids]
     rows = fetch(
         f"""
-        SELECT memory_id FROM (
+        SELECT memory_id::text, score * {K1 + 1} FROM (
             SELECT memory_id, sum(term.weight / (1 + {K1 * (1 - B)}::float / count + %s::float * spacing)) AS score
             FROM unnest(%s::bigint[], %s::float[], %s::int[]) AS term(id, weight, share), LATERAL (
                 SELECT memory_id, count, spacing FROM index_posting
@@ -111,6 +103,6 @@ def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> 
         ) scored
         WHERE {late} LIMIT {wanted:d}
         """,
-        [K1 * B / terms.average_length, terms.ids, terms.weights.tolist(), shares, *params],
+        [K1 * B / terms.average_length, *map(array_literal, (terms.ids, terms.weights.tolist(), shares)), *params],
     )
-    return [memory_id for (memory_id,) in rows]
+    return dict(rows)

@@ -67,7 +67,7 @@ def _parse(phrase: str, order: str, now: datetime) -> Period | None:
     # A whole day as the base keeps dateparser's per-settings caches from growing with each call.
     today = datetime(now.year, now.month, now.day)  # noqa: DTZ001 - dateparser counts in naive time
     settings = {"DATE_ORDER": order, "RELATIVE_BASE": today, "PREFER_DATES_FROM": "past", "TIMEZONE": "UTC"}
-    parsed = DateDataParser(languages=["en"], settings=settings).get_date_data(phrase)  # type: ignore[arg-type]
+    parsed = DateDataParser(languages=["en"], settings=settings).get_date_data(phrase)
     if parsed.date_obj is None:
         return None
     day = parsed.date_obj.replace(tzinfo=UTC)

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
 
-from apps.core.database import fetch
+from apps.core.database import array_literal, fetch
 from apps.index.models import Space
-from apps.index.vectors import as_literal
 from apps.memories.models import MESSAGE, Tier
 from apps.providers.embedding import Floats
 from apps.search.query import Query
@@ -18,22 +16,16 @@ Flags = NDArray[np.bool_]
 
 #: Of a long memory, the windows closest to the query are the ones matched token by token.
 _WINDOWS_MATCHED = 3
-#: Only a short text is read to see whether it asks something.
-_QUESTION_TERMS = 200
 
 _MEASURE = f"""
-    SELECT memory.tier <> '{Tier.PROPOSED}', memory.thread <> '', memory.kind = '{MESSAGE}', memory.author,
-           date_part('epoch', memory.occurred_at), list.length,
-           ARRAY(SELECT coalesce(list.counts[array_position(list.terms, term)], 0) FROM unnest(%(terms)s::bigint[]) term),
-           best.similarity, best.pooled, coalesce(best.signs, ''),
-           %(detailed)s AND list.length < {_QUESTION_TERMS} AND translate(memory.content, '\uff1f', '?') LIKE '%%?%%',
-           %(detailed)s AND list.length < {_QUESTION_TERMS} AND right(rtrim(memory.content), 1) IN ('?', '\uff1f')
+    SELECT memory.tier <> '{Tier.PROPOSED}', memory.thread <> '' OR memory.kind = '{MESSAGE}', memory.author,
+           date_part('epoch', memory.occurred_at), list.length, list.holds_question, list.ends_in_question,
+           best.similarity, best.pooled, coalesce(best.signs, '') {{term_counts}}
     FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY AS candidate(id, position),
     LATERAL (SELECT * FROM memories_memory WHERE id = candidate.id OFFSET 0) memory,
     LATERAL (SELECT * FROM index_termlist WHERE memory_id = candidate.id OFFSET 0) list,
     LATERAL (
-        SELECT max(similarity) AS similarity, max(pooled) AS pooled,
-               string_agg(token_signs, '') FILTER (WHERE %(detailed)s) AS signs
+        SELECT max(similarity) AS similarity, max(pooled) AS pooled, string_agg(token_signs, '') AS signs
         FROM (
             SELECT -(vector <#> %(vector)s::halfvec) AS similarity, -(vector <#> %(pooled)s::halfvec) AS pooled,
                    token_signs
@@ -43,13 +35,13 @@ _MEASURE = f"""
     ) best
     ORDER BY candidate.position
 """
+_TERM_COUNT = ", coalesce(list.counts[array_position(list.terms, (%(terms)s::bigint[])[{}])], 0)"
 
 
 @dataclass(frozen=True)
 class Evidence:
-    ids: Sequence[UUID]
+    ids: Sequence[str]
     is_curated: Flags
-    has_thread: Flags
     is_conversation: Flags
     authors: Sequence[str]
     timestamps: NDArray[np.float64]
@@ -68,23 +60,26 @@ class Evidence:
         return ~np.isnan(self.similarity)
 
 
-def measure(ids: Sequence[UUID], query: Query, space: Space | None, *, detailed: bool = False) -> Evidence:
-    """Read at least one memory. Token signs and questions are read only if `detailed`."""
-    vectors = [None if vector is None else as_literal(vector) for vector in (query.vector, query.lookup_vector)]
-    params = {"ids": list(ids), "terms": query.terms.ids, "vector": vectors[0], "pooled": vectors[1]}
-    rows = fetch(_MEASURE, params | {"space": space.pk if space else None, "detailed": detailed})
-    curated, threaded, messages, authors, times, lengths, counts, cosines, pooled, signs, holds, ends = zip(
-        *rows, strict=True
-    )
+def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
+    """Read at least one memory."""
+    term_counts = "".join(_TERM_COUNT.format(number + 1) for number in range(len(query.terms.ids)))
+    params = {
+        "ids": array_literal(ids),
+        "terms": array_literal(query.terms.ids),
+        "vector": query.vector_literal,
+        "pooled": query.lookup_literal,
+        "space": space.pk if space else None,
+    }
+    columns = zip(*fetch(_MEASURE.format(term_counts=term_counts), params), strict=True)
+    curated, conversation, authors, times, lengths, holds, ends, cosines, pooled, signs, *counts = columns
     return Evidence(
         ids=ids,
         is_curated=np.array(curated),
-        has_thread=np.array(threaded),
-        is_conversation=np.array(threaded) | np.array(messages),
+        is_conversation=np.array(conversation),
         authors=authors,
         timestamps=np.array(times),
         lengths=np.array(lengths),
-        term_counts=np.array(counts, np.int64).T,
+        term_counts=np.array(counts, np.int64).reshape(-1, len(ids)),
         similarity=np.array(cosines, np.float32).clip(-1, 1),
         pooled_similarity=np.array(pooled, np.float32),
         token_signs=signs,

@@ -1,9 +1,8 @@
 from dataclasses import dataclass
-from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS
 
-from apps.core.database import fetch
+from apps.core.database import array_literal, fetch
 from apps.index.terms import is_identifier
 from apps.memories.models import Memory, as_peers
 from apps.search.inputs import SearchMode
@@ -14,9 +13,7 @@ from apps.search.signals import term_coverage
 
 _FIELDS = Memory._meta.concrete_fields
 # Django keeps psycopg from decoding JSON only in text replies, so these binary ones arrive decoded.
-_LOAD = (
-    f"SELECT {', '.join(f'memory.{field.column}' for field in _FIELDS)} FROM memories_memory memory WHERE id = ANY(%s)"
-)
+_LOAD = f"SELECT {', '.join(str(field.column) for field in _FIELDS)} FROM memories_memory WHERE id = ANY(%s::uuid[])"
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ def load_hits(query: Query, ranking: Ranking, columns: list[int], mode: SearchMo
     return [Hit(memories[pk], mode, query, ranking, column) for pk, column in zip(ids, columns, strict=True)]
 
 
-def _load(ids: list[UUID]) -> dict[UUID, Memory]:
+def _load(ids: list[str]) -> dict[str, Memory]:
     names = [field.attname for field in _FIELDS]
-    memories = as_peers([Memory.from_db(DEFAULT_DB_ALIAS, names, row) for row in fetch(_LOAD, [ids])])
-    return {memory.pk: memory for memory in memories}
+    memories = as_peers([Memory.from_db(DEFAULT_DB_ALIAS, names, row) for row in fetch(_LOAD, [array_literal(ids)])])
+    return {str(memory.pk): memory for memory in memories}

@@ -1,5 +1,6 @@
 """The memories that a search may return, as SQL that the candidate lookups can embed."""
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,6 +24,7 @@ class Pool:
     ids: str | None = None
 
     @classmethod
+    @functools.lru_cache(maxsize=256)  # Compiling takes the ORM a millisecond.
     def of(cls, condition: Q) -> "Pool":
         query = Memory.objects.filter(condition).query
         try:

@@ -2,17 +2,19 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from django.utils import timezone
+from django.utils.functional import cached_property
 from numpy.typing import NDArray
 
 from apps.index import token_signs
 from apps.index.frequencies import read_frequencies
 from apps.index.keywords import term_id
 from apps.index.terms import Word, is_identifier, query_words
+from apps.index.vectors import as_literal
 from apps.providers.embedding import Floats, Tokens, Window, unit
 from apps.search.dates import Period, periods_named
 
@@ -52,30 +54,37 @@ class QueryTokens:
 @dataclass(frozen=True)
 class Query:
     text: str
+    words: list[Word]
     terms: Terms
-    vector: Floats | None = None
-    tokens: QueryTokens | None = None
+    #: Waits for the query's embedding, which is made while the keywords are looked up.
+    embedded: Callable[[], Window | None]
+
+    @classmethod
+    def of_text(cls, team_id: int, text: str, embedded: Callable[[], Window | None]) -> "Query":
+        words = query_words(text)
+        return cls(text, words, _weigh_terms(team_id, words), embedded)
 
     @classmethod
     def of_vector(cls, vector: Floats) -> "Query":
-        return cls("", Terms([], [], [], np.empty(0, np.float32), 1.0), vector)
+        return cls("", [], Terms([], [], [], np.empty(0, np.float32), 1.0), lambda: Window(vector))
 
-    @property
-    def lookup_vector(self) -> Floats | None:
-        return self.tokens.pooled if self.tokens else self.vector
+    @cached_property
+    def tokens(self) -> QueryTokens | None:
+        window = self.embedded()
+        return _weigh_tokens(window, window.tokens, self.words, self.terms) if window and window.tokens else None
+
+    @cached_property
+    def vector_literal(self) -> str | None:
+        return as_literal(window.vector) if (window := self.embedded()) else None
+
+    @cached_property
+    def lookup_literal(self) -> str | None:
+        """The vector that candidates are found by."""
+        return as_literal(self.tokens.pooled) if self.tokens else self.vector_literal
 
     @cached_property
     def periods(self) -> list[Period]:
         return periods_named(self.text, timezone.now())
-
-
-def prepare_query(team_id: int, text: str, embedded: Window | None) -> Query:
-    words = query_words(text)
-    terms = _weigh_terms(team_id, words)
-    if embedded is None:
-        return Query(text, terms)
-    tokens = _weigh_tokens(embedded, embedded.tokens, words, terms) if embedded.tokens else None
-    return Query(text, terms, embedded.vector, tokens)
 
 
 def _weigh_terms(team_id: int, words: list[Word]) -> Terms:
@@ -96,7 +105,8 @@ def _weigh_tokens(embedded: Window, tokens: Tokens, words: list[Word], terms: Te
     unknown = {position for position, is_unknown in zip(positions, tokens.unknown, strict=True) if is_unknown}
     rows = {term: row for row, term in enumerate(terms.words)}
 
-    word_weights, fuzzy_shares = {None: 0.0}, {None: 0.0}
+    word_weights: dict[int | None, float] = {}
+    fuzzy_shares: dict[int | None, float] = {}
     exact_weights = np.zeros_like(terms.weights)
     for position, word in enumerate(words):
         if own_rows := [rows[term] for term in word.terms if term in rows]:

@@ -1,6 +1,5 @@
 """Search, as the doors call it."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,22 +7,20 @@ from django.db.models import Q
 
 from apps.core.actor import Actor
 from apps.core.database import snapshot
-from apps.core.errors import Invalid, Unavailable
+from apps.core.errors import Invalid
 from apps.index.models import Space
 from apps.index.spaces import active_space
-from apps.index.vectors import check_dimensions
 from apps.memories.access import note_access
 from apps.memories.filters import active_matching
 from apps.memories.inputs import MemoryFilter
-from apps.providers.embedders import configured_model, get_embedder
-from apps.providers.embedding import EmbeddingFailed, Window, unit
+from apps.providers.embedders import configured_model
+from apps.providers.embedding import unit
 from apps.search.hits import Hit, load_hits
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
 from apps.search.pools import Pool
-from apps.search.query import Query, prepare_query
+from apps.search.query import Query
+from apps.search.query_embedding import QueryEmbedding, embed_query
 from apps.search.ranking import Ranker, Ranking
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -48,27 +45,21 @@ def search_memories(actor: Actor, request: Search) -> Results:
 def find(actor: Actor, request: Search, also: Q | None = None, *, exhaustive: bool = False) -> Results:
     """A search that does not count as a use of its hits, among the memories that `also` meet a condition."""
     space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
-    embedded, warning = None, ""
-    try:
-        embedded = _embed(space, request.query) if space else None
-    except Unavailable as error:
-        if request.mode == SearchMode.SEMANTIC:
-            raise
-        warning = f"Answered from keywords alone. {error}"
-    if embedded is None or space is None or space.dimensions is None:
-        space = None
+    embedding = QueryEmbedding(space, request.query)
+    space = space if space and space.dimensions else None
 
     with snapshot():
         pool = _pool(actor, request.filter, also)
         if request.mode == SearchMode.SEMANTIC:
-            if embedded is None:
+            if (window := embedding.required()) is None:
                 return Results([])
-            query = Query.of_vector(embedded.vector)
+            query = Query.of_vector(window.vector)
             ranking = Ranker(query, pool, space, request.limit, exhaustive).semantic()
         else:
-            query = prepare_query(actor.team_id, request.query, embedded)
+            query = Query.of_text(actor.team_id, request.query, embedding.if_available)
             ranker = Ranker(query, pool, space, request.limit, exhaustive)
             ranking = ranker.keyword() if request.mode == SearchMode.KEYWORD else ranker.hybrid()
+        warning = f"Answered from keywords alone. {embedding.failure}" if embedding.failure else ""
         return Results(_hits(query, ranking, request, SearchMode.KEYWORD if warning else request.mode), warning)
 
 
@@ -93,17 +84,7 @@ def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
 def embed_text(actor: Actor, request: TextToEmbed) -> TextEmbedding:
     """The vector that the team's searches would use for a text."""
     space = active_space(actor.team_id) or Space(model=configured_model())
-    return TextEmbedding(space.model, _embed(space, request.text).vector.tolist())
-
-
-def _embed(space: Space, text: str) -> Window:
-    try:
-        embedded = get_embedder(space.model).embed_query(text)
-        check_dimensions(space, embedded.vector)
-    except EmbeddingFailed as error:
-        logger.warning("A query was not embedded: %s", error)
-        raise Unavailable(str(error)) from error
-    return embedded
+    return TextEmbedding(space.model, embed_query(space, request.text).vector.tolist())
 
 
 def _pool(actor: Actor, wanted: MemoryFilter, also: Q | None = None) -> Pool:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
-from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,13 +23,9 @@ USUAL_MESSAGE_TERMS, LONG_MESSAGE_TERMS = 12, 40
 Positions = NDArray[np.intp]
 
 
-def bm25_scale(query: Query, evidence: Evidence) -> float:
-    best = query.terms.bm25(evidence.term_counts, evidence.lengths).max()
-    return float(max(best, WEAKEST_BEST_BM25 * query.terms.weights.sum())) or 1.0
-
-
-def keyword_score(query: Query, evidence: Evidence, scale: float) -> Floats:
-    return np.minimum(query.terms.bm25(evidence.term_counts, evidence.lengths) / np.float32(scale), 1)
+def keyword_score(query: Query, evidence: Evidence) -> Floats:
+    scores = query.terms.bm25(evidence.term_counts, evidence.lengths)
+    return scores / np.float32(max(scores.max(), WEAKEST_BEST_BM25 * query.terms.weights.sum()) or 1)
 
 
 def term_coverage(query: Query, evidence: Evidence) -> Floats:
@@ -51,7 +46,7 @@ def author_is_named(query: Query, evidence: Evidence) -> Flags:
     return np.array([named[author] for author in evidence.authors])
 
 
-def all_signals(query: Query, evidence: Evidence, threads: Threads, scale: float) -> dict[str, NDArray[np.generic]]:
+def all_signals(query: Query, evidence: Evidence, threads: Threads) -> dict[str, NDArray[np.generic]]:
     previous, following = _positions(evidence, threads.previous), _positions(evidence, threads.following)
     neighbours = [previous, np.append(previous, -1)[previous], following]
     own_match, thread_match = _word_matches(query, evidence, neighbours)
@@ -60,7 +55,7 @@ def all_signals(query: Query, evidence: Evidence, threads: Threads, scale: float
         "similarity": np.nan_to_num(evidence.similarity),
         "rare_word_similarity": pooled,
         "thread_similarity": _best_nearby(pooled, neighbours),
-        "keywords": keyword_score(query, evidence, scale),
+        "keywords": keyword_score(query, evidence),
         "word_match": own_match,
         "thread_match": thread_match,
         "question_match": _at(own_match * evidence.holds_question, previous),
@@ -91,7 +86,7 @@ def _weighted_mean(weights: Floats, rows: Floats | Flags) -> Floats:
     return (weights @ rows / (weights.sum() or 1)).astype(np.float32)
 
 
-def _positions(evidence: Evidence, neighbour_of: Mapping[UUID, UUID]) -> Positions:
+def _positions(evidence: Evidence, neighbour_of: Mapping[str, str]) -> Positions:
     """Where each memory's neighbour stands among the columns, or -1."""
     positions = np.full(len(evidence.ids), -1)
     if neighbour_of:

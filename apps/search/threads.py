@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from uuid import UUID
 
-from apps.core.database import fetch
+from apps.core.database import array_literal, fetch
 from apps.search.pools import Pool
 
 #: The message before a candidate and the two after it are ranked too. Each of those is read with
@@ -17,22 +16,23 @@ _MOST_LOOKED_AT = 12  # Messages outside the pool are passed over, up to a point
 
 @dataclass
 class Threads:
-    previous: dict[UUID, UUID] = field(default_factory=dict)
-    following: dict[UUID, UUID] = field(default_factory=dict)
+    previous: dict[str, str] = field(default_factory=dict)
+    following: dict[str, str] = field(default_factory=dict)
     #: The neighbours that become candidates themselves.
-    ranked: list[UUID] = field(default_factory=list)
+    ranked: list[str] = field(default_factory=list)
 
 
-def read_threads(pool: Pool, seeds: Sequence[UUID]) -> Threads:
+def read_threads(pool: Pool, seeds: Sequence[str], most: int) -> Threads:
+    """Around the first `most` of the seeds that are in a thread."""
     threads = Threads()
-    if not seeds:
-        return threads
     rows = fetch(
         f"""
-        SELECT seed.id, {_side(pool, "<", "DESC")}, {_side(pool, ">", "ASC")}
-        FROM unnest(%s::uuid[]) AS wanted(id), LATERAL (SELECT * FROM memories_memory WHERE id = wanted.id OFFSET 0) seed
+        SELECT seed.id::text, {_side(pool, "<", "DESC")}, {_side(pool, ">", "ASC")}
+        FROM unnest(%s::uuid[]) AS wanted(id),
+        LATERAL (SELECT * FROM memories_memory WHERE id = wanted.id OFFSET 0) seed
+        WHERE seed.thread <> '' LIMIT {most:d}
         """,
-        [*pool.params, *pool.params, list(seeds)],
+        [*pool.params, *pool.params, array_literal(seeds)],
     )
     for seed, before, after in rows:
         threads.ranked += before[:_RANKED_BEFORE] + after[:_RANKED_AFTER]
@@ -43,7 +43,7 @@ def read_threads(pool: Pool, seeds: Sequence[UUID]) -> Threads:
 
 def _side(pool: Pool, beyond: str, direction: str) -> str:
     return f"""ARRAY(
-        SELECT id FROM (
+        SELECT id::text FROM (
             SELECT * FROM memories_memory
             WHERE team_id = seed.team_id AND thread = seed.thread AND NOT thread = ''
               AND (occurred_at, id) {beyond} (seed.occurred_at, seed.id)

@@ -93,7 +93,7 @@ class LocalPostgres:
             self._create_cluster()
         settings = _SETTINGS | {"unix_socket_directories": f'"{self._home.sockets}"'}
         command = [str(program), "-D", str(self._home.database), *(f"--{k}={v}" for k, v in settings.items())]
-        with open(os.open(self._log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as log:
+        with os.fdopen(os.open(self._log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as log:
             self._child = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,

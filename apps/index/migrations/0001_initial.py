@@ -143,6 +143,8 @@ class Migration(migrations.Migration):
                 ("terms", django.contrib.postgres.fields.ArrayField(base_field=models.BigIntegerField(), size=None)),
                 ("counts", django.contrib.postgres.fields.ArrayField(base_field=models.IntegerField(), size=None)),
                 ("length", models.IntegerField()),
+                ("holds_question", models.BooleanField()),
+                ("ends_in_question", models.BooleanField()),
                 (
                     "team",
                     models.ForeignKey(

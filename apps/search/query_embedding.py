@@ -1,0 +1,43 @@
+"""Embedding a query on another thread, while the request's own reads the keyword index."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+from apps.core.errors import Unavailable
+from apps.index.models import Space
+from apps.index.vectors import check_dimensions
+from apps.providers.embedders import get_embedder
+from apps.providers.embedding import EmbeddingFailed, Window
+
+logger = logging.getLogger(__name__)
+
+# Threads start only as they are needed, and each request uses one.
+_threads = ThreadPoolExecutor(64, thread_name_prefix="embed")
+
+
+class QueryEmbedding:
+    """Begins when it is made. With no space there is nothing to compare with, and it gives None."""
+
+    def __init__(self, space: Space | None, text: str) -> None:
+        self._result = _threads.submit(embed_query, space, text) if space else None
+        self.failure = ""
+
+    def required(self) -> Window | None:
+        return self._result.result() if self._result else None
+
+    def if_available(self) -> Window | None:
+        try:
+            return self.required()
+        except Unavailable as error:
+            self.failure = str(error)
+            return None
+
+
+def embed_query(space: Space, text: str) -> Window:
+    try:
+        embedded = get_embedder(space.model).embed_query(text)
+        check_dimensions(space, embedded.vector)
+    except EmbeddingFailed as error:
+        logger.warning("A query was not embedded: %s", error)
+        raise Unavailable(str(error)) from error
+    return embedded
