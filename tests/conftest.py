@@ -1,0 +1,89 @@
+"""The cast: one team with an actor of each role, two tag scopes inside it, and an outsider."""
+
+import hypothesis
+import pytest
+
+from apps.core import background
+from apps.core.actor import Role
+from apps.providers import embedders
+from tests.support.cast import cast_member
+from tests.support.installation import Installation
+from tests.support.provider import Provider
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def local_model():
+    embedders.prepare_configured_model()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_broker():
+    """In this process, tests do the worker's part themselves. Those under tests/served have a real one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(background, "_publish_forever", lambda outbox: None)
+        yield
+
+
+@pytest.fixture
+def admin(db):
+    return cast_member("acme", Role.ADMIN)
+
+
+@pytest.fixture
+def curator(db):
+    return cast_member("acme", Role.CURATOR)
+
+
+@pytest.fixture
+def agent(db):
+    return cast_member("acme", Role.AGENT)
+
+
+@pytest.fixture
+def teammate(db):
+    return cast_member("acme", Role.AGENT)
+
+
+@pytest.fixture
+def reader(db):
+    return cast_member("acme", Role.READER)
+
+
+@pytest.fixture
+def brand_a(db):
+    return cast_member("acme", Role.CURATOR, tags=["brand-a"])
+
+
+@pytest.fixture
+def brand_b(db):
+    return cast_member("acme", Role.CURATOR, tags=["brand-b"])
+
+
+@pytest.fixture
+def outsider(db):
+    return cast_member("globex", Role.ADMIN)
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A loopback server in place of the paid APIs, which the real SDKs then talk to."""
+    with Provider() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def hosted(provider, settings):
+    settings.TEAMLORE_EMBEDDER = provider.new_embedder()
+    return provider
+
+
+@pytest.fixture(scope="session")
+def served():
+    """One running installation, for tests that keep to a team of their own."""
+    with Installation() as installation:
+        yield installation.start()

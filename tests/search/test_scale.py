@@ -1,0 +1,57 @@
+"""A small team or a narrow filter beside a huge one, on a real HNSW index."""
+
+import numpy as np
+import pytest
+
+from apps.core.database import copy_rows, execute, fetch
+from apps.index import hnsw
+from apps.index.models import EmbeddingJob, Space
+from apps.index.tasks import tune_indexes
+from apps.index.vectors import as_literal
+from apps.providers.embedding import unit
+from apps.search.inputs import TextToEmbed
+from apps.search.searching import embed_text
+from tests.support.cast import embed_all, found, remember_all
+
+QUERY = "how long do refunds take"
+
+
+def crowd_around_the_query(actor, count):
+    """Memories whose vectors are all closer to the query than any real one, without the wait for a model."""
+    memories = remember_all(actor, [f"Refunds take {number} days" for number in range(count)], tags=["crowd"])
+    space = Space.objects.get(team=actor.team_id)
+    centre = np.array(embed_text(actor, TextToEmbed(text=QUERY)).vector)
+    vectors = centre + np.random.default_rng(0).normal(0, 0.01, (count, len(centre)))
+    rows = (
+        (each.pk, space.pk, 0, as_literal(unit(vector)), b"") for each, vector in zip(memories, vectors, strict=True)
+    )
+    copy_rows("index_embedding", ["memory_id", "space_id", "position", "vector", "token_signs"], rows)
+    EmbeddingJob.objects.filter(space=space).delete()
+    Space.objects.filter(pk=space.pk).update(dimensions=len(centre), needs_tuning=True)
+    tune_indexes()
+    return Space.objects.get(pk=space.pk)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_few_beside_twenty_thousand_get_their_full_top_twenty(curator, brand_a, outsider):
+    space = crowd_around_the_query(curator, 20_000)
+    try:
+        few = [f"Order {number} had its refund paid late" for number in range(30)]
+        remember_all(outsider, few)
+        remember_all(brand_a, few)
+        embed_all()
+
+        for mode in ("hybrid", "semantic", "keyword"):
+            for actor, options in [(outsider, {}), (brand_a, {}), (curator, {"filter": {"tags": ["brand-a"]}})]:
+                hits = found(actor, QUERY, limit=20, mode=mode, **options)
+                assert len(hits) == 20
+                assert set(hits) <= set(few)
+            assert len(found(curator, QUERY, limit=100, mode=mode)) == 100
+
+        execute("SELECT pg_stat_force_next_flush()")
+        [(scans,)] = fetch(
+            "SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = %s", [hnsw.index_name(space)]
+        )
+        assert scans > 0
+    finally:
+        hnsw.drop_index(space)

@@ -1,0 +1,76 @@
+"""A loopback stand-in for the paid APIs."""
+
+import contextlib
+import hashlib
+import json
+import re
+import secrets
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+
+
+class Provider:
+    def __init__(self):
+        self.dimensions = 1536
+        self.requests = []
+        #: An HTTP status to answer with, "hang" or "nonsense".
+        self.fault = None
+        #: A request that holds this text is refused.
+        self.poison = None
+        self._closing = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.provider = self
+
+    @property
+    def environment(self):
+        return {"OPENAI_BASE_URL": f"http://127.0.0.1:{self._server.server_port}/v1", "OPENAI_API_KEY": "test"}
+
+    @staticmethod
+    def new_embedder():
+        """A name not used before, since a process keeps one client for each."""
+        return f"openai:embedder-{secrets.token_hex(4)}"
+
+    def answer(self, path, request):
+        self.requests.append(request)
+        if self.fault == "hang":
+            self._closing.wait(60)
+        if self.fault in ("hang", "nonsense"):
+            return 200, {"data": "nonsense"}
+        if self.fault or (self.poison and self.poison in json.dumps(request)):
+            return self.fault or 400, {"error": {"message": f"Refused: {request}"}}
+        rows = [{"index": index, "embedding": self._vector(text)} for index, text in enumerate(request["input"])]
+        return 200, {"object": "list", "model": request["model"], "data": rows}
+
+    def _vector(self, text):
+        """Texts that share words come out alike."""
+        vector = np.full(self.dimensions, 0.001)
+        for word in re.findall(r"\w+", text.lower()):
+            vector[int.from_bytes(hashlib.sha256(word.encode()).digest()[:4]) % self.dimensions] += 1
+        return vector.tolist()
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        status, reply = self.server.provider.answer(self.path, request)
+        body = json.dumps(reply).encode()
+        with contextlib.suppress(ConnectionError):  # The client may have timed out.
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
