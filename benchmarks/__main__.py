@@ -1,0 +1,48 @@
+"""Measure a fresh installation through HTTP: make bench DATA=folder [ARGS="quality scale"]"""
+
+import argparse
+import json
+import os
+import platform
+import time
+from pathlib import Path
+
+from benchmarks import against_mem0, quality, scale
+from benchmarks.bench import Bench
+from benchmarks.datasets import read_sets
+from tests.support.installation import Installation
+
+PARTS = {
+    "quality": quality.alone,
+    "mixed": quality.mixed,
+    "context": quality.context_floor,
+    "mem0": against_mem0.latency,
+    "indexing": scale.indexing_rate,
+    "scale": scale.latency_by_size,
+    "fidelity": scale.fidelity,
+    "load": scale.under_load,
+    "footprint": scale.footprint,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder with retrieval sets beneath it")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--large", type=int, default=100_000, help="the size of the large team")
+    parser.add_argument("--home", type=Path, help="keep the installation here, and reuse its teams")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no part is named {min(unknown)}")
+
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
+    with Installation(arguments.home) as installation:
+        bench = Bench(installation.start(), read_sets(arguments.data), arguments.large)
+        for name in arguments.parts or PARTS:
+            started = time.monotonic()
+            figures = PARTS[name](bench)
+            print(f"{name} ({time.monotonic() - started:.0f} s): {json.dumps(figures, indent=2)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

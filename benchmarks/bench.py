@@ -1,0 +1,90 @@
+"""What the parts of the benchmark share: one installation, its teams, and a stopwatch."""
+
+import functools
+import os
+import secrets
+import statistics
+import time
+from dataclasses import dataclass
+
+import django
+
+from benchmarks.datasets import of_sort, paired_messages
+from tests.support.installation import Installation, wait_for
+
+
+@dataclass(eq=False)
+class Bench:
+    installation: Installation
+    sets: dict
+    large: int
+
+    def __post_init__(self):
+        os.environ["TEAMLORE_HOME"] = str(self.installation.home)
+        django.setup()  # For what HTTP does not show: exhaustive rankings, and sizes on disk.
+        self.loaded = functools.cache(self.loaded)
+
+    @property
+    def conversations(self):
+        return of_sort(self.sets, conversation=True)
+
+    @property
+    def documents(self):
+        return of_sort(self.sets, conversation=False)
+
+    @property
+    def questions(self):
+        return [query["text"] for scope in self.conversations for query in scope.queries]
+
+    def new_team(self):
+        return self.installation.api(secrets.token_hex(4), "curator")
+
+    def loaded(self, *scopes, text_only=False):
+        """A team that holds these scopes, and for each the server's ids by the set's own."""
+        api = self.new_team()
+        stored_as = [scope.stored_as(api.store(scope.inputs(text_only))) for scope in scopes]
+        self.settle(api)
+        return api, stored_as
+
+    def team_of(self, size):
+        """A team of that many messages, named for its size."""
+        api = self.installation.api(str(size), "curator")
+        if missing := list(paired_messages(self.conversations, size, seed=size))[api(_TOTAL)["total"] :]:
+            api.store(missing)
+        self.settle(api)
+        return api
+
+    def settle(self, api):
+        from apps.index.models import Space
+
+        api.wait_until_indexed(7200, every=2)
+        wait_for(lambda: not Space.objects.filter(needs_tuning=True).exists(), 1800, every=1)
+
+
+_TOTAL = "{ memoryStats { total } }"
+
+
+def milliseconds(call, *arguments, **keywords):
+    started = time.perf_counter()
+    call(*arguments, **keywords)
+    return (time.perf_counter() - started) * 1000
+
+
+def p50(times):
+    return round(statistics.median(times), 1)
+
+
+def p95(times):
+    return round(statistics.quantiles(times, n=20)[-1], 1)
+
+
+def in_turns(calls, inputs, block=25):
+    """Each call's times over the inputs. They take turns, so that a noisy minute falls on all alike."""
+    times = {name: [] for name in calls}
+    for call in calls.values():
+        for each in inputs[-10:]:
+            call(each)
+    for start in range(0, len(inputs), block):
+        for name, call in calls.items():
+            times[name] += [milliseconds(call, each) for each in inputs[start : start + block]]
+    return times

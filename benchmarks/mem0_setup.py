@@ -1,0 +1,61 @@
+"""Installing mem0 beside Teamlore, and talking to it."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+import rattler
+import rattler.package_streaming
+
+from apps.providers.embedders import DEFAULT_LOCAL_MODEL
+from project.home import Home
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "benchmarks" / ".work"
+PACKAGES = ["mem0ai[nlp]==2.2.1", "psycopg[binary,pool]", "onnxruntime", "tokenizers<1", "huggingface-hub"]
+
+
+@contextmanager
+def mem0_beside(installation):
+    """A function that sends mem0 a request. It keeps its data in the installation's own Postgres."""
+    _install()
+    server = f"host={Home(installation.home).sockets} user=teamlore"
+    with psycopg.connect(f"{server} dbname=postgres", autocommit=True) as connection:
+        connection.execute("DROP DATABASE IF EXISTS mem0")
+        connection.execute("CREATE DATABASE mem0")
+    settings = {
+        "MEM0_TELEMETRY": "False",
+        "MEM0_DIR": str(installation.home / "mem0"),
+        "PYTHONPATH": str(ROOT),
+    }
+    command = [WORK / "mem0/bin/python", "-m", "benchmarks.mem0_peer", DEFAULT_LOCAL_MODEL, f"{server} dbname=mem0"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=installation.env | settings, **pipes) as peer:
+
+        def ask(**request):
+            print(json.dumps(request), file=peer.stdin, flush=True)
+            return json.loads(peer.stdout.readline())
+
+        yield ask
+
+
+def _install():
+    done = WORK / "mem0" / ".complete"
+    if not done.exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / "mem0"], check=True)
+        subprocess.run([WORK / "mem0/bin/pip", "install", "--quiet", *PACKAGES], check=True)
+        asyncio.run(_install_spacy_model())
+        done.touch()
+
+
+async def _install_spacy_model():
+    """The model alone, from conda-forge, unpacked into the environment that pip made."""
+    wanted = rattler.MatchSpec("spacy-model-en_core_web_sm 3.8.*")
+    [records] = await rattler.Gateway().query(["conda-forge"], ["noarch"], [wanted], recursive=False)
+    await rattler.package_streaming.download_and_extract(rattler.Client(), records[0].url, WORK / "spacy-model")
+    [site_packages] = (WORK / "mem0").glob("lib/python*/site-packages")
+    (site_packages / "spacy-model.pth").write_text(str(WORK / "spacy-model" / "site-packages"))
