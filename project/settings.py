@@ -33,6 +33,8 @@ INSTALLED_APPS = [
     "apps.teams",
     "apps.index",
     "apps.memories",
+    "apps.semantic",
+    "apps.feedback",
     "apps.graphql_api",
 ]
 

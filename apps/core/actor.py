@@ -44,17 +44,26 @@ class Actor:
         if not self.has(role):
             raise Forbidden(f"The {self.role} role cannot {action}; it takes the {role} role or higher.")
 
-    def require_whole_team(self, role: Role, action: str) -> None:
-        """For what spans tag scopes: a limited admin could otherwise make itself an unlimited token."""
+    def require_every_tag(self, role: Role, action: str) -> None:
+        """For what belongs to no tag scope."""
         self.require(role, action)
-        if self.allowed_tags is not None or self.agent:
-            raise Forbidden(f"A token limited to an agent or to tags cannot {action}.")
+        if self.allowed_tags is not None:
+            raise Forbidden(f"A token limited to tags cannot {action}.")
+
+    def require_whole_team(self, role: Role, action: str) -> None:
+        """For what spans agents too: a bound admin could otherwise make itself an unbound token."""
+        self.require_every_tag(role, action)
+        if self.agent:
+            raise Forbidden(f"A token bound to an agent cannot {action}.")
 
     def limited_to(self, tags: Iterable[str] | None) -> "Actor":
         if tags is None:
             return self
         limit = frozenset(tags)
         return replace(self, allowed_tags=limit if self.allowed_tags is None else limit & self.allowed_tags)
+
+    def can_see(self, tags: Iterable[str]) -> bool:
+        return self.allowed_tags is None or not self.allowed_tags.isdisjoint(tags)
 
     def visible_tags(self, tags: Iterable[str]) -> list[str]:
         return [tag for tag in tags if self.allowed_tags is None or tag in self.allowed_tags]

@@ -1,5 +1,7 @@
 """Public ids: UUIDv7, which sort by creation and tell nothing of how much others have written."""
 
+import hashlib
+import json
 from uuid import UUID
 
 from uuid_utils.compat import uuid7
@@ -17,3 +19,8 @@ def parse_id(value: object) -> UUID:
         return UUID(str(value))
     except ValueError:
         return _NOBODY
+
+
+def digest_of(*parts: object) -> UUID:
+    """The same id for the same JSON values."""
+    return UUID(bytes=hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).digest())

@@ -94,11 +94,20 @@ def _check_json_node(value: Any, depth: int) -> None:
         raise ValueError(f"Holds a {type(value).__name__}, which is not JSON.")
 
 
-def _check_json(value: Any) -> Any:
+def _check_json(value: Any, most_bytes: int = limits.JSON_BYTES) -> Any:
     _check_json_node(value, 0)
-    if (size := len(json.dumps(value, ensure_ascii=False).encode())) > limits.JSON_BYTES:
-        raise _past_limit(f"Is {size:,} bytes of JSON; the limit is {limits.JSON_BYTES:,}. Store less in it.")
+    if (size := len(json.dumps(value, ensure_ascii=False).encode())) > most_bytes:
+        raise _past_limit(f"Is {size:,} bytes of JSON; the limit is {most_bytes:,}. Store less in it.")
     return value
+
+
+def check_result(value: Any, what: str, most_bytes: int = limits.JSON_BYTES) -> None:
+    """Hold JSON that a write would produce to the rules for JSON that is sent."""
+    try:
+        _check_json(value, most_bytes)
+    except ValueError as error:
+        refusal = LimitExceeded if isinstance(error, PydanticCustomError) else Invalid
+        raise refusal(f"{what} would not fit. {error}", field="value") from None
 
 
 def _in_utc(moment: datetime) -> datetime:

@@ -10,6 +10,7 @@ import strawberry
 from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.errors import LimitExceeded
+from apps.core.paging import Paging
 
 E = TypeVar("E", bound=type[enum.Enum])
 
@@ -65,6 +66,10 @@ def given(source: object = None, /, **more: object) -> dict[str, Any]:
     return {
         name: _plain(value) for name, value in fields.items() if value is not None and value is not strawberry.UNSET
     }
+
+
+def paging(first: int, after: str | None) -> Paging:
+    return Paging(first=first, after=after or None)
 
 
 def _plain(value: object) -> object:

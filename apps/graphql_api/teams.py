@@ -6,9 +6,8 @@ from strawberry import ID, UNSET, Parent
 from strawberry.scalars import JSON
 
 from apps.core.actor import Actor, Role
-from apps.core.paging import Paging
 from apps.graphql_api.common import Connection, DeleteResult
-from apps.graphql_api.support import Info, describe_enum, field, given, optional, text_or_null
+from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging, text_or_null
 from apps.teams import agents, audit, members, models, tokens
 
 describe_enum(
@@ -113,7 +112,7 @@ class Query:
 
     @field("Who changed what, latest first. For admins.")
     def audit_log(self, info: Info, first: int = 20, after: str | None = UNSET) -> Connection[AuditEntry]:
-        return Connection(page=audit.read_log(info.context.actor, Paging(**given(first=first, after=after))))
+        return Connection(page=audit.read_log(info.context.actor, paging(first, after)))
 
 
 @strawberry.type

@@ -9,11 +9,20 @@ from apps.index.keywords import add_keywords, remove_keywords
 from apps.index.models import Embedding, EmbeddingJob, Space
 from apps.index.spaces import spaces_to_write
 
+_COALESCING_DELAY = timedelta(seconds=2)
 
-def add_texts(team_id: int, texts: Mapping[UUID, str], delay: timedelta = timedelta()) -> None:
+
+def add_texts(team_id: int, texts: Mapping[UUID, str]) -> None:
     """Findable by keyword on commit, and by meaning once a worker has been."""
     add_keywords(team_id, texts)
-    jobs.enqueue(spaces_to_write(team_id), texts, delay)
+    jobs.enqueue(spaces_to_write(team_id), texts)
+
+
+def revise_texts(team_id: int, texts: Mapping[UUID, str]) -> None:
+    """For text that changes often: the old vectors serve a little longer, so that many changes embed once."""
+    remove_keywords(texts)
+    add_keywords(team_id, texts)
+    jobs.enqueue(spaces_to_write(team_id), texts, _COALESCING_DELAY)
 
 
 def remove_texts(team_id: int, memory_ids: Collection[UUID]) -> None:

@@ -2,7 +2,7 @@ from django.db import IntegrityError
 
 from apps.core.actor import Actor
 from apps.core.database import atomic_write
-from apps.core.errors import Conflict
+from apps.core.errors import Conflict, Invalid
 from apps.memories import indexing, repeats, trust
 from apps.memories.inputs import MemoryEdit
 from apps.memories.models import Action, Memory, Status
@@ -18,6 +18,8 @@ def edit_memory(actor: Actor, edit: MemoryEdit) -> Memory:
     if not changes:
         return memory
 
+    if "content" in changes and memory.key:
+        raise Invalid("A keyed memory's text follows its value. Store a new value under its key.", field="content")
     for name, value in changes.items():
         setattr(memory, name, value)
     memory.fingerprint = None if memory.current_status == Status.EXPIRED else repeats.fingerprint_of(memory)

@@ -8,10 +8,12 @@ from django.db.models.functions import Now
 
 from apps.core.actor import Actor
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import Memory, Status, Tier
+from apps.memories.models import MESSAGE, KeyScope, Memory, Status, Tier
 
 CURATED = Q(tier__in=[tier.value for tier in Tier if tier != Tier.PROPOSED])
+NEEDS_REVIEW = Q(tier=Tier.PROPOSED.value) & ~Q(kind=MESSAGE)
 
+_KEYS_OF = {KeyScope.WORKSPACE: ~Q(key="") & Q(workflow_id=""), KeyScope.WORKFLOW: ~Q(key="") & ~Q(workflow_id="")}
 _LOOKUPS = {
     "tiers": "tier__in",
     "kinds": "kind__in",
@@ -20,6 +22,8 @@ _LOOKUPS = {
     "thread": "thread",
     "run_id": "run_id",
     "document_id": "document_id",
+    "workflow_id": "workflow_id",
+    "contains": "content__icontains",
     "min_confidence": "confidence__gte",
     "occurred_after": "occurred_at__gte",
     "occurred_before": "occurred_at__lt",
@@ -48,6 +52,14 @@ def matching(actor: Actor, wanted: MemoryFilter) -> Q:
     if wanted.tags:
         # A hidden tag matches nothing, or filtering by it would show which visible rows carry it.
         condition &= Q(tags__overlap=actor.visible_tags(wanted.tags))
+    if wanted.without_kinds:
+        condition &= ~Q(kind__in=wanted.without_kinds)
+    if wanted.key_scope:
+        condition &= _KEYS_OF[wanted.key_scope]
+    if wanted.workflow_id:
+        condition &= ~Q(key="")  # Implied, but it is what the index is on.
+    if wanted.needs_review:
+        condition &= NEEDS_REVIEW
     if wanted.statuses:
         condition &= with_status(*wanted.statuses)
     return condition

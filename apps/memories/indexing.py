@@ -19,8 +19,11 @@ def index_new(team_id: int, memories: Sequence[Memory]) -> None:
 
 
 def index_changed(memory: Memory) -> None:
-    entries.remove_texts(memory.team_id, [memory.pk])
-    index_new(memory.team_id, [memory])
+    if memory.key:
+        entries.revise_texts(memory.team_id, {memory.pk: memory.searchable_text})
+    else:
+        entries.remove_texts(memory.team_id, [memory.pk])
+        index_new(memory.team_id, [memory])
 
 
 @atomic_write

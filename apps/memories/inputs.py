@@ -18,13 +18,13 @@ from apps.core.inputs import (
     lenient,
     text,
 )
-from apps.memories.models import Status, Tier
+from apps.memories.models import KeyScope, Status, Tier
 
 DEFAULT_CONFIDENCE = 0.8
 RESERVED_KINDS = {
     "chunk": "upload a document",
     "relation": "add a fact to the graph",
-    "feedback": "set record feedback",
+    "feedback": "use setRecordFeedback (the set_use_case_record_feedback tool)",
 }
 
 
@@ -46,6 +46,13 @@ def _curated(tier: Tier) -> Tier:
     return tier
 
 
+def _scope_meant(scope: str) -> str:
+    if scope.lower() == "use_case":
+        raise ValueError(f"'use_case' is reserved. Choose workspace or workflow, or {RESERVED_KINDS['feedback']}.")
+    return "workflow" if scope.lower() == "pipeline" else scope.lower()
+
+
+Scope = Annotated[KeyScope, lenient(_scope_meant)]
 Kind = Annotated[str, text(50), lenient(str.lower), AfterValidator(_one_word)]
 WritableKind = Annotated[Kind, AfterValidator(_unreserved)]
 AnyTier = Annotated[Tier, lenient(str.lower)]
@@ -109,16 +116,22 @@ class MemoryFilter(Input):
     tags: Tags | None = None
     tiers: Annotated[list[AnyTier], Field(max_length=limits.TAGS)] | None = None
     kinds: Annotated[list[Kind], Field(max_length=limits.TAGS)] | None = None
+    without_kinds: Annotated[list[Kind], Field(max_length=limits.TAGS)] | None = None
     statuses: Annotated[list[Annotated[Status, lenient(str.lower)]], Field(max_length=limits.TAGS)] | None = None
     agent_id: Name | None = None
     source: Annotated[str, text(limits.SOURCE_CHARACTERS)] | None = None
     thread: Name | None = None
     run_id: Name | None = None
     document_id: Id | None = None
+    key_scope: Scope | None = None
+    workflow_id: Name | None = None
+    contains: Name | None = None
+    #: True keeps to the review queue.
+    needs_review: bool | None = None
     min_confidence: Fraction | None = None
     occurred_after: Moment | None = None
     occurred_before: Moment | None = None
 
     @property
     def is_empty(self) -> bool:
-        return all(value is None or value == [] for value in vars(self).values())
+        return all(value is None or value is False or value == [] for value in vars(self).values())

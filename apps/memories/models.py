@@ -36,6 +36,11 @@ class IndexState(models.TextChoices):
     FAILED = "failed"
 
 
+class KeyScope(models.TextChoices):
+    WORKSPACE = "workspace"
+    WORKFLOW = "workflow"
+
+
 class Action(models.TextChoices):
     CREATED = "created"
     EDITED = "edited"
@@ -49,6 +54,7 @@ class Versioned(models.Model):
     """The part of a memory that can change, and that each revision keeps."""
 
     content = models.TextField()
+    value = models.JSONField(null=True, blank=True, help_text="A keyed memory's value, which its content spells out.")
     tier = models.CharField(max_length=10, choices=Tier, default=Tier.PROPOSED)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     tags = ArrayField(models.TextField(), default=list, blank=True)
@@ -71,6 +77,9 @@ class Memory(Versioned):
     source = models.CharField(max_length=limits.SOURCE_CHARACTERS, blank=True)
     author = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     thread = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    role = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="A message's role.")
+    key = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    workflow_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="Blank for the workspace.")
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     document_id = models.UUIDField(null=True, blank=True, help_text="The document that it is a chunk of.")
     proposed_by = models.TextField(help_text="The actor that wrote it, and owns it.")
@@ -90,6 +99,8 @@ class Memory(Versioned):
         verbose_name_plural = "memories"
         constraints = [
             models.UniqueConstraint(fields=["fingerprint"], name="repeats_are_one_memory"),
+            models.UniqueConstraint(fields=["team", "workflow_id", "key"], condition=~Q(key=""), name="one_per_key"),
+            models.CheckConstraint(condition=Q(key="") | Q(value__isnull=False), name="a_key_has_a_value"),
             models.CheckConstraint(condition=Q(confidence__range=(0, 1)), name="confidence_is_a_fraction"),
             models.CheckConstraint(condition=Q(tier__in=Tier.values), name="tier_is_known"),
             models.CheckConstraint(
@@ -121,6 +132,10 @@ class Memory(Versioned):
     def current_status(self) -> Status:
         has_expired = self.status == Status.ACTIVE and self.expires_at and self.expires_at <= timezone.now()
         return Status.EXPIRED if has_expired else Status(self.status)
+
+    @property
+    def key_scope(self) -> KeyScope | None:
+        return (KeyScope.WORKFLOW if self.workflow_id else KeyScope.WORKSPACE) if self.key else None
 
     @property
     def searchable_text(self) -> str:

@@ -1,10 +1,9 @@
 """The same team, agent, kind, tags and text is one memory. A unique fingerprint holds that."""
 
-import hashlib
-import json
 from collections.abc import Iterable
 from uuid import UUID
 
+from apps.core.ids import digest_of
 from apps.core.text import fold_case
 from apps.memories.filters import with_status
 from apps.memories.models import MESSAGE, Memory, Status
@@ -12,10 +11,9 @@ from apps.memories.models import MESSAGE, Memory, Status
 
 def fingerprint_of(memory: Memory) -> UUID | None:
     """None for a memory that is never folded into another."""
-    if memory.kind == MESSAGE or memory.status == Status.SUPERSEDED:
+    if memory.kind == MESSAGE or memory.key or memory.status == Status.SUPERSEDED:
         return None
-    identity = [memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content)]
-    return UUID(bytes=hashlib.blake2b(json.dumps(identity).encode(), digest_size=16).digest())
+    return digest_of(memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content))
 
 
 def release_expired(fingerprints: Iterable[UUID | None]) -> None:

@@ -1,5 +1,7 @@
 """Agents: names that callers pick, and the tags each is limited to."""
 
+from django.db.models import QuerySet
+
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Forbidden
@@ -8,8 +10,11 @@ from apps.teams import audit
 from apps.teams.models import Agent
 
 
-class AgentSettings(Input):
+class AgentReference(Input):
     agent_id: Name
+
+
+class AgentSettings(AgentReference):
     #: None or empty lifts the limit.
     allowed_tags: Tags | None = None
 
@@ -40,6 +45,16 @@ def writing_as(actor: Actor, agent_id: str | None) -> Actor:
 
 def ensure_agent(actor: Actor, name: str) -> Agent:
     return Agent.objects.get_or_create(team_id=actor.team_id, name=name)[0]
+
+
+def agents_within(actor: Actor) -> QuerySet[Agent]:
+    """The agents whose own data the actor may see: the one it is bound to, or those that keep to its tags."""
+    agents = Agent.objects.filter(team_id=actor.team_id)
+    if actor.agent:
+        return agents.filter(name=actor.agent)
+    return (
+        agents if actor.allowed_tags is None else agents.filter(allowed_tags__contained_by=sorted(actor.allowed_tags))
+    )
 
 
 def list_agents(actor: Actor) -> list[Agent]:

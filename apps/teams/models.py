@@ -82,3 +82,15 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.action}"
+
+
+class IdempotentRequest(models.Model):
+    """A write that was made under an idempotency key. Both digests are hashes, so it holds no text."""
+
+    id = models.UUIDField(primary_key=True, help_text="A digest of the team, the writer and the key.")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    digest = models.UUIDField(help_text="A digest of the request.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Request {self.pk}"

@@ -16,6 +16,24 @@ AIMED = {
     "deleteMemory": 'id: "$memory"',
     "deleteMemories": 'filter: {source: "vault"}',
     "retryFailedEmbeddings": "",
+    "recallMemory": 'key: "launch", scope: WORKSPACE',
+    "storeKeyedMemory": 'input: {key: "launch", value: "Mine", scope: WORKSPACE, merge: APPEND}',
+    "deleteKeyedMemory": 'key: "launch", scope: WORKSPACE',
+    "conversation": 'taskId: "chat"',
+    "clearAgent": 'agentId: "keeper"',
+    "semanticMemory": 'agentId: "keeper"',
+    "semanticMemoryHistory": 'agentId: "keeper"',
+    "updateSemanticMemory": 'agentId: "keeper", input: {key: "launch", value: 1}',
+    "deleteSemanticMemory": 'agentId: "keeper", key: "launch"',
+    "revertSemanticMemory": 'agentId: "keeper", revision: 0',
+    "recordFeedback": 'useCaseId: "leads", rowId: "1"',
+    "recordFeedbackList": 'useCaseId: "leads"',
+    "recordFeedbackHistory": 'useCaseId: "leads", rowId: "1"',
+    "recordFeedbackSummary": 'useCaseId: "leads"',
+    "recordFeedbackGuard": 'config: {useCaseIdInputKey: "u", rowIdInputKey: "r"}, stepInputData: {u: "leads", r: 1}',
+    "setRecordFeedback": 'useCaseId: "leads", rowId: "1", input: {status: GOOD_FIT}',
+    "clearRecordFeedback": 'useCaseId: "leads", rowId: "1"',
+    "promoteFeedbackPattern": 'useCaseId: "leads", input: {status: NOT_FIT, content: "Mine"}',
     "agents": "",
     "tokens": "",
     "members": "",
@@ -26,5 +44,8 @@ AIMED = {
     "removeMember": 'username: "colleague"',
 }
 
-#: These read and change nothing that is stored.
-AIMLESS = {"viewer", "embedding", "createToken"}
+#: These read and change nothing that is already stored.
+AIMLESS = {"viewer", "embedding", "createToken", "addMessage"}
+
+#: What is meant to cross tag scopes, though never teams: that a key is taken, and the guard's decision.
+ACROSS_SCOPES = {"storeKeyedMemory", "recordFeedback", "recordFeedbackGuard"}

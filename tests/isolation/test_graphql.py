@@ -12,7 +12,7 @@ from graphql import get_named_type, is_leaf_type
 from apps.core.actor import Role
 from apps.core.database import fetch
 from apps.graphql_api.schema import schema
-from tests.isolation.operations import AIMED, AIMLESS
+from tests.isolation.operations import ACROSS_SCOPES, AIMED, AIMLESS
 from tests.isolation.world import MARKER, build_world
 from tests.support.cast import cast_member, embed_all, post_graphql, remember
 
@@ -69,7 +69,8 @@ def test_an_intruder_gets_nothing_and_changes_nothing(operation, admin, outsider
 
     for intruder, (reply, rows) in zip(intruders, attempts, strict=True):
         assert MARKER not in reply
-        assert reply == attempt(intruder, document)[0]
+        if intruder is outsider or operation not in ACROSS_SCOPES:
+            assert reply == attempt(intruder, document)[0]
         assert rows_of_world <= rows
     # The aim is true: for the owner, the same request does reach the world.
     assert '"errors"' not in owners_reply

@@ -4,7 +4,7 @@ import strawberry
 from strawberry import ID
 from strawberry.scalars import JSON
 
-from apps.graphql_api.memories.types import Status, Tier
+from apps.graphql_api.memories.types import KeyScope, Status, Tier
 from apps.graphql_api.support import field, optional
 
 
@@ -40,12 +40,17 @@ class MemoryFilter:
     tags: list[str] | None = optional("Leaves out untagged memories.")
     tiers: list[Tier] | None = optional("The tiers wanted.")
     kinds: list[str] | None = optional("The kinds wanted.")
+    without_kinds: list[str] | None = optional("The kinds not wanted.")
     statuses: list[Status] | None = optional("Without it, lists give active memories and deletion takes all.")
     agent_id: ID | None = optional("The agent that they belong to.")
     source: str | None = optional("Their source, exactly.")
     thread: str | None = optional("Their conversation, exactly.")
     run_id: ID | None = optional("The run that wrote them.")
     document_id: ID | None = optional("The document that they are chunks of.")
+    key_scope: KeyScope | None = optional("Keyed memories of this scope.")
+    workflow_id: ID | None = optional("Keyed memories of this workflow.")
+    contains: str | None = optional("Text that they hold, in any case.")
+    needs_review: bool | None = optional("True keeps to the review queue.")
     min_confidence: float | None = optional("From 0 to 1.")
     occurred_after: datetime | None = optional("At or after this time.")
     occurred_before: datetime | None = optional("Before this time.")

@@ -5,11 +5,10 @@ import strawberry
 from django.utils import timezone
 from strawberry import ID, UNSET
 
-from apps.core.paging import Paging
 from apps.graphql_api.common import Connection, DeleteResult
 from apps.graphql_api.memories.inputs import MemoryFilter, MemoryInput, MemoryPatch
 from apps.graphql_api.memories.types import Memory, MemoryStats, StoreResult, Tier
-from apps.graphql_api.support import Info, field, given
+from apps.graphql_api.support import Info, field, given, paging
 from apps.memories import editing, erasing, indexing, reading, review, storing
 from apps.memories import inputs as core
 from apps.memories.stats import Stats
@@ -25,8 +24,8 @@ class Query:
     def memories(
         self, info: Info, filter: MemoryFilter | None = UNSET, first: int = 20, after: str | None = UNSET
     ) -> Connection[Memory]:
-        wanted, paging = core.MemoryFilter(**given(filter)), Paging(**given(first=first, after=after))
-        return Connection(page=reading.list_memories(info.context.actor, wanted, paging))
+        wanted = core.MemoryFilter(**given(filter))
+        return Connection(page=reading.list_memories(info.context.actor, wanted, paging(first, after)))
 
     @field("Counts, size and embedding progress.", graphql_type=MemoryStats)
     def memory_stats(self, info: Info) -> Any:

@@ -4,12 +4,11 @@ import strawberry
 from strawberry import ID, UNSET, Parent
 from strawberry.scalars import JSON
 
-from apps.core.paging import Paging
 from apps.graphql_api.common import Connection, Count, counts
-from apps.graphql_api.support import Info, describe_enum, field, given, text_or_null
+from apps.graphql_api.support import Info, describe_enum, field, paging, text_or_null
 from apps.memories import models, reading
 from apps.memories.inputs import MemoryReference
-from apps.memories.models import Action, IndexState, Status, Tier
+from apps.memories.models import Action, IndexState, KeyScope, Status, Tier
 from apps.memories.stats import Stats
 
 describe_enum(
@@ -38,6 +37,12 @@ describe_enum(
     FAILED="The embedder kept failing on this text; see `indexError`.",
 )
 describe_enum(
+    KeyScope,
+    "Where a key is unique.",
+    WORKSPACE="Across the team.",
+    WORKFLOW="Within one workflow.",
+)
+describe_enum(
     Action,
     "The change that made a revision.",
     name="RevisionAction",
@@ -53,6 +58,7 @@ describe_enum(
 @strawberry.type
 class Versioned:
     content: str = field("The text.")
+    value: JSON | None = field("A keyed memory's value.")
     tier: Tier = field("How far it is trusted.")
     metadata: JSON = field("The writer's own JSON object. Teamlore gives its keys no meaning.")
     confidence: float = field("The writer's confidence, from 0 to 1.")
@@ -83,6 +89,10 @@ class Memory(Versioned):
     source: str | None = text_or_null("source", "Where it came from.")
     author: str | None = text_or_null("author", "Who said it.")
     thread: str | None = text_or_null("thread", "The conversation that it is part of.")
+    role: str | None = text_or_null("role", "A message's role, such as `user` or `assistant`.")
+    key: str | None = text_or_null("key", "A keyed memory's key.")
+    key_scope: KeyScope | None = field("Where its key is unique.")
+    workflow_id: ID | None = text_or_null("workflow_id", "The workflow that its key belongs to.", ID | None)
     proposed_by: str = field("Its owner, set by the server: `agent:NAME`, `token:ID`, `user:NAME` or `system:JOB`.")
     revision: int = field("Counts its changes from 1. Pass it as `expectedRevision`.")
     access_count: int = field("How often it was handed out or repeated. It lags by a few seconds.")
@@ -110,8 +120,8 @@ class Memory(Versioned):
     def revisions(
         memory: Parent[models.Memory], info: Info, first: int = 20, after: str | None = UNSET
     ) -> Connection[Revision]:
-        paging = Paging(**given(first=first, after=after))
-        return Connection(page=reading.list_revisions(info.context.actor, MemoryReference(id=memory.pk), paging))
+        reference = MemoryReference(id=memory.pk)
+        return Connection(page=reading.list_revisions(info.context.actor, reference, paging(first, after)))
 
 
 @strawberry.type(description="The outcome of one write.")

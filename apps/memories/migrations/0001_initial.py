@@ -19,6 +19,12 @@ class Migration(migrations.Migration):
             fields=[
                 ("content", models.TextField()),
                 (
+                    "value",
+                    models.JSONField(
+                        blank=True, help_text="A keyed memory's value, which its content spells out.", null=True
+                    ),
+                ),
+                (
                     "tier",
                     models.CharField(
                         choices=[
@@ -61,6 +67,9 @@ class Migration(migrations.Migration):
                 ("source", models.CharField(blank=True, max_length=500)),
                 ("author", models.CharField(blank=True, max_length=200)),
                 ("thread", models.CharField(blank=True, max_length=200)),
+                ("role", models.CharField(blank=True, help_text="A message's role.", max_length=200)),
+                ("key", models.CharField(blank=True, max_length=200)),
+                ("workflow_id", models.CharField(blank=True, help_text="Blank for the workspace.", max_length=200)),
                 ("run_id", models.CharField(blank=True, max_length=200)),
                 (
                     "document_id",
@@ -107,6 +116,12 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("content", models.TextField()),
+                (
+                    "value",
+                    models.JSONField(
+                        blank=True, help_text="A keyed memory's value, which its content spells out.", null=True
+                    ),
+                ),
                 (
                     "tier",
                     models.CharField(
@@ -221,6 +236,20 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="memory",
             constraint=models.UniqueConstraint(fields=("fingerprint",), name="repeats_are_one_memory"),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("key", ""), _negated=True),
+                fields=("team", "workflow_id", "key"),
+                name="one_per_key",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="memory",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("key", ""), ("value__isnull", False), _connector="OR"), name="a_key_has_a_value"
+            ),
         ),
         migrations.AddConstraint(
             model_name="memory",

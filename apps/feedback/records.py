@@ -1,0 +1,117 @@
+"""People's verdicts on the records of a use case. They have no tags, so a limited caller gets only the decision."""
+
+from typing import Annotated
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from pydantic import AfterValidator, Field
+
+from apps.core import limits
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write, lock
+from apps.core.inputs import Input, Name, Note, lenient
+from apps.core.paging import Page, Paging, paginate
+from apps.feedback.models import FeedbackChange, FeedbackStatus, RecordFeedback, Verdict
+from apps.memories.revisions import check_revision
+from apps.teams import audit
+from apps.teams.idempotency import Retriable, is_retry
+
+
+def _a_verdict(status: FeedbackStatus) -> FeedbackStatus:
+    if status == FeedbackStatus.UNREVIEWED:
+        raise ValueError("Must be good_fit, not_fit or needs_review. To make a record unreviewed, clear it.")
+    return status
+
+
+GivenStatus = Annotated[FeedbackStatus, lenient(str.lower), AfterValidator(_a_verdict)]
+Reason = Annotated[Name, AfterValidator(str.strip)]
+Reasons = Annotated[list[Reason], Field(max_length=limits.REASONS), AfterValidator(lambda each: [*dict.fromkeys(each)])]
+
+
+class UseCase(Input):
+    use_case_id: Name
+
+
+class FeedbackFilter(UseCase):
+    status: GivenStatus | None = None
+    reason: Reason | None = None
+
+
+class Record(UseCase):
+    row_id: Name
+
+
+class SeenRecord(Record, Retriable):
+    #: 0 for a record that was never reviewed.
+    expected_revision: int | None = None
+
+
+class NewFeedback(SeenRecord):
+    status: GivenStatus
+    comment: Note = ""
+    reasons: Reasons = []
+
+
+def get_feedback(actor: Actor, record: Record) -> RecordFeedback:
+    feedback = _stored_or_unreviewed(actor, record)
+    if actor.allowed_tags is None:
+        return feedback
+    return RecordFeedback(use_case_id=record.use_case_id, row_id=record.row_id, status=feedback.status)
+
+
+def reviewed(actor: Actor) -> QuerySet[RecordFeedback]:
+    actor.require_every_tag(Role.READER, "list record feedback")
+    return RecordFeedback.objects.filter(team_id=actor.team_id).exclude(status=FeedbackStatus.UNREVIEWED)
+
+
+def matching(actor: Actor, wanted: FeedbackFilter) -> QuerySet[RecordFeedback]:
+    feedback = reviewed(actor).filter(use_case_id=wanted.use_case_id)
+    if wanted.status:
+        feedback = feedback.filter(status=wanted.status)
+    return feedback.filter(reasons__contains=[wanted.reason]) if wanted.reason else feedback
+
+
+def list_feedback(actor: Actor, wanted: FeedbackFilter, paging: Paging) -> Page[RecordFeedback]:
+    return paginate(matching(actor, wanted), paging, "-updated_at")
+
+
+def read_history(actor: Actor, record: Record, paging: Paging) -> Page[FeedbackChange]:
+    actor.require_every_tag(Role.READER, "read the history of record feedback")
+    return paginate(FeedbackChange.objects.filter(feedback__in=_stored(actor, record)), paging, "-revision")
+
+
+def set_feedback(actor: Actor, new: NewFeedback) -> RecordFeedback:
+    return _give_verdict(actor, new, new.status, new.comment, new.reasons)
+
+
+def clear_feedback(actor: Actor, seen: SeenRecord) -> RecordFeedback:
+    return _give_verdict(actor, seen, FeedbackStatus.UNREVIEWED, "", [])
+
+
+@atomic_write
+def _give_verdict(actor: Actor, seen: SeenRecord, status: str, comment: str, reasons: list[str]) -> RecordFeedback:
+    actor.require_every_tag(Role.CURATOR, "set or clear record feedback")
+    is_repeated = is_retry(actor, seen)
+    lock("feedback", actor.team_id, seen.use_case_id, seen.row_id)
+    feedback = _stored_or_unreviewed(actor, seen)
+    if is_repeated:
+        return feedback
+    check_revision(seen.expected_revision, feedback.revision)
+    if (feedback.status, feedback.comment, feedback.reasons) == (status, comment, reasons):
+        return feedback
+
+    feedback.status, feedback.comment, feedback.reasons = status, comment, reasons
+    feedback.revision, feedback.updated_by, feedback.updated_at = feedback.revision + 1, actor.name, timezone.now()
+    feedback.save()
+    feedback.changes.create(**{field.name: getattr(feedback, field.name) for field in Verdict._meta.fields})
+    audit.record(actor, "feedback.changed", [seen.row_id], use_case=seen.use_case_id, status=status)
+    return feedback
+
+
+def _stored(actor: Actor, record: Record) -> QuerySet[RecordFeedback]:
+    return RecordFeedback.objects.filter(team_id=actor.team_id, use_case_id=record.use_case_id, row_id=record.row_id)
+
+
+def _stored_or_unreviewed(actor: Actor, record: Record) -> RecordFeedback:
+    unreviewed = RecordFeedback(team_id=actor.team_id, use_case_id=record.use_case_id, row_id=record.row_id)
+    return _stored(actor, record).first() or unreviewed

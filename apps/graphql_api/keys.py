@@ -1,0 +1,64 @@
+from typing import Any
+
+import strawberry
+from strawberry import ID, UNSET
+from strawberry.scalars import JSON
+
+from apps.graphql_api.common import DeleteResult
+from apps.graphql_api.memories.types import KeyScope, Memory, Tier
+from apps.graphql_api.support import Info, describe_enum, field, given, optional
+from apps.memories import keys
+from apps.memories.merging import MergeStrategy
+
+describe_enum(
+    MergeStrategy,
+    "How a value meets the one already under its key. A missing key takes the value given.",
+    OVERWRITE="Replace it.",
+    APPEND="Add the value, or a list's items, to the end. The result is always a list.",
+    MAX="Keep the larger number.",
+    MIN="Keep the smaller number.",
+    INCREMENT="Add the numbers.",
+)
+
+
+@strawberry.input(description="A value to store under a key. Where the key exists, fields left out stay as they are.")
+class KeyedMemoryInput:
+    key: str = field("Matched exactly.")
+    value: JSON = field("Any JSON but null.")
+    scope: KeyScope = field("Where the key is unique.", default=KeyScope.WORKFLOW)
+    workflow_id: ID | None = optional("The WORKFLOW scope needs it.")
+    kind: str | None = optional("`insight` by default.")
+    confidence: float | None = optional("From 0 to 1; 0.8 by default.")
+    merge: MergeStrategy = field("How it meets the stored value.", default=MergeStrategy.OVERWRITE)
+    tier: Tier | None = optional("PROPOSED by default. Only curators write the others.")
+    tags: list[str] | None = optional("Case does not matter.")
+    run_id: ID | None = optional("The run that is writing.")
+    expected_revision: int | None = optional("The revision that you read; 0 if the key must be new.")
+    idempotency_key: str | None = optional("Makes a retry of this same request harmless.")
+
+
+@strawberry.type
+class Query:
+    @field(
+        "The active memory under a key. `memories` and `searchMemories` filter by scope.", graphql_type=Memory | None
+    )
+    def recall_memory(
+        self, info: Info, key: str, scope: KeyScope = KeyScope.WORKFLOW, workflow_id: ID | None = UNSET
+    ) -> Any:
+        return keys.recall(
+            info.context.actor, keys.KeyReference(**given(key=key, scope=scope, workflow_id=workflow_id))
+        )
+
+
+@strawberry.type
+class Mutation:
+    @field("Store a value under a key, merging it atomically with what is there.", graphql_type=Memory)
+    def store_keyed_memory(self, info: Info, input: KeyedMemoryInput) -> Any:
+        return keys.store_keyed(info.context.actor, keys.KeyedValue(**given(input)))
+
+    @field("Erase the memory under a key, for good.")
+    def delete_keyed_memory(
+        self, info: Info, key: str, scope: KeyScope = KeyScope.WORKFLOW, workflow_id: ID | None = UNSET
+    ) -> DeleteResult:
+        reference = keys.KeyReference(**given(key=key, scope=scope, workflow_id=workflow_id))
+        return DeleteResult(deleted=keys.delete_keyed(info.context.actor, reference))

@@ -1,0 +1,53 @@
+"""Conversations: messages in order, with their task as the thread."""
+
+from apps.core.actor import Actor
+from apps.core.database import atomic_write
+from apps.core.inputs import Input, JsonObject, Moment, Name, OptionalName, Tags, Text
+from apps.core.paging import Page, Paging, paginate
+from apps.memories.erasing import delete_memories
+from apps.memories.filters import active_matching
+from apps.memories.inputs import MemoryFilter, NewMemory
+from apps.memories.models import MESSAGE, Memory, as_peers
+from apps.memories.storing import draft_memory, record_new
+from apps.teams.agents import AgentReference, writing_as
+
+
+class NewMessage(Input):
+    content: Text
+    role: Name
+    agent_id: Name | None = None
+    task_id: OptionalName = ""
+    author: OptionalName = ""
+    metadata: JsonObject = {}
+    tags: Tags | None = None
+    occurred_at: Moment | None = None
+    run_id: OptionalName = ""
+
+
+class History(Input):
+    agent_id: Name | None = None
+    task_id: Name | None = None
+    latest_first: bool = False
+
+
+@atomic_write
+def add_message(actor: Actor, message: NewMessage) -> Memory:
+    new = NewMemory(**message.model_dump(exclude={"role", "task_id"}), kind=MESSAGE, thread=message.task_id)
+    memory = draft_memory(writing_as(actor, message.agent_id), new)
+    memory.role = message.role
+    memory.save(force_insert=True)
+    record_new(actor, [memory])
+    return memory
+
+
+def read_history(actor: Actor, history: History, paging: Paging) -> Page[Memory]:
+    wanted = MemoryFilter(kinds=[MESSAGE], agent_id=history.agent_id, thread=history.task_id)
+    order = "-occurred_at" if history.latest_first else "occurred_at"
+    page = paginate(Memory.objects.filter(active_matching(actor, wanted)), paging, order)
+    as_peers(page.rows)
+    return page
+
+
+def clear_agent(actor: Actor, agent: AgentReference) -> int:
+    """Delete those of an agent's memories and messages that the actor may change."""
+    return delete_memories(actor, MemoryFilter(agent_id=agent.agent_id))

@@ -1,0 +1,154 @@
+"""Keyed memories: exact values that many agents can update at once."""
+
+import json
+from typing import Annotated, Any
+
+from django.db.models import QuerySet
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+
+from apps.core import limits
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write, lock
+from apps.core.errors import Conflict, Forbidden, NotFound
+from apps.core.inputs import Fraction, Input, Json, Name, OptionalName, Tags, check_result, lenient
+from apps.memories import indexing, trust
+from apps.memories.erasing import erase
+from apps.memories.filters import with_status
+from apps.memories.inputs import AnyTier, NewMemory, Scope, WritableKind
+from apps.memories.merging import MergeStrategy, merged
+from apps.memories.models import Action, KeyScope, Memory, Status, Tier
+from apps.memories.revisions import check_revision, save_revision
+from apps.memories.storing import draft_memory, record_new
+from apps.teams.idempotency import Retriable, is_retry
+
+DEFAULT_KIND = "insight"
+REVISIONS_KEPT = 50
+
+
+def _not_null(value: Any) -> Any:
+    if value is None:
+        raise ValueError("Must not be null. To remove a key, delete it.")
+    return value
+
+
+class KeySpace(Input):
+    scope: Scope = KeyScope.WORKFLOW
+    workflow_id: OptionalName = Field("", validate_default=True)
+
+    @field_validator("workflow_id")
+    @classmethod
+    def _as_the_scope_needs(cls, workflow_id: str, info: ValidationInfo) -> str:
+        if info.data.get("scope") != KeyScope.WORKFLOW:
+            return ""
+        if not workflow_id.strip():
+            raise ValueError("The workflow scope needs it. Give one, or use the workspace scope.")
+        return workflow_id
+
+
+class KeyReference(KeySpace):
+    key: Name
+
+
+class KeyedValue(KeyReference, Retriable):
+    """Where the key exists, fields left out stay as they are."""
+
+    value: Annotated[Json, AfterValidator(_not_null)]
+    merge: Annotated[MergeStrategy, lenient(str.lower)] = MergeStrategy.OVERWRITE
+    kind: WritableKind | None = None
+    confidence: Fraction | None = None
+    tier: AnyTier | None = None
+    tags: Tags | None = None
+    run_id: OptionalName = ""
+    #: 0 for a key that must be new.
+    expected_revision: int | None = None
+
+
+def recall(actor: Actor, reference: KeyReference) -> Memory | None:
+    return _under(actor, reference).filter(actor.scope(), with_status(Status.ACTIVE)).first()
+
+
+def is_taken(actor: Actor, reference: KeyReference) -> bool:
+    return _under(actor, reference).exists()
+
+
+@atomic_write
+def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
+    trust.require_tier(actor, write.tier or Tier.PROPOSED)
+    is_repeated = is_retry(actor, write)
+    lock("key", actor.team_id, write.workflow_id, write.key)  # A row's lock would not cover a key's first write.
+    memory = _under(actor, write).select_for_update().first()
+    if memory and not actor.can_see(memory.tags):
+        raise Conflict("Is taken outside your tags. Choose another key.", field="key")
+    if is_repeated:
+        if memory is None:
+            raise NotFound("This write was made already, and the key has been deleted since.", field="key")
+        return memory
+    return _merge_into(actor, memory, write) if memory else _create(actor, write)
+
+
+@atomic_write
+def delete_keyed(actor: Actor, reference: KeyReference) -> int:
+    actor.require(Role.AGENT, "delete memories")
+    memory = _under(actor, reference).filter(actor.scope()).select_for_update().first()
+    if memory is None:
+        raise NotFound("No memory has this key.", field="key")
+    trust.require_change(actor, memory)
+    return erase(actor, [memory.pk])
+
+
+def _under(actor: Actor, reference: KeyReference) -> QuerySet[Memory]:
+    keyed = Memory.objects.exclude(key="")
+    return keyed.filter(team_id=actor.team_id, workflow_id=reference.workflow_id, key=reference.key)
+
+
+def _create(actor: Actor, write: KeyedValue) -> Memory:
+    check_revision(write.expected_revision, 0)
+    value = merged(write.merge, None, write.value)
+    given = write.model_dump(include={"kind", "confidence", "tier", "tags", "run_id"}, exclude_none=True)
+    memory = draft_memory(actor, NewMemory(**{"kind": DEFAULT_KIND, **given}, content=_spell(write.key, value)))
+    memory.key, memory.workflow_id, memory.value, memory.fingerprint = write.key, write.workflow_id, value, None
+    memory.save(force_insert=True)
+    record_new(actor, [memory])
+    return memory
+
+
+def _merge_into(actor: Actor, memory: Memory, write: KeyedValue) -> Memory:
+    is_in_use = memory.current_status == Status.ACTIVE
+    if is_in_use and memory.is_curated and not actor.has(Role.CURATOR):
+        raise Forbidden("Only a curator changes a curated key. Store your value under another.", field="key")
+    if is_in_use or write.expected_revision:
+        check_revision(write.expected_revision, memory.revision)
+    value = merged(write.merge, memory.value if is_in_use else None, write.value)
+    check_result(value, "The merged value")
+    content = _spell(write.key, value)
+    if memory.status == Status.REJECTED and content == memory.content and write.tier is None:
+        return memory
+
+    changes = write.model_dump(include={"kind", "confidence", "tier"}, exclude_none=True) | {"content": content}
+    if write.tags is not None:
+        # Someone else's key gains tags but loses none, which would hide it from its other writers.
+        kept = [] if trust.may_change(actor, memory) else actor.visible_tags(memory.tags)
+        changes["tags"] = actor.tags_to_write([*write.tags, *kept], current=memory.tags)
+    if not is_in_use:
+        changes = {"status": Status.ACTIVE, "tier": Tier.PROPOSED, "expires_at": None, "rejection_reason": ""} | changes
+    if all(getattr(memory, name) == new for name, new in changes.items()) and _is_same(value, memory.value):
+        return memory
+
+    has_new_text = content != memory.content
+    for name, new in (changes | {"value": value}).items():
+        setattr(memory, name, new)
+    save_revision(actor, memory, Action.EDITED, write.run_id)
+    memory.revisions.filter(number__lte=memory.revision - REVISIONS_KEPT).delete()
+    if has_new_text:
+        indexing.index_changed(memory)
+    return memory
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    """Unlike ==, this tells true from 1."""
+    return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
+
+
+def _spell(key: str, value: Any) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)
+    return f"{key}: {text}"[: limits.TEXT_CHARACTERS]
