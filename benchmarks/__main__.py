@@ -7,7 +7,7 @@ import platform
 import time
 from pathlib import Path
 
-from benchmarks import against_mem0, quality, scale
+from benchmarks import against_mem0, documents, graph, quality, scale
 from benchmarks.bench import Bench
 from benchmarks.datasets import read_sets
 from tests.support.installation import Installation
@@ -22,6 +22,8 @@ PARTS = {
     "fidelity": scale.fidelity,
     "load": scale.under_load,
     "footprint": scale.footprint,
+    "documents": documents.pdf_times,
+    "graph": graph.lookups,
 }
 
 

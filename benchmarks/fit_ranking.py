@@ -86,8 +86,7 @@ def fit_all(teams):
 def examples_of(basis, set_name, team, sort, scope, stored_as):
     from apps.core.database import snapshot
     from apps.index.spaces import active_space
-    from apps.memories.filters import active_matching
-    from apps.memories.inputs import MemoryFilter
+    from apps.memories.filters import IN_USE
     from apps.search.pools import Pool
     from apps.search.query import Query
     from apps.search.query_embedding import embed_query
@@ -95,7 +94,7 @@ def examples_of(basis, set_name, team, sort, scope, stored_as):
     from apps.teams.members import TeamReference, operator_of
 
     actor = operator_of(TeamReference(team=team))
-    space, pool = active_space(actor.team_id), Pool.of(active_matching(actor, MemoryFilter()))
+    space, pool = active_space(actor.team_id), Pool.of(actor.scope() & IN_USE)
     for question in scope.queries:
         window = embed_query(space, question["text"])
         window = {"keywords": None, "vectors": replace(window, tokens=None), "tokens": window}[basis]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
+from teamlore.locating import CLIENT_FILE, local_home
 
 _LONGEST_SOCKET_FOLDER = 80  # A socket's whole path ends at about 104 bytes.
 
@@ -33,8 +34,7 @@ class Home:
 
     @classmethod
     def from_environment(cls) -> "Home":
-        default = "/var/lib/teamlore" if is_root() else platformdirs.user_data_dir("teamlore")
-        return cls(Path(os.environ.get("TEAMLORE_HOME") or default).expanduser().resolve())
+        return cls(local_home())
 
     @property
     def database(self) -> Path:
@@ -54,7 +54,7 @@ class Home:
 
     @property
     def client_file(self) -> Path:
-        return self.path / "client.json"
+        return self.path / CLIENT_FILE
 
     def file(self, name: str) -> Path:
         """A path in the home, which exists afterwards."""

@@ -20,6 +20,9 @@ DEBUG = env.bool("TEAMLORE_DEBUG", False)
 ALLOWED_HOSTS = env.list("TEAMLORE_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 
 TEAMLORE_EMBEDDER = env.str("TEAMLORE_EMBEDDER", "") or "local"
+TEAMLORE_LLM = env.str("TEAMLORE_LLM", "")
+TEAMLORE_LLM_TIERS = env.dict("TEAMLORE_LLM_TIERS", default={})
+TEAMLORE_LLM_TIMEOUT = env.float("TEAMLORE_LLM_TIMEOUT", 60)
 TEAMLORE_HOSTED_WINDOW = env.int("TEAMLORE_HOSTED_WINDOW", 2000)
 TEAMLORE_CONTEXT_FLOOR = env.float("TEAMLORE_CONTEXT_FLOOR", 0.3)
 
@@ -29,12 +32,19 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.staticfiles",
     "corsheaders",
+    "ninja",
     "apps.core",
     "apps.teams",
+    "apps.providers",
     "apps.index",
     "apps.memories",
     "apps.semantic",
     "apps.feedback",
+    "apps.documents",
+    "apps.graph",
+    "apps.context",
+    "apps.runs",
+    "apps.upkeep",
     "apps.graphql_api",
 ]
 
@@ -49,14 +59,16 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "project.urls"
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "DIRS": [ASSETS_DIR / "templates"]}]
+TEMPLATES = [
+    {"BACKEND": "django.template.backends.django.DjangoTemplates", "DIRS": [ASSETS_DIR / "templates"], "APP_DIRS": True}
+]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # So there is no collectstatic step.
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("TEAMLORE_CORS_ORIGINS", default=[])]
-CORS_URLS_REGEX = r"^/graphql/?$"
+CORS_URLS_REGEX = r"^/(graphql/?$|api/)"
 CORS_EXPOSE_HEADERS = ["X-Request-ID"]
 
 TIME_ZONE = "UTC"
@@ -73,7 +85,10 @@ _database: dict[str, Any] = (
     if USES_LOCAL_DATABASE
     else env.db("DATABASE_URL")
 )
-_SESSION_SETTINGS = "-c jit=off -c hnsw.iterative_scan=relaxed_order -c hnsw.ef_search=100"
+_SESSION_SETTINGS = (
+    "-c jit=off -c hnsw.iterative_scan=relaxed_order -c hnsw.ef_search=100"
+    " -c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10"  # A vanished worker's locks then end with it.
+)
 _options = _database.get("OPTIONS", {})
 DATABASES = {
     "default": {
@@ -103,6 +118,18 @@ CELERY_DB_REUSE_MAX = 10_000
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# Work that can take minutes has its own queue, so that it never holds up embedding. A worker takes both unless told.
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"quick": {"routing_key": "quick"}, "slow": {"routing_key": "slow"}}
+CELERY_TASK_DEFAULT_QUEUE = "quick"
+CELERY_TASK_ROUTES = {
+    task: {"queue": "slow"}
+    for task in [
+        "apps.documents.tasks.read_uploads",
+        "apps.graph.tasks.tidy_entities",
+        "apps.runs.tasks.process_runs",
+        "apps.upkeep.tasks.tidy",
+    ]
+}
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # Every interval is short, so no state need be kept.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 30}}
@@ -110,6 +137,11 @@ CELERY_BEAT_SCHEDULE = {
         "apps.core.tasks.record_heartbeat": 3,
         "apps.memories.tasks.sweep": 2,
         "apps.memories.tasks.follow_embedder_setting": 3,
+        "apps.documents.tasks.read_uploads": 3,
+        "apps.documents.tasks.publish_uploads": 1,
+        "apps.graph.tasks.tidy_entities": 5,
+        "apps.runs.tasks.process_runs": 3,
+        "apps.upkeep.tasks.tidy": 300,
         "apps.index.tasks.tune_indexes": 5,
     }.items()
 }

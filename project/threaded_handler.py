@@ -13,11 +13,12 @@ from typing import IO, Any
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpResponseBase, JsonResponse
+from django.http import HttpResponseBase
 
 from apps.core import limits
 from apps.core.errors import LimitExceeded
-from apps.graphql_api.errors import format_refusal
+from apps.graphql_api import views as graphql
+from apps.rest_api import api as rest
 
 Scope = Any
 Receive = Callable[[], Awaitable[Any]]
@@ -38,7 +39,7 @@ class ThreadedHandler(ASGIHandler):
         except RequestAborted:
             return
         except LimitExceeded as error:
-            refusal = JsonResponse({"errors": [format_refusal(error)]}, status=error.status)
+            refusal = (graphql if scope["path"].startswith("/graphql") else rest).refuse(error)
             await _send(send, refusal, refusal.content)
             return
         with body:

@@ -82,6 +82,12 @@ def hosted(provider, settings):
     return provider
 
 
+@pytest.fixture
+def llm(provider, settings):
+    settings.TEAMLORE_LLM = "openai:small"
+    return provider
+
+
 @pytest.fixture(scope="session")
 def served():
     """One running installation, for tests that keep to a team of their own."""

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 
 import psycopg
-from django.db import OperationalError, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, transaction
+from django.db.models import Model
 
 P = ParamSpec("P")
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 Params = Sequence[Any] | Mapping[str, Any]
 
 _DEADLOCK_RETRIES = 3
@@ -63,13 +65,25 @@ def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
         return cursor.execute(sql, params, prepare=True, binary=True).fetchall()
 
 
+def fetch_models(model: type[M], ids: Iterable[object]) -> list[M]:
+    """Rows by their UUIDs, in no order, at a fraction of a queryset's cost."""
+    meta = model._meta
+    columns = ", ".join(f'"{field.column}"' for field in meta.concrete_fields)
+    # Django keeps psycopg from decoding JSON only in text replies, so these binary ones arrive decoded.
+    rows = fetch(
+        f"SELECT {columns} FROM {meta.db_table} WHERE {meta.pk.column} = ANY(%s::uuid[])", [array_literal(ids)]
+    )
+    names = [field.attname for field in meta.concrete_fields]
+    return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
+
+
 def _open() -> Any:
     connection.close_if_health_check_failed()
     connection.ensure_connection()
     return connection.connection
 
 
-def array_literal(items: Iterable[str | float]) -> str:
+def array_literal(items: Iterable[object]) -> str:
     """Numbers or ids as one parameter, which is several times quicker to send than a list."""
     return "{" + ",".join(map(str, items)) + "}"
 

@@ -1,7 +1,7 @@
 """The errors a caller may see. Each door maps them once; anything else is masked."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from django.db import InterfaceError, OperationalError
 
@@ -13,6 +13,8 @@ logger = logging.getLogger(__name__)
 class TeamloreError(Exception):
     code = "INTERNAL"
     status = 500
+    #: For a door that answers in HTTP.
+    headers: Mapping[str, str] = {}
 
     def __init__(self, message: str, *, field: str = "") -> None:
         super().__init__(message)
@@ -30,6 +32,7 @@ class TeamloreError(Exception):
 class Unauthenticated(TeamloreError):
     code = "UNAUTHENTICATED"
     status = 401
+    headers = {"WWW-Authenticate": "Bearer"}
 
 
 class Forbidden(TeamloreError):

@@ -2,8 +2,7 @@
 
 import json
 import math
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any
 from uuid import UUID
@@ -15,14 +14,13 @@ from pydantic_core import PydanticCustomError
 from apps.core import limits
 from apps.core.errors import Invalid, LimitExceeded, TeamloreError
 from apps.core.ids import parse_id
-from apps.core.text import fold_case
+from apps.core.text import UNSTORABLE, fold_case
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LIMIT_ERRORS = {"limit_exceeded", "too_long"}
 
 
-def error_from(failure: ValidationError) -> TeamloreError:
-    first = failure.errors()[0]
+def error_from(first: Mapping[str, Any]) -> TeamloreError:
+    """From the first of Pydantic's errors."""
     kind = LimitExceeded if first["type"] in _LIMIT_ERRORS else Invalid
     return kind(first["msg"].removeprefix("Value error, "), field=".".join(map(str, first["loc"])))
 
@@ -33,7 +31,7 @@ class _RaisesOurErrors(ModelMetaclass):
         try:
             return super().__call__(**fields)
         except ValidationError as failure:
-            raise error_from(failure) from None
+            raise error_from(failure.errors()[0]) from None
 
 
 class Input(BaseModel, metaclass=_RaisesOurErrors):
@@ -47,7 +45,7 @@ def _past_limit(message: str) -> PydanticCustomError:
 
 
 def _check_characters(value: str) -> None:
-    if found := _UNSTORABLE.search(value):
+    if found := UNSTORABLE.search(value):
         name = "a NUL character" if found[0] == "\x00" else "half a surrogate pair"
         raise ValueError(f"Holds {name} (U+{ord(found[0]):04X}) at position {found.start()}. Remove it.")
 

@@ -10,6 +10,14 @@ _STROKED_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "\N{LATIN SMALL LETTER DOTLESS I}": "i", "æ": "ae", "œ": "oe"}
 )
 
+#: What Postgres cannot hold in a text.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """For text from a model or a file, where there is no writer to ask for a correction."""
+    return UNSTORABLE.sub("", text)
+
 
 def fold_case(text: str) -> str:
     """Ignore case and spacing."""

@@ -3,9 +3,10 @@
 from typing import Any, Generic, TypeVar
 
 import strawberry
+from strawberry import Parent
 
 from apps.core.paging import Page
-from apps.graphql_api.support import field
+from apps.graphql_api.support import Info, field
 
 Node = TypeVar("Node")
 
@@ -37,6 +38,14 @@ class Connection(Generic[Node]):
     @field("How many items match, on all pages.")
     def total_count(self) -> int:
         return self.page.total_count
+
+
+@strawberry.type
+class Tagged:
+    @field("Its tags, in lower case. A caller limited to some tags sees only those.")
+    @staticmethod
+    def tags(row: Parent[Any], info: Info) -> list[str]:
+        return info.context.actor.visible_tags(row.tags)
 
 
 @strawberry.type(description="What a deletion removed.")

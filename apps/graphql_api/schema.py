@@ -6,10 +6,22 @@ from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCa
 from strawberry.tools import merge_types
 
 from apps.core import limits
-from apps.graphql_api import conversations, feedback, keys, limiters, search, semantic, teams
+from apps.graphql_api import (
+    conversations,
+    documents,
+    feedback,
+    graph,
+    keys,
+    limiters,
+    runs,
+    search,
+    semantic,
+    teams,
+    upkeep,
+)
 from apps.graphql_api.memories import operations as memories
 
-_PARTS: list[Any] = [memories, search, keys, conversations, semantic, feedback, teams]
+_PARTS: list[Any] = [memories, search, keys, conversations, semantic, feedback, documents, graph, runs, upkeep, teams]
 _LONGEST_CACHED_DOCUMENT = 10_000
 
 

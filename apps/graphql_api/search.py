@@ -47,8 +47,8 @@ class Embedding:
 class ContextInput:
     task: str = field("The task, or the user's message.")
     agent_id: ID | None = optional("The agent. Only memories within its allowed tags are used.")
-    skill: str | None = optional("The skill that it is about to use.")
-    run_id: ID | None = optional("The run that is asking.")
+    skill: str | None = optional("The skill that it is about to use, whose failure lessons are included.")
+    run_id: ID | None = optional("The run that is asking. What it is told is recorded as receipts.")
     tags: list[str] | None = optional("Use only memories with one of these tags.")
     token_budget: int | None = optional("The most tokens that the text may take; 1,500 by default.")
     curated_only: bool | None = optional("Use only what a curator has reviewed.")
@@ -57,7 +57,7 @@ class ContextInput:
 @strawberry.type(description="What an agent should know before a task.")
 class Context:
     text: str = field("Ready to put before a system prompt; empty where nothing is relevant.")
-    memories: list[Memory] = field("The memories in the text, in its order.")
+    memories: list[Memory] = field("The memories in the text, in its order, with those of facts and lessons.")
     tokens: int = field("An estimate of the text's tokens, which errs high.")
     warning: str | None = text_or_null("warning", "Set where the task could not be embedded.")
 

@@ -7,7 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 from strawberry.schema.exceptions import CannotGetOperationTypeError
 
-from apps.core.errors import Invalid, LimitExceeded, Unauthenticated, for_caller
+from apps.core.errors import Invalid, LimitExceeded, TeamloreError, for_caller
 from apps.graphql_api.errors import format_error, format_refusal
 from apps.graphql_api.schema import schema
 from apps.graphql_api.support import RequestContext
@@ -23,9 +23,11 @@ def graphql(request: HttpRequest) -> HttpResponse:
         context = RequestContext(authenticate(request.headers.get("Authorization", "")))
         return JsonResponse(_execute(_read_body(request), context))
     except Exception as error:
-        refusal = for_caller(error)
-        headers = {"WWW-Authenticate": "Bearer"} if isinstance(refusal, Unauthenticated) else {}
-        return JsonResponse({"errors": [format_refusal(refusal)]}, status=refusal.status, headers=headers)
+        return refuse(for_caller(error))
+
+
+def refuse(error: TeamloreError) -> HttpResponse:
+    return JsonResponse({"errors": [format_refusal(error)]}, status=error.status, headers=error.headers)
 
 
 def _read_body(request: HttpRequest) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from django.db import IntegrityError
 
 from apps.core.actor import Actor
@@ -14,23 +16,30 @@ def edit_memory(actor: Actor, edit: MemoryEdit) -> Memory:
     """Change the fields given. An edit that changes nothing makes no revision."""
     memory = lock_memory(actor, edit)
     trust.require_change(actor, memory)
+    trust.refuse_chunk(memory)
     changes = {name: value for name, value in _wanted(actor, memory, edit).items() if value != getattr(memory, name)}
     if not changes:
         return memory
 
     if "content" in changes and memory.key:
         raise Invalid("A keyed memory's text follows its value. Store a new value under its key.", field="content")
+    save_changes(actor, memory, changes, Action.EDITED)
+    return memory
+
+
+def save_changes(actor: Actor, memory: Memory, changes: Mapping[str, object], action: Action) -> None:
+    """Change a locked memory, and keep its fingerprint and the index in step."""
+    has_new_text = changes.get("content", memory.content) != memory.content
     for name, value in changes.items():
         setattr(memory, name, value)
     memory.fingerprint = None if memory.current_status == Status.EXPIRED else repeats.fingerprint_of(memory)
     repeats.release_expired([memory.fingerprint])
     try:
-        save_revision(actor, memory, Action.EDITED)
+        save_revision(actor, memory, action)
     except IntegrityError:
         raise Conflict("Another memory already says this, with the same tags. Delete one of the two.") from None
-    if "content" in changes:
+    if has_new_text:
         indexing.index_changed(memory)
-    return memory
 
 
 def _wanted(actor: Actor, memory: Memory, edit: MemoryEdit) -> dict[str, object]:

@@ -9,7 +9,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid
 from apps.index.entries import remove_texts
-from apps.memories import trust
+from apps.memories import followers, trust
 from apps.memories.filters import matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
@@ -46,6 +46,8 @@ def erase(actor: Actor, memory_ids: Sequence[UUID]) -> int:
     """Delete memories that the caller has locked and may delete."""
     for start in range(0, len(memory_ids), _IDS_PER_STATEMENT):
         ids = memory_ids[start : start + _IDS_PER_STATEMENT]
+        for follow in followers.before_erasure:
+            follow(actor, ids)
         remove_texts(actor.team_id, ids)
         Memory.objects.filter(pk__in=ids).only("pk").delete()
         audit.record(actor, "memory.deleted", ids)

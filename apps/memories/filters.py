@@ -1,6 +1,7 @@
 """Which memories an actor's request is about. No condition here joins another table: search reuses them as SQL."""
 
 import operator
+from datetime import datetime
 from functools import reduce
 
 from django.db.models import Q, QuerySet
@@ -8,11 +9,14 @@ from django.db.models.functions import Now
 
 from apps.core.actor import Actor
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import MESSAGE, KeyScope, Memory, Status, Tier
+from apps.memories.models import CHUNK, FAILURE_EXTRACTOR, MESSAGE, STAGED, KeyScope, Memory, Status, Tier
 
 CURATED = Q(tier__in=[tier.value for tier in Tier if tier != Tier.PROPOSED])
-NEEDS_REVIEW = Q(tier=Tier.PROPOSED.value) & ~Q(kind=MESSAGE)
+REVIEWED = CURATED & Q(awaits_review=False)
+NEEDS_REVIEW = (Q(tier=Tier.PROPOSED.value) & ~Q(kind__in=[MESSAGE, CHUNK])) | Q(awaits_review=True)
+LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 
+_SHOWN = ~Q(status=STAGED)
 _KEYS_OF = {KeyScope.WORKSPACE: ~Q(key="") & Q(workflow_id=""), KeyScope.WORKFLOW: ~Q(key="") & ~Q(workflow_id="")}
 _LOOKUPS = {
     "tiers": "tier__in",
@@ -31,7 +35,7 @@ _LOOKUPS = {
 
 
 def visible(actor: Actor) -> QuerySet[Memory]:
-    return Memory.objects.filter(actor.scope())
+    return Memory.objects.filter(actor.scope() & _SHOWN)
 
 
 def with_status(*statuses: Status) -> Q:
@@ -43,9 +47,18 @@ def with_status(*statuses: Status) -> Q:
     return reduce(operator.or_, (conditions.get(status, Q(status=status.value)) for status in statuses))
 
 
+def true_at(moment: datetime | None) -> Q:
+    """For the memories that state facts. None means now."""
+    return Q(Q(invalid_at=None) | Q(invalid_at__gt=moment or Now()), occurred_at__lte=moment or Now())
+
+
+#: What search and context draw on.
+IN_USE = with_status(Status.ACTIVE) & (Q(invalid_at=None) | Q(invalid_at__gt=Now()))
+
+
 def matching(actor: Actor, wanted: MemoryFilter) -> Q:
     """What the actor may see and the filter asks for, of any status unless it names some."""
-    condition = actor.scope()
+    condition = actor.scope() & _SHOWN
     for field, lookup in _LOOKUPS.items():
         if (value := getattr(wanted, field)) not in (None, []):
             condition &= Q(**{lookup: value})

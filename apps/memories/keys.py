@@ -24,6 +24,8 @@ from apps.teams.idempotency import Retriable, is_retry
 DEFAULT_KIND = "insight"
 REVISIONS_KEPT = 50
 
+AnyMerge = Annotated[MergeStrategy, lenient(str.lower)]
+
 
 def _not_null(value: Any) -> Any:
     if value is None:
@@ -53,7 +55,7 @@ class KeyedValue(KeyReference, Retriable):
     """Where the key exists, fields left out stay as they are."""
 
     value: Annotated[Json, AfterValidator(_not_null)]
-    merge: Annotated[MergeStrategy, lenient(str.lower)] = MergeStrategy.OVERWRITE
+    merge: AnyMerge = MergeStrategy.OVERWRITE
     kind: WritableKind | None = None
     confidence: Fraction | None = None
     tier: AnyTier | None = None

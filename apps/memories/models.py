@@ -9,9 +9,13 @@ from django.utils import timezone
 from apps.core import limits
 from apps.core.ids import new_id
 from apps.index.models import EmbeddingJob
+from apps.memories.importance import importance_of
 from apps.teams.models import Team
 
-MESSAGE = "message"
+MESSAGE, CHUNK, RELATION = "message", "chunk", "relation"
+FAILURE_EXTRACTOR = "system:failure_extractor"
+#: The status of a document's chunk that waits for the rest of its version. No caller ever sees one.
+STAGED = "staged"
 
 
 class Tier(models.TextChoices):
@@ -48,6 +52,8 @@ class Action(models.TextChoices):
     PROMOTED = "promoted"
     REJECTED = "rejected"
     SUPERSEDED = "superseded"
+    ENDED = "ended"
+    RESTORED = "restored"
 
 
 class Versioned(models.Model):
@@ -61,6 +67,8 @@ class Versioned(models.Model):
     metadata = models.JSONField(default=dict, blank=True)
     confidence = models.FloatField()
     expires_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True, help_text="When someone said that this fact ended.")
+    awaits_review = models.BooleanField(default=False, help_text="A lesson that no curator has acknowledged.")
     rejection_reason = models.TextField(blank=True)
 
     class Meta:
@@ -73,6 +81,7 @@ class Memory(Versioned):
     id = models.UUIDField(primary_key=True, default=new_id)
     team = models.ForeignKey(Team, models.PROTECT, related_name="memories", db_index=False)
     kind = models.CharField(max_length=50)
+    heading = models.TextField(blank=True, help_text="What it stands under, which is searched with its content.")
     agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="The agent's name.")
     source = models.CharField(max_length=limits.SOURCE_CHARACTERS, blank=True)
     author = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
@@ -81,6 +90,7 @@ class Memory(Versioned):
     key = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     workflow_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="Blank for the workspace.")
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    skill = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="The skill that a lesson is of.")
     document_id = models.UUIDField(null=True, blank=True, help_text="The document that it is a chunk of.")
     proposed_by = models.TextField(help_text="The actor that wrote it, and owns it.")
     supersedes = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
@@ -89,6 +99,7 @@ class Memory(Versioned):
     access_count = models.PositiveBigIntegerField(default=0)
     last_accessed_at = models.DateTimeField(null=True, blank=True)
     occurred_at = models.DateTimeField()
+    invalid_at = models.DateTimeField(null=True, blank=True, help_text="When this fact ended, for whatever reason.")
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
 
@@ -104,7 +115,8 @@ class Memory(Versioned):
             models.CheckConstraint(condition=Q(confidence__range=(0, 1)), name="confidence_is_a_fraction"),
             models.CheckConstraint(condition=Q(tier__in=Tier.values), name="tier_is_known"),
             models.CheckConstraint(
-                condition=Q(status__in=[Status.ACTIVE, Status.REJECTED, Status.SUPERSEDED]), name="status_is_known"
+                condition=Q(status__in=[Status.ACTIVE, Status.REJECTED, Status.SUPERSEDED, STAGED]),
+                name="status_is_known",
             ),
         ]
         indexes = [
@@ -117,7 +129,18 @@ class Memory(Versioned):
                 fields=["team", "thread", "occurred_at", "id"], condition=~Q(thread=""), name="memories_by_thread"
             ),
             models.Index(fields=["supersedes"], condition=Q(supersedes__isnull=False), name="memories_by_superseded"),
-            models.Index(fields=["document_id"], condition=Q(document_id__isnull=False), name="memories_by_document"),
+            models.Index(
+                fields=["document_id", "occurred_at"],
+                condition=Q(document_id__isnull=False),
+                name="memories_by_document",
+            ),
+            models.Index(fields=["team", "run_id"], condition=~Q(run_id=""), name="memories_by_run"),
+            models.Index(
+                fields=["team", "expires_at"], condition=Q(expires_at__isnull=False), name="memories_by_expiry"
+            ),
+            models.Index(
+                fields=["team", "occurred_at"], condition=Q(proposed_by=FAILURE_EXTRACTOR), name="lessons_by_time"
+            ),
             GinIndex(fields=["tags"], name="memories_by_tag", fastupdate=False),
         ]
 
@@ -129,6 +152,15 @@ class Memory(Versioned):
         return self.tier != Tier.PROPOSED
 
     @property
+    def is_reviewed(self) -> bool:
+        return self.is_curated and not self.awaits_review
+
+    @property
+    def importance(self) -> float:
+        idle = timezone.now() - max(self.updated_at, self.last_accessed_at or self.updated_at)
+        return importance_of(self.confidence, self.access_count, idle)
+
+    @property
     def current_status(self) -> Status:
         has_expired = self.status == Status.ACTIVE and self.expires_at and self.expires_at <= timezone.now()
         return Status.EXPIRED if has_expired else Status(self.status)
@@ -138,8 +170,20 @@ class Memory(Versioned):
         return (KeyScope.WORKFLOW if self.workflow_id else KeyScope.WORKSPACE) if self.key else None
 
     @property
+    def place(self) -> str:
+        """Where a chunk stands in its document."""
+        match self.metadata if self.kind == CHUNK else None:
+            case {"page": page}:
+                return f"page {page}"
+            case {"rows": [first, last]}:
+                return f"row {first}" if first == last else f"rows {first}-{last}"
+            case {"headings": _}:
+                return self.heading
+        return ""
+
+    @property
     def searchable_text(self) -> str:
-        return self.content
+        return f"{self.heading}\n{self.content}" if self.heading else self.content
 
     @property
     def index_state(self) -> IndexState:
@@ -176,11 +220,17 @@ class Revision(Versioned):
     action = models.CharField(max_length=12, choices=Action)
     actor = models.TextField()
     token = models.CharField(max_length=12, blank=True)
+    agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     created_at = models.DateTimeField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["memory", "number"], name="one_revision_per_number")]
+        indexes = [
+            models.Index(fields=["run_id"], condition=~Q(run_id=""), name="revisions_by_run"),
+            models.Index(fields=["agent_id", "created_at"], condition=~Q(agent_id=""), name="revisions_by_agent"),
+            models.Index(fields=["token", "created_at"], name="revisions_by_token"),
+        ]
 
     def __str__(self) -> str:
         return f"Revision {self.number} of {self.memory_id}"

@@ -1,18 +1,29 @@
+from django.db import models
+
 from apps.core.actor import Actor
 from apps.core.paging import Page, Paging, paginate
+from apps.memories import importance
 from apps.memories.filters import active_matching, matching, visible
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Memory, Revision, as_peers
+
+
+class Order(models.TextChoices):
+    RECENT = "recent"
+    IMPORTANCE = "importance"
 
 
 def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
     return visible(actor).filter(pk=reference.id).first()
 
 
-def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging) -> Page[Memory]:
-    """Latest first, by when they occurred. Only active ones, unless the filter names statuses."""
+def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Order = Order.RECENT) -> Page[Memory]:
+    """Only active ones, unless the filter names statuses."""
     condition = matching(actor, wanted) if wanted.statuses else active_matching(actor, wanted)
-    page = paginate(Memory.objects.filter(condition), paging, "-occurred_at")
+    memories: models.QuerySet[Memory] = Memory.objects.filter(condition)
+    if order == Order.IMPORTANCE:
+        memories = memories.annotate(rank=importance.RANK)
+    page = paginate(memories, paging, "-rank" if order == Order.IMPORTANCE else "-occurred_at")
     as_peers(page.rows)
     return page
 

@@ -6,12 +6,14 @@ from uuid import UUID
 from apps.core.ids import digest_of
 from apps.core.text import fold_case
 from apps.memories.filters import with_status
-from apps.memories.models import MESSAGE, Memory, Status
+from apps.memories.models import CHUNK, FAILURE_EXTRACTOR, MESSAGE, RELATION, Memory, Status
 
 
 def fingerprint_of(memory: Memory) -> UUID | None:
     """None for a memory that is never folded into another."""
-    if memory.kind == MESSAGE or memory.key or memory.status == Status.SUPERSEDED:
+    if memory.kind in (MESSAGE, CHUNK, RELATION) or memory.key or memory.proposed_by == FAILURE_EXTRACTOR:
+        return None
+    if memory.status == Status.SUPERSEDED:
         return None
     return digest_of(memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content))
 

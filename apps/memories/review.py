@@ -3,6 +3,7 @@
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict
+from apps.memories import trust
 from apps.memories.filters import visible
 from apps.memories.inputs import Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
@@ -11,9 +12,12 @@ from apps.memories.revisions import lock_memory, save_revision
 
 @atomic_write
 def promote(actor: Actor, promotion: Promotion) -> Memory:
-    """Move a memory into a curated tier, as the reviewer last saw it. That also lifts a rejection."""
+    """Move a memory into a curated tier, as the reviewer last saw it.
+
+    That also lifts a rejection, and acknowledges a lesson.
+    """
     memory = _lock_for_review(actor, promotion)
-    if (memory.tier, memory.status) != (promotion.tier, Status.ACTIVE):
+    if (memory.tier, memory.status) != (promotion.tier, Status.ACTIVE) or memory.awaits_review:
         move_to_tier(actor, memory, promotion.tier)
     return memory
 
@@ -33,6 +37,7 @@ def move_to_tier(actor: Actor, memory: Memory, tier: Tier) -> None:
     memory.tier = tier
     memory.status = Status.ACTIVE
     memory.rejection_reason = ""
+    memory.awaits_review = False
     save_revision(actor, memory, Action.PROMOTED)
     if memory.supersedes_id and (older := visible(actor).select_for_update().filter(pk=memory.supersedes_id).first()):
         end_superseded(actor, older)
@@ -48,6 +53,7 @@ def end_superseded(actor: Actor, older: Memory) -> None:
 def _lock_for_review(actor: Actor, seen: SeenMemory) -> Memory:
     actor.require(Role.CURATOR, "review memories")
     memory = lock_memory(actor, seen)
+    trust.refuse_chunk(memory)
     if memory.status == Status.SUPERSEDED:
         raise Conflict("A newer memory has superseded this one. Review that instead.")
     return memory

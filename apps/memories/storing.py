@@ -40,7 +40,7 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
     for new, result in zip(batch.inputs, results, strict=True):
         writer = writers[new.agent_id]
         if not result.created:
-            _repeat(writer, result.memory, new)
+            repeat(writer, result.memory, new)
         if new.supersedes:
             _supersede(writer, result.memory, new.supersedes)
     as_peers([result.memory for result in results])
@@ -98,7 +98,8 @@ def _insert_unless_repeated(drafts: Sequence[Memory]) -> dict[UUID, Memory]:
     return holders
 
 
-def _repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
+def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
+    """What a write does to the locked memory that it turns out to repeat."""
     if memory.status == Status.REJECTED:
         return
     if memory.proposed_by == writer.name and trust.may_change(writer, memory):

@@ -13,9 +13,13 @@ from apps.search.query import K1, B, Terms
 #: Scores by memory id, best first. Ids stay text throughout ranking: UUID objects cost a tenth of a search.
 Found = dict[str, float]
 
-#: How many postings one lookup reads. Rare terms are read whole, and common ones share the rest.
-POSTING_BUDGET = 12_000
+#: How many postings one lookup reads. The rarest terms get them first, and each of the rest a few.
+POSTING_BUDGET, LEAST_SHARE = 6000, 100
+#: Where a list was cut short, this many of the best are scored again from their own terms.
+RESCORED = 300
 _NO_LIMIT = 2**31 - 1
+# BM25 with count divided out, and `spacing` standing in for length / count.
+_TERM_SCORE = f"{K1 + 1} * term.weight / (1 + {K1 * (1 - B)}::float / count + %s::float * spacing)"
 
 
 def by_vector(pool: Pool, space: Space, vector: str, wanted: int, *, exhaustive: bool = False) -> Found:
@@ -76,33 +80,38 @@ def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = Fal
 
 def _share_budget(frequencies: list[int]) -> list[int]:
     shares, left = [_NO_LIMIT] * len(frequencies), POSTING_BUDGET
-    rarest_first = sorted(range(len(frequencies)), key=frequencies.__getitem__)
-    for done, position in enumerate(rarest_first):
-        fair_share = left // (len(frequencies) - done)
-        if frequencies[position] > fair_share:
-            shares[position] = fair_share
-        left -= min(frequencies[position], fair_share)
+    for position in sorted(range(len(frequencies)), key=frequencies.__getitem__):
+        if frequencies[position] > max(left, LEAST_SHARE):
+            shares[position] = max(left, LEAST_SHARE)
+        left -= frequencies[position]
     return shares
 
 
 def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> Found:
-    # BM25 with count divided out, and `spacing` standing in for length / count.
     if pool.ids is None:
         early, late, params = "true", pool.holds("scored.memory_id"), list(pool.params)
     else:
         early, late, params = "(memory_id IN (SELECT unnest(%s::uuid[]))) IS TRUE", "true", [pool.ids]
-    rows = fetch(
-        f"""
-        SELECT memory_id::text, score * {K1 + 1} FROM (
-            SELECT memory_id, sum(term.weight / (1 + {K1 * (1 - B)}::float / count + %s::float * spacing)) AS score
-            FROM unnest(%s::bigint[], %s::float[], %s::int[]) AS term(id, weight, share), LATERAL (
-                SELECT memory_id, count, spacing FROM index_posting
-                WHERE term = term.id ORDER BY spacing LIMIT term.share
-            ) posting
-            WHERE {early} GROUP BY memory_id ORDER BY score DESC, memory_id DESC OFFSET 0
-        ) scored
-        WHERE {late} LIMIT {wanted:d}
-        """,
-        [K1 * B / terms.average_length, *map(array_literal, (terms.ids, terms.weights.tolist(), shares)), *params],
-    )
-    return dict(rows)
+    of_terms = [K1 * B / terms.average_length, array_literal(terms.ids), array_literal(terms.weights.tolist())]
+    scored = f"""
+        SELECT memory_id, sum({_TERM_SCORE}) AS score
+        FROM unnest(%s::bigint[], %s::float[], %s::int[]) AS term(id, weight, share), LATERAL (
+            SELECT memory_id, count, spacing FROM index_posting WHERE term = term.id ORDER BY spacing LIMIT term.share
+        ) posting
+        WHERE {early} GROUP BY memory_id ORDER BY score DESC, memory_id DESC OFFSET 0
+    """
+    params = [*of_terms, array_literal(shares), *params]
+    if min(shares) < _NO_LIMIT:
+        scored = f"""
+            SELECT memory_id, (
+                SELECT sum({_TERM_SCORE}) FROM unnest(%s::bigint[], %s::float[]) AS term(id, weight), LATERAL (
+                    SELECT count, list.length / count AS spacing
+                    FROM (SELECT list.counts[array_position(list.terms, term.id)] AS count OFFSET 0) held
+                ) posting
+            ) AS score
+            FROM ({scored} LIMIT {max(RESCORED, 4 * wanted):d}) partly,
+            LATERAL (SELECT terms, counts, length FROM index_termlist WHERE memory_id = partly.memory_id OFFSET 0) list
+            ORDER BY score DESC, memory_id DESC OFFSET 0
+        """
+        params = [*of_terms, *params]
+    return dict(fetch(f"SELECT memory_id::text, score FROM ({scored}) scored WHERE {late} LIMIT {wanted:d}", params))

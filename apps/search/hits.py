@@ -1,8 +1,6 @@
 from dataclasses import dataclass
 
-from django.db import DEFAULT_DB_ALIAS
-
-from apps.core.database import array_literal, fetch
+from apps.core.database import fetch_models
 from apps.index.terms import is_identifier
 from apps.memories.models import Memory, as_peers
 from apps.search.inputs import SearchMode
@@ -10,10 +8,6 @@ from apps.search.query import Query
 from apps.search.ranking import CURATED_BOOST, Ranking
 from apps.search.relevance import Contribution
 from apps.search.signals import term_coverage
-
-_FIELDS = Memory._meta.concrete_fields
-# Django keeps psycopg from decoding JSON only in text replies, so these binary ones arrive decoded.
-_LOAD = f"SELECT {', '.join(str(field.column) for field in _FIELDS)} FROM memories_memory WHERE id = ANY(%s::uuid[])"
 
 
 @dataclass(frozen=True)
@@ -58,11 +52,5 @@ class Hit:
 
 def load_hits(query: Query, ranking: Ranking, columns: list[int], mode: SearchMode) -> list[Hit]:
     ids = [ranking.evidence.ids[column] for column in columns]
-    memories = _load(ids)
+    memories = {str(memory.pk): memory for memory in as_peers(fetch_models(Memory, ids))}
     return [Hit(memories[pk], mode, query, ranking, column) for pk, column in zip(ids, columns, strict=True)]
-
-
-def _load(ids: list[str]) -> dict[str, Memory]:
-    names = [field.attname for field in _FIELDS]
-    memories = as_peers([Memory.from_db(DEFAULT_DB_ALIAS, names, row) for row in fetch(_LOAD, [array_literal(ids)])])
-    return {str(memory.pk): memory for memory in memories}

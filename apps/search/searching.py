@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from django.db.models import Q
+from django.utils.functional import cached_property
 
 from apps.core.actor import Actor
 from apps.core.database import snapshot
@@ -11,7 +12,7 @@ from apps.core.errors import Invalid
 from apps.index.models import Space
 from apps.index.spaces import active_space
 from apps.memories.access import note_access
-from apps.memories.filters import active_matching
+from apps.memories.filters import IN_USE, matching
 from apps.memories.inputs import MemoryFilter
 from apps.providers.embedders import configured_model
 from apps.providers.embedding import unit
@@ -42,25 +43,39 @@ def search_memories(actor: Actor, request: Search) -> Results:
     return results
 
 
-def find(actor: Actor, request: Search, also: Q | None = None, *, exhaustive: bool = False) -> Results:
-    """A search that does not count as a use of its hits, among the memories that `also` meet a condition."""
-    space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
-    embedding = QueryEmbedding(space, request.query)
-    space = space if space and space.dimensions else None
+def find(actor: Actor, request: Search, among: Q | None = None, *, exhaustive: bool = False) -> Results:
+    """A search that does not count as a use of its hits."""
+    return Searcher(actor, request).find(among, exhaustive=exhaustive)
 
-    with snapshot():
-        pool = _pool(actor, request.filter, also)
-        if request.mode == SearchMode.SEMANTIC:
-            if (window := embedding.required()) is None:
+
+class Searcher:
+    """One query, embedded once, to be asked of one or more sets of memories."""
+
+    def __init__(self, actor: Actor, request: Search) -> None:
+        self.actor, self.request = actor, request
+        space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
+        self._embedding = QueryEmbedding(space, request.query)
+        self._space = space if space and space.dimensions else None
+
+    def find(self, among: Q | None = None, *, is_broad: bool = False, exhaustive: bool = False) -> Results:
+        """`among` takes the place of being in use. It `is_broad` if it can be expected to keep most of a team."""
+        mode = self.request.mode
+        with snapshot():
+            pool = _pool(self.actor, self.request.filter, among, is_broad=is_broad)
+            if (query := self._query) is None:
                 return Results([])
-            query = Query.of_vector(window.vector)
-            ranking = Ranker(query, pool, space, request.limit, exhaustive).semantic()
-        else:
-            query = Query.of_text(actor.team_id, request.query, embedding.if_available)
-            ranker = Ranker(query, pool, space, request.limit, exhaustive)
-            ranking = ranker.keyword() if request.mode == SearchMode.KEYWORD else ranker.hybrid()
-        warning = f"Answered from keywords alone. {embedding.failure}" if embedding.failure else ""
-        return Results(_hits(query, ranking, request, SearchMode.KEYWORD if warning else request.mode), warning)
+            ranker = Ranker(query, pool, self._space, self.request.limit, exhaustive)
+            ranking = {SearchMode.SEMANTIC: ranker.semantic, SearchMode.KEYWORD: ranker.keyword}.get(
+                mode, ranker.hybrid
+            )()
+            warning = self._embedding.failure and f"Answered from keywords alone. {self._embedding.failure}"
+            return Results(_hits(query, ranking, self.request, SearchMode.KEYWORD if warning else mode), warning)
+
+    @cached_property
+    def _query(self) -> Query | None:
+        if self.request.mode != SearchMode.SEMANTIC:
+            return Query.of_text(self.actor.team_id, self.request.query, self._embedding.if_available)
+        return Query.of_vector(window.vector) if (window := self._embedding.required()) else None
 
 
 def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
@@ -87,12 +102,12 @@ def embed_text(actor: Actor, request: TextToEmbed) -> TextEmbedding:
     return TextEmbedding(space.model, embed_query(space, request.text).vector.tolist())
 
 
-def _pool(actor: Actor, wanted: MemoryFilter, also: Q | None = None) -> Pool:
+def _pool(actor: Actor, wanted: MemoryFilter, among: Q | None = None, *, is_broad: bool = False) -> Pool:
     if wanted.statuses:
         raise Invalid("Search covers only active memories. List the others instead.", field="filter.statuses")
-    pool = Pool.of(active_matching(actor, wanted) & (also or Q()))
-    is_whole_team = wanted.is_empty and also is None and actor.allowed_tags is None
-    return pool if is_whole_team else pool.listed_if_narrow()
+    pool = Pool.of(matching(actor, wanted) & (among or IN_USE))
+    is_most_of_team = wanted.is_empty and (among is None or is_broad) and actor.allowed_tags is None
+    return pool if is_most_of_team else pool.listed_if_narrow()
 
 
 def _hits(query: Query, ranking: Ranking | None, request: Search | VectorSearch, mode: SearchMode) -> list[Hit]:

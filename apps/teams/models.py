@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
 from apps.core import limits
-from apps.core.actor import Role
+from apps.core.actor import Actor, Role
 from apps.core.ids import new_id
 
 
@@ -62,6 +64,33 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.prefix
+
+
+class Writer(models.Model):
+    """Who asked for work that a worker finishes, so that it is done in their name and within their tags."""
+
+    writer_name = models.TextField()
+    writer_token = models.CharField(max_length=12, blank=True)
+    writer_agent = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    writer_tags = ArrayField(models.TextField(), null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @staticmethod
+    def writer_fields(actor: Actor) -> dict[str, Any]:
+        tags = None if actor.allowed_tags is None else sorted(actor.allowed_tags)
+        return {
+            "writer_name": actor.name,
+            "writer_token": actor.token,
+            "writer_agent": actor.agent,
+            "writer_tags": tags,
+        }
+
+    def writer(self, team_id: int) -> Actor:
+        """Never more than an agent: nobody is there to review what a worker writes."""
+        actor = Actor(team_id, Role.AGENT, self.writer_name, self.writer_agent, token=self.writer_token)
+        return actor.limited_to(self.writer_tags)
 
 
 class AuditEntry(models.Model):

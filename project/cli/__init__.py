@@ -2,7 +2,7 @@
 
 import click
 
-from project.cli import server, tokens, users
+from project.cli import server, tokens, upload, users
 from project.cli.support import OneLineErrors
 
 
@@ -12,5 +12,5 @@ def main() -> None:
     pass
 
 
-for command in (server.serve, server.manage, tokens.token, users.user):
+for command in (server.serve, server.manage, tokens.token, users.user, upload.upload):
     main.add_command(command)

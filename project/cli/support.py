@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 import django
+import teamlore
 from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
 
@@ -18,8 +19,8 @@ class OneLineErrors(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (TeamloreError, SetupError, ImproperlyConfigured) as error:
-            raise click.ClickException(str(error)) from error
+        except (TeamloreError, teamlore.TeamloreError, SetupError, ImproperlyConfigured) as error:
+            raise click.ClickException(printable(error)) from error
         except OperationalError as error:
             raise click.ClickException(f"The database did not answer: {' '.join(str(error).split())}") from error
 
@@ -35,12 +36,14 @@ def operator(team: str, *, create: bool = False) -> Actor:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [[_printable(value) for value in row] for row in [headings, *rows]]
+    cells = [[printable(value) for value in row] for row in [headings, *rows]]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def _printable(value: object) -> str:
+def printable(value: object) -> str:
     """Names come from callers, and must not be able to drive the terminal."""
-    return "".join(character if character.isprintable() else " " for character in str(value or "-"))
+    return "".join(
+        character if character.isprintable() else " " for character in str("-" if value in (None, "") else value)
+    )

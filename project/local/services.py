@@ -34,10 +34,18 @@ def broker(home: Home) -> Child:
 
 def worker(home: Home) -> Child:
     # One more than the cores, so that a long index build leaves enough to embed.
-    processes = os.environ.get("TEAMLORE_WORKERS", _PROCESSES + 1)
-    command = [*_CELERY, "worker", f"--concurrency={processes}", "--without-mingle", "--without-gossip"]
+    return _worker("worker", home, "quick", f"--concurrency={os.environ.get('TEAMLORE_WORKERS', _PROCESSES + 1)}")
+
+
+def slow_worker(home: Home) -> Child:
+    # Threads will do: most of its time goes on waiting for a child process or a language model.
+    return _worker("slow worker", home, "slow", "--concurrency=4", "--pool=threads")
+
+
+def _worker(name: str, home: Home, queue: str, *options: str) -> Child:
+    command = [*_CELERY, "worker", "--queues", queue, *options, "--without-mingle", "--without-gossip"]
     quiet_as_root = {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore:You're running the worker with superuser"}
-    return Child("worker", [*command, "--without-heartbeat"], home, quiet_as_root, {"stdout": subprocess.DEVNULL})
+    return Child(name, [*command, "--without-heartbeat"], home, quiet_as_root, {"stdout": subprocess.DEVNULL})
 
 
 def scheduler(home: Home) -> Child:

@@ -14,6 +14,7 @@ from django.db import connection
 from apps.memories.model_switch import advance_model_switch
 from apps.providers.embedders import configured_model, get_embedder, prepare_configured_model
 from apps.providers.embedding import EmbedderUnavailable
+from apps.providers.language import configured_language_model
 from project.home import Home, SetupError
 from project.local import services
 from project.local.backend.base import local_postgres
@@ -43,7 +44,12 @@ def serve(host: str, port: int) -> None:
     brokers = [services.broker(home)] if settings.USES_LOCAL_BROKER else []
     migrate()
     advance_model_switch()
-    others = [services.web(home, host, address, port), services.worker(home), services.scheduler(home)]
+    others = [
+        services.web(home, host, address, port),
+        services.worker(home),
+        services.slow_worker(home),
+        services.scheduler(home),
+    ]
     try:
         reachable = _ANY_ADDRESS.get(address, address)
         _start(brokers, others, reachable, port)
@@ -82,6 +88,8 @@ def _free_address(host: str, port: int) -> str:
 
 
 def _prepare_model() -> None:
+    for tier in ["", *settings.TEAMLORE_LLM_TIERS]:
+        configured_language_model(tier)  # A misspelt setting is better found now.
     try:
         prepare_configured_model()
         if not configured_model().startswith("local:"):

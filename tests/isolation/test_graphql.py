@@ -71,7 +71,9 @@ def test_an_intruder_gets_nothing_and_changes_nothing(operation, admin, outsider
         assert MARKER not in reply
         if intruder is outsider or operation not in ACROSS_SCOPES:
             assert reply == attempt(intruder, document)[0]
-        assert rows_of_world <= rows
+        # Scopes share an entity's row, which gains the names that any of them uses.
+        is_shared = intruder is not outsider and operation == "addFact"
+        assert {table for table, _ in rows_of_world - rows} <= ({"graph_entity"} if is_shared else set())
     # The aim is true: for the owner, the same request does reach the world.
     assert '"errors"' not in owners_reply
     assert owners_reply != attempt(admin, document)[0] or not rows_of_world <= owners_rows

@@ -1,16 +1,25 @@
 """What an intruder must not reach: one of everything, tagged brand-b, with a marker in its text."""
 
+from apps.context.recalling import ContextRequest, build_context
 from apps.core.actor import Role
 from apps.feedback.records import NewFeedback, set_feedback
+from apps.graph.curating import EntityMerge, merge_entities, record_merge
+from apps.graph.models import MergeStatus
 from apps.index.models import EmbeddingJob
 from apps.memories.keys import KeyedValue, store_keyed
 from apps.memories.models import Tier
+from apps.providers.usage import record_usage
+from apps.runs.models import Run
 from apps.search.inputs import TextToEmbed
 from apps.search.searching import embed_text
 from apps.semantic.trees import SemanticValue, write_value
 from apps.teams.members import NewUser, create_user
 from apps.teams.tokens import NewToken, create_token
+from apps.upkeep.tidying import SettingsChange, change_settings
 from tests.support.cast import edit, embed_all, remember
+from tests.support.documents import ingest
+from tests.support.graph import state
+from tests.support.runs import report
 
 MARKER = "zebrafish"
 TAGS = ["brand-b"]
@@ -28,6 +37,21 @@ def build_world(owner):
     set_feedback(
         owner, NewFeedback(use_case_id="leads", row_id="1", status="not_fit", comment=MARKER, reasons=[MARKER])
     )
+    document = ingest(owner, "launch.md", f"# Launch\nIt is called {MARKER}", tags=TAGS)
+    failed = ingest(owner, "broken.csv", f"{MARKER}, a header alone", tags=TAGS)
+    fact = state(
+        owner, "Acme", "announced", MARKER.title(), f"plans the {MARKER} launch", source_type="company", tags=TAGS
+    )
+    other = state(owner, f"{MARKER} project", "led_by", "Ann", tags=TAGS)
+    merge_entities(owner, EntityMerge(id=other.source_id, into=fact.target_id))
+    suggestion = record_merge(owner, other.target, fact.source, MergeStatus.SUGGESTED)
+    record_usage(owner.team_id, "openai:small", 1, 1)
+    report(owner, run_id="failed", status="failed", title=f"The {MARKER} launch", agent_id="keeper", tags=TAGS)
+    stuck = report(owner, run_id="stuck", title=MARKER, tags=TAGS)
+    Run.objects.filter(pk=stuck.pk).update(error="It failed.")
+    build_context(owner, ContextRequest(task=f"{MARKER} launch", run_id="failed"))
+    remember(owner, f"An expired {MARKER}", expires_at="2020-01-01T00:00Z", **common)
+    change_settings(owner, SettingsChange(run_retention_days=7))
     create_user(owner, NewUser(username="colleague", role=Role.READER, password="a long phrase"))
     token = create_token(owner, NewToken(role=Role.READER, name=MARKER)).token
     embed_all()
@@ -36,6 +60,13 @@ def build_world(owner):
     EmbeddingJob.objects.filter(memory_id=unembeddable.id).update(due_at=None)
     return {
         "memory": memory.id,
+        "document": document.id,
+        "failed_document": failed.id,
+        "fact": fact.pk,
+        "entity": fact.source_id,
+        "other_entity": other.target_id,
+        "absorbed": other.source_id,
+        "suggestion": suggestion.pk,
         "token": token.prefix,
         "vector": embed_text(owner, TextToEmbed(text="launch")).vector,
     }

@@ -9,20 +9,24 @@ from apps.memories.model_switch import advance_model_switch
 from apps.memories.models import IndexState
 from apps.memories.stats import Stats
 from apps.providers.embedders import configured_model, get_embedder
-from tests.support.cast import edit, embed_all, found, let_time_pass, remember, remember_all, reread, search
-
-
-def keep_trying():
-    for _ in range(jobs.MOST_ATTEMPTS + 2):
-        embed_all()
-        let_time_pass()
+from tests.support.cast import (
+    edit,
+    embed_all,
+    found,
+    keep_trying,
+    let_time_pass,
+    remember,
+    remember_all,
+    reread,
+    search,
+)
 
 
 def test_a_text_that_the_embedder_refuses_fails_alone(hosted, curator):
     hosted.poison = "poisoned"
     memories = remember_all(curator, ["First apple", "Second poisoned apple", "Third apple"])
 
-    keep_trying()
+    keep_trying(embed_all)
 
     states = [reread(curator, memory).index_state for memory in memories]
     assert states == [IndexState.READY, IndexState.FAILED, IndexState.READY]
@@ -41,7 +45,7 @@ def test_an_outage_of_any_length_fails_no_memory(hosted, agent, fault):
     hosted.fault = fault
     memory = remember(agent, "Refunds take 5 days")
 
-    keep_trying()
+    keep_trying(embed_all)
     assert reread(agent, memory).index_state == IndexState.PENDING
     assert reread(agent, memory).index_error
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.context.recalling import ContextRequest, build_context
-from apps.context.tokens import cut_to_tokens, estimate_tokens
+from apps.core.tokens import cut_to_tokens, estimate_tokens
 from apps.memories.models import Tier
 from apps.teams.agents import AgentSettings, configure_agent
 from tests.support.cast import embed_all, remember, remember_all

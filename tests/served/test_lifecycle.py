@@ -25,14 +25,14 @@ def test_it_outlives_its_children_and_its_own_killing_and_then_stops_cleanly(ins
     api = installation.api("made before any serve")
     installation.start()
 
-    for name in ("worker", "valkey-server", "granian", "beat", "postgres"):
+    for name in ("quick", "valkey-server", "granian", "beat", "postgres"):
         killed = installation.child(name)
         killed.kill()
         wait_for(lambda name=name, killed=killed: installation.child(name) not in (None, killed))
     wait_for(lambda: installation.health().get("status") == "ok")
     api.store([{"content": "Refunds take five days"}])
 
-    orphans = [installation.child(name) for name in ("worker", "valkey-server", "granian", "beat")]
+    orphans = [installation.child(name) for name in ("quick", "valkey-server", "granian", "beat")]
     postgres = installation.child("postgres")
     installation.process.kill()
     installation.process.wait()
@@ -51,7 +51,7 @@ def test_it_outlives_its_children_and_its_own_killing_and_then_stops_cleanly(ins
 
 def test_health_tells_of_a_stopped_worker_whose_work_is_done_when_it_returns(installation):
     api = installation.start().api("team")
-    worker = installation.child("worker")
+    worker = installation.child("quick")
 
     os.killpg(worker.pid, signal.SIGSTOP)
     try:

@@ -11,6 +11,7 @@ from django.test import Client
 
 from apps.core.database import fetch
 from apps.core.paging import Paging
+from apps.core.work import Work
 from apps.index.models import EmbeddingJob
 from apps.memories.editing import edit_memory
 from apps.memories.embedding import embed_next_batch
@@ -85,8 +86,15 @@ def embed_all():
 
 
 def let_time_pass():
-    """Every wait and lease in the embedding queue runs out."""
-    EmbeddingJob.objects.update(due_at=F("due_at") - timedelta(hours=1))
+    """Every wait and lease of background work runs out."""
+    for model in (EmbeddingJob, *Work.__subclasses__()):
+        model.objects.update(due_at=F("due_at") - timedelta(hours=1))
+
+
+def keep_trying(work):
+    for _ in range(8):
+        work()
+        let_time_pass()
 
 
 def at_once(count, work):

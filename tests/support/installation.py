@@ -15,7 +15,14 @@ from pathlib import Path
 import psutil
 
 TEAMLORE = str(Path(sys.executable).with_name("teamlore"))
-SETTINGS_OF_THE_SHELL = ("DATABASE_URL", "REDIS_URL", "TEAMLORE_EMBEDDER", "TEAMLORE_LLM")
+SETTINGS_OF_THE_SHELL = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "TEAMLORE_EMBEDDER",
+    "TEAMLORE_LLM",
+    "TEAMLORE_URL",
+    "TEAMLORE_TOKEN",
+)
 
 
 def new_home():
@@ -99,6 +106,10 @@ class Installation:
         inherited = {name: value for name, value in os.environ.items() if name not in SETTINGS_OF_THE_SHELL}
         own = {"TEAMLORE_HOME": str(self.home), "DJANGO_SETTINGS_MODULE": "project.settings"}
         return inherited | own | self.environment
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
 
     @property
     def output(self):

@@ -19,13 +19,21 @@ class Provider:
         self.fault = None
         #: A request that holds this text is refused.
         self.poison = None
+        #: What the language model answers, given the data in the prompt. Faults: "refusal", "cut off".
+        self.reply = lambda data: {}
         self._closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.provider = self
 
     @property
     def environment(self):
-        return {"OPENAI_BASE_URL": f"http://127.0.0.1:{self._server.server_port}/v1", "OPENAI_API_KEY": "test"}
+        url = f"http://127.0.0.1:{self._server.server_port}"
+        return {
+            "OPENAI_BASE_URL": f"{url}/v1",
+            "OPENAI_API_KEY": "test",
+            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_API_KEY": "test",
+        }
 
     @staticmethod
     def new_embedder():
@@ -38,10 +46,33 @@ class Provider:
             self._closing.wait(60)
         if self.fault in ("hang", "nonsense"):
             return 200, {"data": "nonsense"}
-        if self.fault or (self.poison and self.poison in json.dumps(request)):
+        if isinstance(self.fault, int) or (self.poison and self.poison in json.dumps(request)):
             return self.fault or 400, {"error": {"message": f"Refused: {request}"}}
+        if not path.endswith("/embeddings"):
+            return 200, self._completion(path, request)
         rows = [{"index": index, "embedding": self._vector(text)} for index, text in enumerate(request["input"])]
         return 200, {"object": "list", "model": request["model"], "data": rows}
+
+    def _completion(self, path, request):
+        prompt = request.get("messages", [{"content": ""}])[-1]["content"]
+        fenced = re.fullmatch(r"<data>(.*)</data>", prompt, re.DOTALL) if isinstance(prompt, str) else None
+        text = json.dumps(self.reply(fenced and json.loads(fenced[1])))
+        text = {"cut off": text[:5], "refusal": ""}.get(self.fault, text)
+        if path.endswith("/messages"):
+            return {
+                "type": "message",
+                "role": "assistant",
+                "content": [{"type": "text", "text": text}] if text else [],
+                "stop_reason": {"cut off": "max_tokens", "refusal": "refusal"}.get(self.fault, "end_turn"),
+                "usage": {"input_tokens": 100, "output_tokens": 10},
+            }
+        message = {"role": "assistant", "content": text or None, "refusal": None if text else "No."}
+        return {
+            "choices": [
+                {"index": 0, "message": message, "finish_reason": "length" if self.fault == "cut off" else "stop"}
+            ],
+            "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+        }
 
     def _vector(self, text):
         """Texts that share words come out alike."""

@@ -7,9 +7,9 @@ from strawberry import ID, UNSET
 
 from apps.graphql_api.common import Connection, DeleteResult
 from apps.graphql_api.memories.inputs import MemoryFilter, MemoryInput, MemoryPatch
-from apps.graphql_api.memories.types import Memory, MemoryStats, StoreResult, Tier
+from apps.graphql_api.memories.types import Memory, MemoryStats, Order, StoreResult, Tier
 from apps.graphql_api.support import Info, field, given, paging
-from apps.memories import editing, erasing, indexing, reading, review, storing
+from apps.memories import editing, erasing, indexing, reading, restoring, review, storing
 from apps.memories import inputs as core
 from apps.memories.stats import Stats
 
@@ -20,12 +20,17 @@ class Query:
     def memory(self, info: Info, id: ID) -> Any:
         return reading.find_memory(info.context.actor, core.MemoryReference(id=id))
 
-    @field("Memories, latest first by `occurredAt`.")
+    @field("Memories. Only active ones, unless the filter names statuses.")
     def memories(
-        self, info: Info, filter: MemoryFilter | None = UNSET, first: int = 20, after: str | None = UNSET
+        self,
+        info: Info,
+        filter: MemoryFilter | None = UNSET,
+        first: int = 20,
+        after: str | None = UNSET,
+        order: Order = Order.RECENT,
     ) -> Connection[Memory]:
         wanted = core.MemoryFilter(**given(filter))
-        return Connection(page=reading.list_memories(info.context.actor, wanted, paging(first, after)))
+        return Connection(page=reading.list_memories(info.context.actor, wanted, paging(first, after), order))
 
     @field("Counts, size and embedding progress.", graphql_type=MemoryStats)
     def memory_stats(self, info: Info) -> Any:
@@ -58,7 +63,7 @@ class Mutation:
         fields = given(id=id, expires_at=at or timezone.now(), expected_revision=expected_revision)
         return editing.edit_memory(info.context.actor, core.MemoryEdit(**fields))
 
-    @field("Move a memory into a curated tier. For curators.", graphql_type=Memory)
+    @field("Move a memory into a curated tier, or acknowledge a lesson. For curators.", graphql_type=Memory)
     def promote_memory(self, info: Info, id: ID, tier: Tier, expected_revision: int | None = UNSET) -> Any:
         promotion = core.Promotion(**given(id=id, tier=tier, expected_revision=expected_revision))
         return review.promote(info.context.actor, promotion)
@@ -69,6 +74,11 @@ class Mutation:
     ) -> Any:
         rejection = core.Rejection(**given(id=id, reason=reason, expected_revision=expected_revision))
         return review.reject(info.context.actor, rejection)
+
+    @field("Put a memory back as an earlier revision left it. For curators.", graphql_type=Memory)
+    def restore_memory(self, info: Info, id: ID, revision: int, expected_revision: int | None = UNSET) -> Any:
+        restoration = restoring.Restoration(**given(id=id, revision=revision, expected_revision=expected_revision))
+        return restoring.restore_memory(info.context.actor, restoration)
 
     @field("Erase a memory and its history, for good.")
     def delete_memory(self, info: Info, id: ID) -> DeleteResult:

@@ -4,11 +4,12 @@ import strawberry
 from strawberry import ID, UNSET, Parent
 from strawberry.scalars import JSON
 
-from apps.graphql_api.common import Connection, Count, counts
+from apps.graphql_api.common import Connection, Count, Tagged, counts
 from apps.graphql_api.support import Info, describe_enum, field, paging, text_or_null
 from apps.memories import models, reading
 from apps.memories.inputs import MemoryReference
 from apps.memories.models import Action, IndexState, KeyScope, Status, Tier
+from apps.memories.reading import Order
 from apps.memories.stats import Stats
 
 describe_enum(
@@ -52,11 +53,20 @@ describe_enum(
     PROMOTED="A move to a curated tier.",
     REJECTED="A rejection.",
     SUPERSEDED="A newer memory replaced it.",
+    ENDED="The fact that it states was ended.",
+    RESTORED="It was put back to an earlier revision.",
+)
+describe_enum(
+    Order,
+    "The order of a list.",
+    name="MemoryOrder",
+    RECENT="Latest first, by `occurredAt`.",
+    IMPORTANCE="Most important first.",
 )
 
 
 @strawberry.type
-class Versioned:
+class Versioned(Tagged):
     content: str = field("The text.")
     value: JSON | None = field("A keyed memory's value.")
     tier: Tier = field("How far it is trusted.")
@@ -65,11 +75,6 @@ class Versioned:
     expires_at: datetime | None = field("When it leaves search and context.")
     rejection_reason: str | None = text_or_null("rejection_reason", "Why it was rejected.")
     run_id: ID | None = text_or_null("run_id", "The run that wrote it.", ID | None)
-
-    @field("Its tags, in lower case. A caller limited to some tags sees only those.")
-    @staticmethod
-    def tags(row: Parent[models.Versioned], info: Info) -> list[str]:
-        return info.context.actor.visible_tags(row.tags)
 
 
 @strawberry.type(description="A memory as one change left it.")
@@ -93,8 +98,13 @@ class Memory(Versioned):
     key: str | None = text_or_null("key", "A keyed memory's key.")
     key_scope: KeyScope | None = field("Where its key is unique.")
     workflow_id: ID | None = text_or_null("workflow_id", "The workflow that its key belongs to.", ID | None)
+    document_id: ID | None = field("The document that it is a chunk of.")
+    place: str | None = text_or_null("place", "A chunk's page, rows or headings. Its metadata has them as data.")
     proposed_by: str = field("Its owner, set by the server: `agent:NAME`, `token:ID`, `user:NAME` or `system:JOB`.")
     revision: int = field("Counts its changes from 1. Pass it as `expectedRevision`.")
+    is_reviewed: bool = field("False for a proposal, and for a lesson that no curator has acknowledged.")
+    importance: float = field("From 0 to 1: its confidence, raised by use and halved by every 90 days without any.")
+    skill: str | None = text_or_null("skill", "The skill that a lesson is of.")
     access_count: int = field("How often it was handed out or repeated. It lags by a few seconds.")
     last_accessed_at: datetime | None = field("When it was last handed out or repeated.")
     index_state: IndexState = field("Whether it can be found by meaning yet.")

@@ -60,9 +60,21 @@ class Migration(migrations.Migration):
                 ("metadata", models.JSONField(blank=True, default=dict)),
                 ("confidence", models.FloatField()),
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "ended_at",
+                    models.DateTimeField(blank=True, help_text="When someone said that this fact ended.", null=True),
+                ),
+                (
+                    "awaits_review",
+                    models.BooleanField(default=False, help_text="A lesson that no curator has acknowledged."),
+                ),
                 ("rejection_reason", models.TextField(blank=True)),
                 ("id", models.UUIDField(default=apps.core.ids.new_id, primary_key=True, serialize=False)),
                 ("kind", models.CharField(max_length=50)),
+                (
+                    "heading",
+                    models.TextField(blank=True, help_text="What it stands under, which is searched with its content."),
+                ),
                 ("agent_id", models.CharField(blank=True, help_text="The agent's name.", max_length=200)),
                 ("source", models.CharField(blank=True, max_length=500)),
                 ("author", models.CharField(blank=True, max_length=200)),
@@ -71,6 +83,7 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(blank=True, max_length=200)),
                 ("workflow_id", models.CharField(blank=True, help_text="Blank for the workspace.", max_length=200)),
                 ("run_id", models.CharField(blank=True, max_length=200)),
+                ("skill", models.CharField(blank=True, help_text="The skill that a lesson is of.", max_length=200)),
                 (
                     "document_id",
                     models.UUIDField(blank=True, help_text="The document that it is a chunk of.", null=True),
@@ -84,6 +97,10 @@ class Migration(migrations.Migration):
                 ("access_count", models.PositiveBigIntegerField(default=0)),
                 ("last_accessed_at", models.DateTimeField(blank=True, null=True)),
                 ("occurred_at", models.DateTimeField()),
+                (
+                    "invalid_at",
+                    models.DateTimeField(blank=True, help_text="When this fact ended, for whatever reason.", null=True),
+                ),
                 ("created_at", models.DateTimeField()),
                 ("updated_at", models.DateTimeField()),
                 (
@@ -158,6 +175,14 @@ class Migration(migrations.Migration):
                 ("metadata", models.JSONField(blank=True, default=dict)),
                 ("confidence", models.FloatField()),
                 ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "ended_at",
+                    models.DateTimeField(blank=True, help_text="When someone said that this fact ended.", null=True),
+                ),
+                (
+                    "awaits_review",
+                    models.BooleanField(default=False, help_text="A lesson that no curator has acknowledged."),
+                ),
                 ("rejection_reason", models.TextField(blank=True)),
                 ("number", models.PositiveIntegerField()),
                 (
@@ -170,12 +195,15 @@ class Migration(migrations.Migration):
                             ("promoted", "Promoted"),
                             ("rejected", "Rejected"),
                             ("superseded", "Superseded"),
+                            ("ended", "Ended"),
+                            ("restored", "Restored"),
                         ],
                         max_length=12,
                     ),
                 ),
                 ("actor", models.TextField()),
                 ("token", models.CharField(blank=True, max_length=12)),
+                ("agent_id", models.CharField(blank=True, max_length=200)),
                 ("run_id", models.CharField(blank=True, max_length=200)),
                 ("created_at", models.DateTimeField()),
                 (
@@ -226,7 +254,31 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="memory",
             index=models.Index(
-                condition=models.Q(("document_id__isnull", False)), fields=["document_id"], name="memories_by_document"
+                condition=models.Q(("document_id__isnull", False)),
+                fields=["document_id", "occurred_at"],
+                name="memories_by_document",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("run_id", ""), _negated=True), fields=["team", "run_id"], name="memories_by_run"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("expires_at__isnull", False)),
+                fields=["team", "expires_at"],
+                name="memories_by_expiry",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(("proposed_by", "system:failure_extractor")),
+                fields=["team", "occurred_at"],
+                name="lessons_by_time",
             ),
         ),
         migrations.AddIndex(
@@ -267,8 +319,27 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="memory",
             constraint=models.CheckConstraint(
-                condition=models.Q(("status__in", ["active", "rejected", "superseded"])), name="status_is_known"
+                condition=models.Q(("status__in", ["active", "rejected", "superseded", "staged"])),
+                name="status_is_known",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(
+                condition=models.Q(("run_id", ""), _negated=True), fields=["run_id"], name="revisions_by_run"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(
+                condition=models.Q(("agent_id", ""), _negated=True),
+                fields=["agent_id", "created_at"],
+                name="revisions_by_agent",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(fields=["token", "created_at"], name="revisions_by_token"),
         ),
         migrations.AddConstraint(
             model_name="revision",

@@ -1,0 +1,30 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from apps.core import limits
+from apps.memories.models import Memory
+from apps.teams.models import Team
+
+
+class Receipt(models.Model):
+    """That a run was told one revision of a memory."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    run_id = models.CharField(max_length=limits.NAME_CHARACTERS)
+    agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    tags = ArrayField(models.TextField(), default=list, blank=True, help_text="Those that the reader was limited to.")
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="receipts", db_index=False)
+    revision = models.PositiveIntegerField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["memory", "run_id", "revision"], name="one_receipt_per_revision")
+        ]
+        indexes = [
+            models.Index(fields=["team", "run_id"], name="receipts_by_run"),
+            models.Index(fields=["team", "created_at"], name="receipts_by_time"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.run_id} was told {self.memory_id}"

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class DocumentsConfig(AppConfig):
+    name = "apps.documents"
+
+    def ready(self) -> None:
+        from apps.documents.erasing import follow_erasure
+        from apps.memories import followers
+
+        followers.before_erasure.append(follow_erasure)

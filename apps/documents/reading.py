@@ -1,0 +1,53 @@
+from django.db.models import QuerySet
+
+from apps.core.actor import Actor
+from apps.core.errors import NotFound
+from apps.core.inputs import Id, Input
+from apps.core.paging import Page, Paging, paginate
+from apps.documents.models import Document
+from apps.memories.filters import visible as visible_memories
+from apps.memories.models import Memory, Status, Tier, as_peers
+from apps.memories.revisions import check_revision
+
+
+class DocumentReference(Input):
+    id: Id
+
+
+class SeenDocument(DocumentReference):
+    expected_revision: int | None = None
+
+
+class DocumentFilter(Input):
+    needs_review: bool = False
+
+
+def visible(actor: Actor) -> QuerySet[Document]:
+    return Document.objects.filter(actor.scope()).select_related("upload").defer("upload__data")
+
+
+def find_document(actor: Actor, reference: DocumentReference) -> Document | None:
+    return visible(actor).filter(pk=reference.id).first()
+
+
+def lock_document(actor: Actor, seen: DocumentReference) -> Document:
+    # Read after locking: a locking join would give the upload as it was before the wait.
+    if not Document.objects.filter(actor.scope(), pk=seen.id).select_for_update().values("pk"):
+        raise NotFound("No document has this id.", field="id")
+    document = visible(actor).get(pk=seen.id)
+    check_revision(getattr(seen, "expected_revision", None), document.revision)
+    return document
+
+
+def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page[Document]:
+    documents = visible(actor)
+    if wanted.needs_review:
+        documents = documents.filter(tier=Tier.PROPOSED, status=Status.ACTIVE, chunk_count__gt=0)
+    return paginate(documents, paging, "-created_at")
+
+
+def list_chunks(actor: Actor, reference: DocumentReference, paging: Paging) -> Page[Memory]:
+    """In the file's order."""
+    page = paginate(visible_memories(actor).filter(document_id=reference.id), paging, "occurred_at")
+    as_peers(page.rows)
+    return page

@@ -1,0 +1,67 @@
+"""A document is reviewed as a whole: each change goes to all its chunks."""
+
+from typing import Any
+
+from django.db import IntegrityError
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Conflict
+from apps.core.inputs import Note, Tags
+from apps.documents.models import Document, DocumentState
+from apps.documents.reading import SeenDocument, lock_document
+from apps.memories import trust
+from apps.memories.inputs import CuratedTier
+from apps.memories.models import Action, Status
+from apps.memories.revisions import revise_all
+from apps.teams import audit
+
+
+class DocumentPromotion(SeenDocument):
+    tier: CuratedTier
+
+
+class DocumentRejection(SeenDocument):
+    reason: Note = ""
+
+
+class DocumentTags(SeenDocument):
+    tags: Tags
+
+
+@atomic_write
+def promote_document(actor: Actor, promotion: DocumentPromotion) -> Document:
+    actor.require(Role.CURATOR, "review documents")
+    changes = {"tier": promotion.tier, "status": Status.ACTIVE}
+    return _change(actor, lock_document(actor, promotion), Action.PROMOTED, changes, rejection_reason="")
+
+
+@atomic_write
+def reject_document(actor: Actor, rejection: DocumentRejection) -> Document:
+    actor.require(Role.CURATOR, "review documents")
+    changes = {"status": Status.REJECTED}
+    return _change(actor, lock_document(actor, rejection), Action.REJECTED, changes, rejection_reason=rejection.reason)
+
+
+@atomic_write
+def retag_document(actor: Actor, wanted: DocumentTags) -> Document:
+    document = lock_document(actor, wanted)
+    trust.require_change(actor, document)
+    try:
+        return _change(actor, document, Action.EDITED, {"tags": actor.tags_to_write(wanted.tags, document.tags)})
+    except IntegrityError:
+        raise Conflict("Another document has this name and these tags. Delete one of the two.", field="tags") from None
+
+
+def _change(actor: Actor, document: Document, action: Action, changes: dict[str, Any], **of_chunks: str) -> Document:
+    if document.state == DocumentState.PENDING:
+        raise Conflict("A new version is on its way, which you have not seen. Try again when it is ready.")
+    if any(getattr(document, name) != value for name, value in changes.items()):
+        vars(document).update(changes)
+        document.save_revision()
+        but_status = {name: value for name, value in changes.items() if name != "status"}
+        superseded = document.chunks().filter(status=Status.SUPERSEDED)
+        revise_all(actor, document.chunks().exclude(status=Status.SUPERSEDED), action, **changes, **of_chunks)
+        revise_all(actor, superseded, action, **but_status)
+        audit.record(actor, f"document.{action}", [document.pk])
+    return document

@@ -1,0 +1,149 @@
+"""Taking a file in. It is in Postgres when the call returns, and a worker does the rest."""
+
+import base64
+import hashlib
+import unicodedata
+from typing import Annotated
+
+from django.utils import timezone
+from pydantic import AfterValidator, Field, SecretStr
+
+from apps.core import limits
+from apps.core.actor import Actor
+from apps.core.background import send_after_commit
+from apps.core.database import atomic_write, lock
+from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded
+from apps.core.ids import digest_of
+from apps.core.inputs import Input, OptionalName, Tags, count, text
+from apps.documents import formats
+from apps.documents.erasing import discard_upload
+from apps.documents.formats.chunks import decode
+from apps.documents.formats.pdf import decrypt
+from apps.documents.models import Document, DocumentState, Upload
+from apps.documents.reading import DocumentReference, lock_document, visible
+from apps.documents.review import DocumentPromotion, promote_document
+from apps.memories import trust
+from apps.memories.inputs import AnyTier, Source
+from apps.memories.models import Tier
+from apps.teams import audit
+
+SMALLEST_CHUNK = 16
+_TASK = "apps.documents.tasks.read_uploads"
+
+
+def _composed(name: str) -> str:
+    """macOS spells accents in file names as separate marks."""
+    return unicodedata.normalize("NFC", name.strip())
+
+
+class _Settings(Input):
+    name: Annotated[str, text(limits.SOURCE_CHARACTERS), AfterValidator(_composed)]
+    source: Source = ""
+    chunk_size: Annotated[int, Field(ge=SMALLEST_CHUNK), count(limits.CHUNK_TOKENS)] = 512
+    tier: AnyTier | None = None
+    tags: Tags | None = None
+    run_id: OptionalName = ""
+    password: SecretStr | None = None
+
+
+class NewFile(_Settings):
+    data: bytes = Field(repr=False)
+
+
+class NewKnowledge(_Settings):
+    #: The text itself or, for a PDF, its bytes in base64.
+    content: Annotated[str, text(limits.REQUEST_BYTES)] = Field(repr=False)
+
+
+def upload_knowledge(actor: Actor, new: NewKnowledge) -> Document:
+    data = _from_base64(new.content) if formats.extension_of(new.name) == ".pdf" else new.content.encode()
+    return upload_file(actor, NewFile(**new.model_dump(exclude={"content"}), data=data))
+
+
+def upload_file(actor: Actor, new: NewFile) -> Document:
+    trust.require_tier(actor, new.tier or Tier.PROPOSED)
+    formats.require_supported(new.name)
+    require_size(len(new.data))
+    is_pdf = formats.extension_of(new.name) == ".pdf"
+    if not new.data or (not is_pdf and not decode(new.data).strip()):
+        raise Invalid("The file is empty.")
+    password = new.password.get_secret_value() if new.password else ""
+    return _record(actor, new, decrypt(new.data, password) if is_pdf and password else new.data)
+
+
+def require_size(size: int) -> None:
+    if size > limits.UPLOAD_BYTES:
+        raise LimitExceeded(f"The file has {size:,} bytes; the limit is {limits.UPLOAD_BYTES // 2**20} MB. Split it.")
+
+
+@atomic_write
+def retry_document(actor: Actor, reference: DocumentReference) -> Document:
+    document = lock_document(actor, reference)
+    trust.require_change(actor, document)
+    if document.state != DocumentState.FAILED:
+        raise Conflict("Only a document that has failed can be retried.")
+    Upload.objects.filter(document=document).update(due_at=timezone.now(), attempts=0, error="")
+    send_after_commit(_TASK)
+    return visible(actor).get(pk=document.pk)
+
+
+def _from_base64(content: str) -> bytes:
+    try:
+        return base64.b64decode("".join(content.split()), validate=True)
+    except ValueError:
+        raise Invalid("A PDF must be sent as base64. For its text, end the name in .txt.", field="content") from None
+
+
+@atomic_write
+def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
+    lock("document", actor.team_id, new.name)
+    document = _document_meant(actor, new)
+    digest = digest_of(hashlib.sha256(new.data).hexdigest(), new.chunk_size)
+    waiting = document.waiting_upload
+    if waiting and waiting.due_at and waiting.digest == digest:
+        return document
+    if document.digest == digest:
+        return _keep_current_version(actor, document, new.tier)
+    if not trust.may_change(actor, document):
+        raise Forbidden("Only a curator replaces a document that is curated, rejected or someone else's.", field="name")
+
+    discard_upload(actor, document)
+    Upload.objects.create(
+        **Upload.writer_fields(actor),
+        document=document,
+        data=data,
+        digest=digest,
+        source=new.source or document.source,
+        tier=new.tier or document.tier,
+        run_id=new.run_id,
+        chunk_size=new.chunk_size,
+        due_at=timezone.now(),
+    )
+    audit.record(actor, "document.uploaded", [document.pk])
+    send_after_commit(_TASK)
+    return visible(actor).get(pk=document.pk)
+
+
+def _document_meant(actor: Actor, new: NewFile) -> Document:
+    """The one with this name and these tags. With no tags given, the uploader's only one of that name will do."""
+    tags = actor.tags_to_write(new.tags)
+    named = list(visible(actor).filter(name=new.name))
+    own = [each for each in named if each.proposed_by == actor.name and actor.visible_tags(each.tags) == each.tags]
+    for document in [each for each in named if each.tags == tags] or (own if len(own) == 1 and not new.tags else []):
+        return lock_document(actor, DocumentReference(id=document.pk))
+    return Document.objects.create(
+        team_id=actor.team_id,
+        name=new.name,
+        source=new.source or new.name,
+        tags=tags,
+        tier=new.tier or Tier.PROPOSED,
+        proposed_by=actor.name,
+    )
+
+
+def _keep_current_version(actor: Actor, document: Document, tier: Tier | None) -> Document:
+    if trust.may_change(actor, document):
+        discard_upload(actor, document)
+    if tier and tier != Tier.PROPOSED:
+        promote_document(actor, DocumentPromotion(id=document.pk, tier=tier))
+    return visible(actor).get(pk=document.pk)

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class GraphConfig(AppConfig):
+    name = "apps.graph"
+
+    def ready(self) -> None:
+        from apps.graph import following
+        from apps.memories import followers
+
+        followers.after_revision.append(following.follow_revision)
+        followers.before_erasure.append(following.follow_erasure)

@@ -1,0 +1,105 @@
+"""Adding and ending facts."""
+
+from django.db.models import Q
+from django.utils import timezone
+from pydantic import ValidationInfo, field_validator
+
+from apps.core.actor import Actor, Role
+from apps.core.background import send_after_commit
+from apps.core.database import atomic_write
+from apps.core.errors import Invalid, NotFound
+from apps.core.inputs import Fraction, Input, Moment, Name, OptionalName, Tags, Text
+from apps.core.text import fold_case
+from apps.graph.entities import Mention, link
+from apps.graph.loading import load_facts
+from apps.graph.models import Edge
+from apps.graph.names import AnyEntityType, EntityName, Relation
+from apps.memories import trust
+from apps.memories.filters import with_status
+from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
+from apps.memories.models import RELATION, Action, Memory, Status, Tier
+from apps.memories.revisions import lock_memory, save_revision
+from apps.memories.storing import draft_memory, record_new, repeat
+from apps.providers.language import configured_language_model
+from apps.teams.agents import writing_as
+
+
+class NewFact(Input):
+    source_entity: EntityName
+    target_entity: EntityName
+    fact: Text
+    relation_type: Relation | None = None
+    source_type: AnyEntityType | None = None
+    target_type: AnyEntityType | None = None
+    valid_at: Moment | None = None
+    exclusive: bool = False
+    tier: AnyTier = Tier.PROPOSED
+    tags: Tags | None = None
+    confidence: Fraction | None = None
+    agent_id: Name | None = None
+    run_id: OptionalName = ""
+
+    @field_validator("exclusive")
+    @classmethod
+    def _of_a_relation(cls, exclusive: bool, info: ValidationInfo) -> bool:
+        if exclusive and not info.data.get("relation_type"):
+            raise ValueError("An exclusive fact ends the one before of the same relation, so give its relation type.")
+        return exclusive
+
+
+class FactEnd(SeenMemory):
+    #: Now by default.
+    at: Moment | None = None
+
+
+@atomic_write
+def add_fact(actor: Actor, new: NewFact) -> Edge:
+    actor.require(Role.AGENT, "add facts")
+    writer, to_tidy = writing_as(actor, new.agent_id), bool(configured_language_model())
+    common = new.model_dump(include={"tier", "tags", "confidence", "agent_id", "run_id"})
+    as_memory = NewMemory(**common, content=new.fact, occurred_at=new.valid_at)
+    source, target = Mention.of(new.source_entity, new.source_type), Mention.of(new.target_entity, new.target_type)
+    edge = link(actor.team_id, source, target, to_tidy=to_tidy)
+    edge.relation_type = new.relation_type or ""
+    memory = draft_memory(writer, as_memory)  # After the locks, so that "now" is in the order of writing.
+
+    if repeated := _repeated_by(edge, memory):
+        repeat(writer, repeated, as_memory)
+        return load_facts(actor, [repeated.pk])[0]
+
+    memory.kind, memory.fingerprint = RELATION, None
+    memory.heading = " ".join(filter(None, [source.name, edge.relation_type.replace("_", " "), target.name]))
+    memory.save(force_insert=True)
+    edge.memory, edge.valid_at, edge.is_exclusive = memory, memory.occurred_at, new.exclusive
+    edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), writer.allowed_tags is not None
+    edge.save(force_insert=True)
+    record_new(writer, [memory])
+    if to_tidy:
+        send_after_commit("apps.graph.tasks.tidy_entities")
+    return load_facts(actor, [edge.pk])[0]
+
+
+@atomic_write
+def end_fact(actor: Actor, end: FactEnd) -> Edge:
+    """The fact stays in history."""
+    memory = lock_memory(actor, end)
+    if memory.kind != RELATION:
+        raise NotFound("No fact has this id.", field="id")
+    trust.require_change(actor, memory)
+    if end.at or memory.ended_at is None:
+        memory.ended_at = end.at or timezone.now()
+        if memory.ended_at < memory.occurred_at:
+            raise Invalid("Is before the fact became true.", field="at")
+        save_revision(actor, memory, Action.ENDED)
+    return load_facts(actor, [memory.pk])[0]
+
+
+def _repeated_by(edge: Edge, draft: Memory) -> Memory | None:
+    alike = Edge.objects.filter(source=edge.source, target=edge.target, relation_type=edge.relation_type)
+    # The same date as well as the same words is a retry, even of a fact that has ended.
+    is_current = Q(invalid_at=None) | Q(invalid_at__gt=timezone.now()) | Q(occurred_at=draft.occurred_at)
+    standing = (with_status(Status.ACTIVE) & is_current) | Q(status=Status.REJECTED)
+    for memory in Memory.objects.filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
+        if fold_case(memory.content) == fold_case(draft.content):
+            return Memory.objects.select_for_update().filter(pk=memory.pk).first()
+    return None

@@ -1,0 +1,112 @@
+import uuid
+from datetime import datetime
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.core.ids import new_id
+from apps.core.work import Work
+from apps.memories.models import Memory
+from apps.teams.models import Team
+
+
+class EntityType(models.TextChoices):
+    COMPANY = "company"
+    PERSON = "person"
+    PRODUCT = "product"
+    TECHNOLOGY = "technology"
+    CONCEPT = "concept"
+    EVENT = "event"
+    LOCATION = "location"
+    ORGANISATION = "organisation"
+    DOCUMENT = "document"
+    METRIC = "metric"
+    OTHER = "other"
+
+
+class Entity(Work):
+    """Something that facts are about. Its work is the language model's one look at it."""
+
+    # Random, unlike other ids: tag scopes share an entity, and its age would tell one of another's facts.
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="entities", db_index=False)
+    name = models.TextField()
+    aliases = ArrayField(models.TextField(), default=list, blank=True)
+    keys = ArrayField(models.TextField(), help_text="Its names as the rules fold them, the first one first.")
+    type = models.CharField(max_length=12, choices=EntityType, default=EntityType.OTHER)
+    stated_type = models.CharField(max_length=12, blank=True, help_text="Its type, if a writer or a curator gave it.")
+    is_suspect = models.BooleanField(default=False, help_text="The language model took its name for garbage.")
+    merged_into = models.ForeignKey("self", models.DO_NOTHING, null=True, blank=True, related_name="absorbed")
+
+    class Meta:
+        verbose_name_plural = "entities"
+        constraints = [
+            models.UniqueConstraint("team", "keys__0", "stated_type", name="one_entity_per_name_and_type"),
+            models.CheckConstraint(condition=Q(type__in=EntityType.values), name="entity_type_is_known"),
+        ]
+        indexes = [
+            GinIndex(fields=["keys"], name="entities_by_key", fastupdate=False),
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="entities_to_tidy"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Edge(models.Model):
+    """A fact. Its memory holds its text, and decides who sees it and how far it is trusted."""
+
+    memory = models.OneToOneField(Memory, models.DO_NOTHING, primary_key=True, related_name="+")
+    source = models.ForeignKey(Entity, models.DO_NOTHING, related_name="outgoing", db_index=False)
+    target = models.ForeignKey(Entity, models.DO_NOTHING, related_name="incoming", db_index=False)
+    relation_type = models.TextField(blank=True)
+    valid_at = models.DateTimeField()
+    is_exclusive = models.BooleanField(default=False)
+    by_curator = models.BooleanField(default=False)
+    by_limited_writer = models.BooleanField(default=False)
+
+    # What its writer said. An unmerge goes back to these, and a caller limited to tags is shown only these.
+    named_source = models.ForeignKey(Entity, models.DO_NOTHING, related_name="named_outgoing")
+    named_target = models.ForeignKey(Entity, models.DO_NOTHING, related_name="named_incoming")
+    source_name = models.TextField()
+    target_name = models.TextField()
+    source_type = models.CharField(max_length=12, blank=True)
+    target_type = models.CharField(max_length=12, blank=True)
+
+    class Meta:
+        db_table = "kg_edges"
+        indexes = [
+            models.Index(fields=["source", "valid_at"], name="edges_by_source"),
+            models.Index(fields=["target", "valid_at"], name="edges_by_target"),
+            models.Index(fields=["source", "relation_type"], condition=Q(is_exclusive=True), name="exclusive_edges"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Fact {self.pk}"
+
+    @property
+    def invalid_at(self) -> datetime | None:
+        return self.memory.invalid_at
+
+
+class MergeStatus(models.TextChoices):
+    SUGGESTED = "suggested"
+    DISMISSED = "dismissed"
+    MERGED = "merged"
+    UNDONE = "undone"
+
+
+class Merge(models.Model):
+    id = models.UUIDField(primary_key=True, default=new_id)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    absorbed = models.ForeignKey(Entity, models.CASCADE, related_name="+")
+    survivor = models.ForeignKey(Entity, models.CASCADE, related_name="+")
+    status = models.CharField(max_length=10, choices=MergeStatus)
+    made_by = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.absorbed} into {self.survivor}"

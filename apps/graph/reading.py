@@ -1,0 +1,126 @@
+"""Looking entities and their facts up, and walking from one to the next."""
+
+from dataclasses import dataclass
+from typing import Annotated
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q
+
+from apps.core import limits
+from apps.core.actor import Actor
+from apps.core.database import snapshot
+from apps.core.inputs import Id, Input, Moment, Name, count
+from apps.graph.entities import named, survivor_of
+from apps.graph.loading import entities_seen_by, links_of, load_facts
+from apps.graph.models import Edge, Entity
+from apps.graph.names import AnyEntityType
+from apps.memories.filters import true_at, visible, with_status
+from apps.memories.inputs import MemoryReference
+from apps.memories.models import Status
+from apps.search.pools import Pool
+
+FactCount = Annotated[int, count(limits.PAGE_SIZE)]
+
+
+class EntityReference(Input):
+    id: Id
+
+
+class EntityFilter(Input):
+    #: Part of a name.
+    query: Name | None = None
+    entity_type: AnyEntityType | None = None
+    limit: FactCount = 20
+
+
+class _AroundAnEntity(Input):
+    #: Any of its names, or its id.
+    entity: Name
+    as_of: Moment | None = None
+    limit: FactCount = 100
+
+
+class EntityFacts(_AroundAnEntity):
+    include_history: bool = False
+
+
+class Traversal(_AroundAnEntity):
+    depth: Annotated[int, count(limits.TRAVERSAL_DEPTH)] = 2
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    facts: list[Edge]
+    #: Whether the limit left facts out.
+    truncated: bool
+
+    @property
+    def entities(self) -> list[Entity]:
+        return list(dict.fromkeys(entity for fact in self.facts for entity in (fact.source, fact.target)))
+
+
+def find_fact(actor: Actor, reference: MemoryReference) -> Edge | None:
+    ids = list(visible(actor).filter(pk=reference.id).values_list("pk", flat=True))
+    return next(iter(load_facts(actor, ids)), None)
+
+
+def find_entity(actor: Actor, reference: EntityReference) -> Entity | None:
+    ids = [survivor_of(each).pk for each in Entity.objects.filter(team_id=actor.team_id, pk=reference.id)]
+    return next(iter(entities_seen_by(actor, ids).values()), None)
+
+
+def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
+    """By name."""
+    entities = Entity.objects.filter(team_id=actor.team_id, merged_into=None)
+    if actor.allowed_tags is None:
+        if wanted.query:
+            entities = entities.filter(Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query))
+        if wanted.entity_type:
+            entities = entities.filter(type=wanted.entity_type)
+        return list(entities.order_by("name")[: wanted.limit])
+
+    own = Edge.objects.filter(memory__in=visible(actor))
+    mentioned = Q()
+    for side in ("source", "target"):
+        conditions = {side: OuterRef("pk"), f"{side}_name__icontains": wanted.query or ""}
+        if wanted.entity_type:
+            conditions[f"{side}_type"] = wanted.entity_type
+        mentioned |= Q(Exists(own.filter(**conditions)))
+    ids = list(entities.filter(mentioned).order_by("pk").values_list("pk", flat=True)[: wanted.limit])
+    return sorted(entities_seen_by(actor, ids).values(), key=lambda entity: entity.name)
+
+
+def entity_facts(actor: Actor, request: EntityFacts) -> list[Edge]:
+    """In both directions, latest first."""
+    with snapshot():
+        pool = _pool(actor, request, with_history=request.include_history)
+        links = links_of(_entities_meant(actor, request.entity), pool, request.limit, 2 * request.limit)
+        return load_facts(actor, list(dict.fromkeys(link.edge_id for link in links))[: request.limit])
+
+
+def traverse(actor: Actor, request: Traversal) -> Neighbourhood:
+    """Breadth first. Each hop gets its share of the limit, so that a hub on the first leaves room for the next."""
+    with snapshot():
+        pool, frontier = _pool(actor, request), _entities_meant(actor, request.entity)
+        reached, taken, spare = set(frontier), dict[UUID, None](), dict[UUID, None]()
+        for hops_left in range(request.depth, 0, -1):
+            room = request.limit - len(taken)
+            links = links_of(frontier, pool, request.limit + 1, 2 * request.limit + 1) if frontier else []
+            fresh = list({link.edge_id: link for link in links if link.edge_id not in taken}.values())
+            share = -(-room // hops_left)
+            taken |= dict.fromkeys(link.edge_id for link in fresh[:share])
+            spare |= dict.fromkeys(link.edge_id for link in fresh[share:])
+            frontier = list({link.there for link in fresh[:share]} - reached)
+            reached.update(frontier)
+        found = list(taken | spare)
+        return Neighbourhood(load_facts(actor, found[: request.limit]), len(found) > request.limit)
+
+
+def _pool(actor: Actor, request: _AroundAnEntity, *, with_history: bool = False) -> Pool:
+    history = Q(occurred_at__lte=request.as_of) if request.as_of else Q()
+    return Pool.of(actor.scope() & with_status(Status.ACTIVE) & (history if with_history else true_at(request.as_of)))
+
+
+def _entities_meant(actor: Actor, name_or_id: str) -> list[UUID]:
+    by_id = Entity.objects.filter(team_id=actor.team_id, pk=EntityReference(id=name_or_id).id)
+    return [entity.pk for entity in named(actor.team_id, name_or_id) or map(survivor_of, by_id)]

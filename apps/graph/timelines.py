@@ -1,0 +1,48 @@
+"""When each fact stops being true.
+
+That is worked out afresh from the facts of one source and relation whenever one of them changes. So the order of
+writing does not matter, and rejecting or deleting an exclusive fact brings back the one that it ended.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import islice
+from uuid import UUID
+
+from apps.graph.entities import lock_entities
+from apps.graph.models import Edge
+from apps.memories.models import Memory, Status
+
+
+def settle(changed: Iterable[Edge]) -> None:
+    """After these edges, or their memories, were made, changed or deleted."""
+    timelines: dict[tuple[UUID, str], list[Edge]] = {}
+    for edge in changed:
+        timelines.setdefault((edge.source_id, edge.relation_type), []).append(edge)
+    lock_entities({source_id for source_id, _ in timelines})
+    for (source_id, relation_type), edges in timelines.items():
+        timeline = Edge.objects.filter(source_id=source_id, relation_type=relation_type)
+        if not any(edge.is_exclusive for edge in edges) and not timeline.filter(is_exclusive=True).exists():
+            timeline = timeline.filter(pk__in=[edge.pk for edge in edges])  # The rest cannot be affected.
+        in_order = list(timeline.select_related("memory").order_by("valid_at", "pk"))
+        for position, edge in enumerate(in_order):
+            if (end := _end_of(edge, islice(in_order, position + 1, None))) != edge.invalid_at:
+                Memory.objects.filter(pk=edge.pk).update(invalid_at=end)
+
+
+def _end_of(edge: Edge, later: Iterable[Edge]) -> datetime | None:
+    succeeded_at = next((each.valid_at for each in later if _ends(each, edge)), None)
+    return min(filter(None, [succeeded_at, edge.memory.ended_at]), default=None)
+
+
+def _ends(later: Edge, earlier: Edge) -> bool:
+    # An exclusive fact that was back-dated lasts until the next one already known.
+    is_claimed = later.is_exclusive or (earlier.is_exclusive and later.memory.created_at < earlier.memory.created_at)
+    is_trusted = not earlier.memory.is_curated or later.memory.is_curated or later.by_curator
+    return is_claimed and is_trusted and later.memory.current_status == Status.ACTIVE and _share_a_scope(later, earlier)
+
+
+def _share_a_scope(later: Edge, earlier: Edge) -> bool:
+    if later.memory.tags and earlier.memory.tags:
+        return not set(later.memory.tags).isdisjoint(earlier.memory.tags)
+    return not later.by_limited_writer

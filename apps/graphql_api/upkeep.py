@@ -1,0 +1,53 @@
+from typing import Any
+
+import strawberry
+from strawberry import UNSET
+
+from apps.graphql_api.support import Info, field, given, optional
+from apps.upkeep import tidying
+
+
+@strawberry.type(description="What the team's scheduled upkeep removes, besides expired memories.")
+class UpkeepSettings:
+    evicts: bool = field("Whether old, unused, low-confidence proposals are erased.")
+    evict_after_days: int = field("How long a proposal must go unchanged and unused.")
+    evict_below_confidence: float = field("The confidence that it must be under.")
+    run_retention_days: int = field("How long runs and receipts are kept.")
+
+
+@strawberry.input(description="Changes to the upkeep settings. Fields left out stay as they are.")
+class UpkeepSettingsInput:
+    evicts: bool | None = optional("Off at first.")
+    evict_after_days: int | None = optional("90 at first.")
+    evict_below_confidence: float | None = optional("0.5 at first.")
+    run_retention_days: int | None = optional("90 at first.")
+
+
+@strawberry.type(description="What upkeep removed, or would remove.")
+class UpkeepReport:
+    expired: int = field("Memories past their `expiresAt`.")
+    evicted: int = field("Old, unused, low-confidence proposals.")
+    runs: int = field("Runs past their retention.")
+    receipts: int = field("Receipts past their retention.")
+
+
+@strawberry.type
+class Query:
+    @field("The team's upkeep settings. For admins.", graphql_type=UpkeepSettings)
+    def upkeep_settings(self, info: Info) -> Any:
+        return tidying.read_settings(info.context.actor)
+
+    @field("What upkeep would remove now, with these changes to its settings. For admins.", graphql_type=UpkeepReport)
+    def upkeep_preview(self, info: Info, settings: UpkeepSettingsInput | None = UNSET) -> Any:
+        return tidying.preview_upkeep(info.context.actor, tidying.SettingsChange(**given(settings)))
+
+
+@strawberry.type
+class Mutation:
+    @field("Change the team's upkeep settings. For admins.", graphql_type=UpkeepSettings)
+    def configure_upkeep(self, info: Info, input: UpkeepSettingsInput) -> Any:
+        return tidying.change_settings(info.context.actor, tidying.SettingsChange(**given(input)))
+
+    @field("Do the upkeep now, rather than at its next turn. For admins.", graphql_type=UpkeepReport)
+    def run_upkeep(self, info: Info) -> Any:
+        return tidying.run_upkeep(info.context.actor)

@@ -1,0 +1,43 @@
+from django.core.exceptions import SuspiciousOperation
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
+from ninja import NinjaAPI, Swagger
+from ninja.errors import HttpError, ValidationError
+
+from apps.core.errors import Invalid, TeamloreError, for_caller
+from apps.core.inputs import error_from
+from apps.rest_api import documents, memories
+from apps.rest_api.support import Bearer
+
+#: The core's names for what the routes call otherwise.
+_SPELLINGS = {"first": "limit", "after": "cursor"}
+
+api = NinjaAPI(
+    title="Teamlore",
+    version="1",
+    description="Memories and documents. The GraphQL API at /graphql covers everything else.",
+    auth=Bearer(),
+    docs=Swagger(settings={"validatorUrl": None}),
+)
+api.add_router("/memory", memories.router)
+api.add_router("/documents", documents.router)
+
+
+def refuse(error: TeamloreError) -> HttpResponse:
+    body = {"error": {"code": error.code, "message": error.describe(lambda field: _SPELLINGS.get(field, field))}}
+    return JsonResponse(body, status=error.status, headers=error.headers)
+
+
+@api.exception_handler(Exception)
+@api.exception_handler(HttpError)
+@api.exception_handler(ValidationError)
+def _on_error(request: HttpRequest, error: Exception) -> HttpResponse:
+    if isinstance(error, ValidationError):
+        problem = error.errors[0]
+        where, *path = problem["loc"]
+        return refuse(error_from({**problem, "loc": (path[1:] or [where]) if where == "body" else path}))
+    if isinstance(error, HttpError):
+        return refuse(Invalid("The body is not JSON."))
+    if isinstance(error, MultiPartParserError | SuspiciousOperation):
+        return refuse(Invalid(f"The form cannot be read. {error}"))
+    return refuse(for_caller(error))

@@ -1,0 +1,51 @@
+"""Whether an extracted statement adds anything to what the team knows, has rejected, or told the run."""
+
+import re
+from collections.abc import Sequence
+
+from django.db.models import F, Q
+
+from apps.context.receipts import ReceiptFilter, matching_receipts
+from apps.core.actor import Actor
+from apps.index.terms import stored_words
+from apps.memories.models import MESSAGE, Memory, Revision, Status
+from apps.search.inputs import Search
+from apps.search.searching import find
+
+_SAME_MEANING = 0.92
+#: What a vector barely notices, and what turns a statement into another.
+_NUMBERS = re.compile(r"\d+(?:[.,]\d+)*")
+_NEGATION = re.compile(r"\b(?:no|not|never|cannot|without)\b|n['\N{RIGHT SINGLE QUOTATION MARK}]t\b", re.IGNORECASE)
+#: A long text holds nearly any few words, without saying what they say.
+_MOST_TIMES_LONGER = 3
+
+
+def texts_told(writer: Actor, run_id: str) -> list[str]:
+    as_told = Q(pk=None)
+    for memory_id, revision in matching_receipts(writer, ReceiptFilter(run_id=run_id)).values_list(
+        "memory", "revision"
+    ):
+        as_told |= Q(memory_id=memory_id, number=revision) | Q(memory_id=memory_id, number=F("memory__revision"))
+    return list(Revision.objects.filter(as_told).values_list("content", flat=True))
+
+
+def is_known(writer: Actor, statement: str, told: Sequence[str]) -> bool:
+    if any(_repeats(statement, sentence) for text in told for sentence in [text, *re.split(r"(?<=[.!?])\s+|\n", text)]):
+        return True
+    # A message is what somebody said, which is where such statements come from.
+    among = Q(status__in=[Status.ACTIVE, Status.REJECTED]) & ~Q(kind=MESSAGE)
+    hits = find(writer, Search(query=statement), among).hits
+    return any(_repeats(statement, _statement_of(hit.memory), hit.similarity or 0) for hit in hits)
+
+
+def _statement_of(memory: Memory) -> str:
+    return memory.value if isinstance(memory.value, str) else memory.searchable_text
+
+
+def _repeats(statement: str, known: str, similarity: float = 0) -> bool:
+    if bool(_NEGATION.search(statement)) != bool(_NEGATION.search(known)):
+        return False
+    if not set(_NUMBERS.findall(statement)) <= set(_NUMBERS.findall(known)):
+        return False
+    terms, known_terms = ({term for word in stored_words(text) for term in word.terms} for text in (statement, known))
+    return similarity >= _SAME_MEANING or (terms <= known_terms and len(known_terms) <= _MOST_TIMES_LONGER * len(terms))

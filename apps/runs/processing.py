@@ -1,0 +1,56 @@
+"""A worker's turn at a run. Each stage commits together with the note that it is done, so none happens twice."""
+
+from collections.abc import Sequence
+
+from apps.core.database import atomic_write, lock
+from apps.core.work import work_through
+from apps.memories.keys import KeyedValue
+from apps.providers.language import configured_language_model
+from apps.runs import extraction, lessons
+from apps.runs.inputs import RunReport
+from apps.runs.models import Run, RunStatus
+from apps.runs.step_writes import make_writes
+
+
+def process_due_runs() -> None:
+    work_through(Run.objects.all(), _process, _give_up)
+
+
+def _process(run: Run) -> None:
+    report = RunReport(**run.report or {})
+    _make_writes_up_to(run)
+    summary = lessons.summarise(run, report) if run.status == RunStatus.FAILED and configured_language_model() else None
+    extracts = report.persistent_memory_config.auto_extract and not extraction.reason_to_skip(report)
+    _finish(run, report, summary, extraction.extract(run, report) if extracts else [])
+
+
+def _give_up(run: Run) -> None:
+    """A failure still leaves its lesson. Any other run keeps its report, so that it can be retried."""
+    if run.status == RunStatus.FAILED:
+        _finish(run, RunReport(**run.report or {}), None, [])
+    else:
+        Run.objects.filter(pk=run.pk).update(due_at=None, error=run.error)
+
+
+@atomic_write
+def _make_writes_up_to(run: Run) -> None:
+    """In the order that the workflow's runs were reported, whichever worker gets here first."""
+    lock("step writes", run.team_id, run.workflow_id)
+    waiting = Run.objects.filter(team_id=run.team_id, workflow_id=run.workflow_id).exclude(due_at=None)
+    for each in waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at"):
+        Run.objects.filter(pk=each.pk).update(
+            writes=make_writes(each.writer(each.team_id), RunReport(**each.report or {}))
+        )
+
+
+@atomic_write
+def _finish(run: Run, report: RunReport, summary: lessons.Summary | None, extracted: Sequence[KeyedValue]) -> None:
+    if not Run.objects.filter(pk=run.pk).exclude(due_at=None).select_for_update().values("pk"):
+        return
+    lesson = lessons.store_lesson(run, report, summary) if run.status == RunStatus.FAILED else None
+    note = ""
+    if report.persistent_memory_config.auto_extract:
+        reason = extraction.reason_to_skip(report)
+        stored = extraction.store_extracted(run.writer(run.team_id), extracted)
+        note = f"Skipped: {reason}." if reason else f"Proposed {stored} new {'memory' if stored == 1 else 'memories'}."
+    Run.objects.filter(pk=run.pk).update(due_at=None, error="", report=None, lesson=lesson, extraction=note)

@@ -1,0 +1,85 @@
+"""Taking in a finished run, and reading runs back."""
+
+from dataclasses import replace
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from apps.core.actor import Actor, Role
+from apps.core.background import send_after_commit
+from apps.core.database import atomic_write, lock
+from apps.core.errors import Conflict, NotFound
+from apps.core.inputs import Input, Name
+from apps.core.paging import Page, Paging, paginate
+from apps.runs.inputs import RunReference, RunReport
+from apps.runs.models import Run, RunState
+from apps.teams import audit
+from apps.teams.agents import agent_meant, writing_as
+
+_TASK = "apps.runs.tasks.process_runs"
+
+
+class RunFilter(Input):
+    agent_id: Name | None = None
+
+
+@atomic_write
+def report_run(actor: Actor, report: RunReport) -> Run:
+    """A run id that the actor can already see changes nothing. Another tag scope may use the same one."""
+    actor.require(Role.AGENT, "report runs")
+    writer = replace(writing_as(actor, report.agent_id), agent=agent_meant(actor, report.agent_id))
+    tags = writer.tags_to_write(report.tags)
+    lock("run", actor.team_id, report.run_id)
+    if earlier := find_run(writer, report):
+        return earlier
+    run = Run.objects.create(
+        **report.model_dump(include={"run_id", "status", "title", "skill", "workflow_id"}),
+        **Run.writer_fields(writer),
+        team_id=actor.team_id,
+        tags=tags,
+        report=report.model_dump(),
+        due_at=timezone.now(),
+    )
+    audit.record(actor, "run.reported", [run.pk])
+    send_after_commit(_TASK)
+    return run
+
+
+def find_run(actor: Actor, reference: RunReference) -> Run | None:
+    return _visible(actor).filter(run_id=reference.run_id).order_by("created_at").first()
+
+
+def list_runs(actor: Actor, wanted: RunFilter, paging: Paging) -> Page[Run]:
+    runs = _visible(actor).filter(writer_agent=wanted.agent_id) if wanted.agent_id else _visible(actor)
+    return paginate(runs, paging, "-created_at")
+
+
+@atomic_write
+def retry_run(actor: Actor, reference: RunReference) -> Run:
+    run = _run_to_change(actor, reference)
+    if run.state != RunState.FAILED:
+        raise Conflict("Only a run whose processing has failed can be retried.")
+    run.due_at, run.attempts, run.error = timezone.now(), 0, ""
+    run.save(update_fields=["due_at", "attempts", "error"])
+    send_after_commit(_TASK)
+    return run
+
+
+@atomic_write
+def delete_run(actor: Actor, reference: RunReference) -> int:
+    """What it wrote and what it was told stay."""
+    run = _run_to_change(actor, reference)
+    audit.record(actor, "run.deleted", [run.pk])
+    run.delete()
+    return 1
+
+
+def _visible(actor: Actor) -> QuerySet[Run]:
+    return Run.objects.filter(actor.scope()).defer("report")
+
+
+def _run_to_change(actor: Actor, reference: RunReference) -> Run:
+    actor.require(Role.CURATOR, "retry or delete runs")
+    if run := find_run(actor, reference):
+        return run
+    raise NotFound("No run has this id.", field="run_id")

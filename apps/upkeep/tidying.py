@@ -1,0 +1,101 @@
+"""Removing what has expired, gone unused or outlived its retention."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Annotated, Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from apps.context.models import Receipt
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write, sole_runner
+from apps.core.inputs import Fraction, Input, count
+from apps.memories.erasing import erase_all
+from apps.memories.filters import visible, with_status
+from apps.memories.models import CHUNK, Memory, Status, Tier
+from apps.runs.models import Run
+from apps.teams import audit
+from apps.teams.models import IdempotentRequest, Team
+from apps.upkeep.models import UpkeepSettings
+
+IDEMPOTENCY_RETENTION = timedelta(days=7)
+_ROWS_PER_TRANSACTION = 1000
+
+Days = Annotated[int, count(36_500)]
+
+
+class SettingsChange(Input):
+    """Fields left out stay as they are."""
+
+    evicts: bool | None = None
+    evict_after_days: Days | None = None
+    evict_below_confidence: Fraction | None = None
+    run_retention_days: Days | None = None
+
+
+@dataclass(frozen=True)
+class UpkeepReport:
+    expired: int
+    evicted: int
+    runs: int
+    receipts: int
+
+
+def read_settings(actor: Actor) -> UpkeepSettings:
+    actor.require_whole_team(Role.ADMIN, "manage upkeep")
+    return UpkeepSettings.objects.filter(team_id=actor.team_id).first() or UpkeepSettings(team_id=actor.team_id)
+
+
+@atomic_write
+def change_settings(actor: Actor, change: SettingsChange) -> UpkeepSettings:
+    read_settings(actor)
+    fields = change.model_dump(exclude_none=True)
+    audit.record(actor, "upkeep.configured", [actor.team_id], **fields)
+    return UpkeepSettings.objects.update_or_create(team_id=actor.team_id, defaults=fields)[0]
+
+
+def preview_upkeep(actor: Actor, change: SettingsChange) -> UpkeepReport:
+    """A dry run, with settings that are not saved."""
+    settings = read_settings(actor)
+    vars(settings).update(change.model_dump(exclude_none=True))
+    return UpkeepReport(*(rows.count() for rows in _to_remove(actor, settings)))
+
+
+def run_upkeep(actor: Actor) -> UpkeepReport:
+    return UpkeepReport(*(_remove(actor, rows) for rows in _to_remove(actor, read_settings(actor))))
+
+
+def tidy_every_team() -> None:
+    with sole_runner("upkeep") as ours:
+        if ours:
+            for team_id in Team.objects.values_list("pk", flat=True):
+                run_upkeep(Actor.system(team_id, "upkeep"))
+            IdempotentRequest.objects.filter(created_at__lt=timezone.now() - IDEMPOTENCY_RETENTION).delete()
+
+
+def _to_remove(actor: Actor, settings: UpkeepSettings) -> list[QuerySet[Any]]:
+    retained_from = timezone.now() - timedelta(days=settings.run_retention_days)
+    return [
+        visible(actor).filter(with_status(Status.EXPIRED)),
+        _evictable(actor, settings),
+        Run.objects.filter(team_id=actor.team_id, created_at__lt=retained_from, due_at=None),
+        Receipt.objects.filter(team_id=actor.team_id, created_at__lt=retained_from),
+    ]
+
+
+def _evictable(actor: Actor, settings: UpkeepSettings) -> QuerySet[Memory]:
+    if not settings.evicts:
+        return Memory.objects.none()
+    idle_from = timezone.now() - timedelta(days=settings.evict_after_days)
+    is_idle = Q(Q(last_accessed_at=None) | Q(last_accessed_at__lt=idle_from), updated_at__lt=idle_from)
+    proposals = visible(actor).filter(with_status(Status.ACTIVE), tier=Tier.PROPOSED).exclude(kind=CHUNK)
+    return proposals.filter(is_idle, confidence__lt=settings.evict_below_confidence)
+
+
+def _remove(actor: Actor, rows: QuerySet[Any]) -> int:
+    removed = 0
+    while ids := list(rows.values_list("pk", flat=True)[:_ROWS_PER_TRANSACTION]):
+        batch = rows.filter(pk__in=ids)  # The conditions hold again under the lock, in case one was just promoted.
+        removed += atomic_write(erase_all)(actor, batch) if rows.model is Memory else batch.delete()[0]
+    return removed

@@ -1,0 +1,30 @@
+"""Finding the server: as told, from the environment, or the one on this machine."""
+
+import json
+import os
+from pathlib import Path
+
+import platformdirs
+
+from teamlore.errors import Unauthenticated
+
+CLIENT_FILE = "client.json"
+
+
+def local_home() -> Path:
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    default = "/var/lib/teamlore" if is_root else platformdirs.user_data_dir("teamlore")
+    return Path(os.environ.get("TEAMLORE_HOME") or default).expanduser().resolve()
+
+
+def locate(url: str | None, token: str | None) -> tuple[str, str]:
+    url = (url or os.environ.get("TEAMLORE_URL", "")).rstrip("/")
+    token = token or os.environ.get("TEAMLORE_TOKEN", "")
+    if not (url and token) and (file := local_home() / CLIENT_FILE).exists():
+        local = json.loads(file.read_text())
+        url = url or local.get("url", "")
+        if not token and url == local.get("url"):  # The local token is an admin's, and goes to no other server.
+            token = local.get("token", "")
+    if not (url and token):
+        raise Unauthenticated("Set TEAMLORE_URL and TEAMLORE_TOKEN, or run `teamlore serve` on this machine.")
+    return url, token.strip()

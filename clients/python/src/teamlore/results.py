@@ -1,0 +1,165 @@
+"""What the server answers with. Each class also gives the GraphQL selection that fills it."""
+
+import dataclasses
+import re
+import typing
+from dataclasses import dataclass
+from datetime import datetime
+from types import NoneType, UnionType
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+#: GraphQL spells these in capitals; here they are in lower case, as in REST and MCP.
+_ENUM_FIELDS = {"tier", "status", "state", "decision", "type", "index_state", "mode"}
+
+
+@dataclass(frozen=True)
+class Memory:
+    id: str
+    content: str
+    kind: str
+    tier: str
+    status: str
+    tags: list[str]
+    metadata: dict[str, Any]
+    confidence: float
+    agent_id: str | None
+    source: str | None
+    thread: str | None
+    role: str | None
+    key: str | None
+    value: Any
+    place: str | None
+    proposed_by: str
+    revision: int
+    index_state: str
+    access_count: int
+    last_accessed_at: datetime | None
+    occurred_at: datetime
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Memory
+    score: float
+    relevance: float
+    similarity: float | None
+
+
+@dataclass(frozen=True)
+class Context:
+    text: str
+    memories: list[Memory]
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Stats:
+    total: int
+    pending: int
+    failed: int
+    embedding_coverage: float
+    storage_bytes: float
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    name: str
+    state: str
+    progress: float
+    error: str | None
+    warnings: list[str]
+    chunk_count: int
+
+
+@dataclass(frozen=True)
+class Feedback:
+    use_case_id: str
+    row_id: str
+    status: str
+    decision: str
+    comment: str | None
+    reasons: list[str]
+    revision: int
+    updated_by: str | None
+
+
+@dataclass(frozen=True)
+class GuardResult:
+    #: True means stop. False is not an approval.
+    blocked: bool
+    decision: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Entity:
+    id: str
+    name: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Fact:
+    id: str
+    source_entity: Entity
+    target_entity: Entity
+    fact: str
+    relation_type: str | None
+    valid_at: datetime
+    invalid_at: datetime | None
+
+
+@dataclass(frozen=True)
+class FactHit:
+    fact: Fact
+    score: float
+
+
+@dataclass(frozen=True)
+class Run:
+    run_id: str
+    status: str
+    state: str
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: list[T]
+    #: Pass it as `after` for the next page. None on the last.
+    next_cursor: str | None
+
+
+def camel(name: str) -> str:
+    return re.sub("_(.)", lambda match: match[1].upper(), name)
+
+
+def selection(kind: Any) -> str:
+    fields = (camel(name) + selection(_item_of(hint)) for name, hint in _fields_of(kind).items())
+    return f" {{ {' '.join(fields)} }}" if dataclasses.is_dataclass(kind) else ""
+
+
+def build(kind: Any, data: Any) -> Any:
+    """An instance of `kind`, or a list of them, from GraphQL's data."""
+    kind = _item_of(kind)
+    if data is None or not (dataclasses.is_dataclass(kind) or kind is datetime):
+        return data
+    if isinstance(data, list):
+        return [build(kind, item) for item in data]
+    if kind is datetime:
+        return datetime.fromisoformat(data)
+    values = {name: build(hint, data[camel(name)]) for name, hint in _fields_of(kind).items()}
+    return kind(**{name: value.lower() if value and name in _ENUM_FIELDS else value for name, value in values.items()})  # type: ignore[operator]
+
+
+def _fields_of(kind: Any) -> dict[str, Any]:
+    return {field.name: field.type for field in dataclasses.fields(kind)} if dataclasses.is_dataclass(kind) else {}
+
+
+def _item_of(hint: Any) -> Any:
+    if typing.get_origin(hint) in (list, UnionType):
+        return next(each for each in typing.get_args(hint) if each is not NoneType)
+    return hint

@@ -1,0 +1,75 @@
+"""HTTP, with retries only where they cannot do anything twice."""
+
+import json
+import time
+from datetime import datetime
+from typing import Any
+
+import httpx2
+
+from teamlore.errors import Invalid, RateLimited, TeamloreError, Unavailable, error_for
+from teamlore.locating import locate
+
+_FIRST_WAIT_SECONDS = 0.25
+_LONGEST_WAIT_SECONDS = 60
+
+
+class Transport:
+    def __init__(self, url: str | None, token: str | None, timeout: float, retries: int) -> None:
+        self.url, self.token = locate(url, token)
+        if not self.url.startswith(("http://", "https://")) or not (self.token.isascii() and self.token.isprintable()):
+            raise Invalid("The URL must begin with http:// or https://, and the token must be one line of ASCII.")
+        self.retries = retries
+        self._http = httpx2.Client(
+            base_url=self.url, headers={"Authorization": f"Bearer {self.token}"}, timeout=timeout
+        )
+
+    def graphql(self, document: str, variables: dict[str, Any], *, is_idempotent: bool, **options: Any) -> Any:
+        body = json.dumps({"query": document, "variables": variables}, default=_as_json)
+        headers = {"Content-Type": "application/json"}
+        return self.post("/graphql", is_idempotent=is_idempotent, content=body, headers=headers, **options)
+
+    def post(self, path: str, *, is_idempotent: bool, retries: int | None = None, **request: Any) -> Any:
+        """The reply's `data`."""
+        attempt = 0
+        while True:
+            wait = _FIRST_WAIT_SECONDS * 2**attempt
+            try:
+                response = self._http.post(path, **request)
+                if (retry_after := response.headers.get("Retry-After", "")).isdigit():
+                    wait = min(int(retry_after), _LONGEST_WAIT_SECONDS)
+                return _data_of(response)
+            except httpx2.TransportError as cause:
+                error: TeamloreError = Unavailable(f"No answer from {self.url}: {cause or type(cause).__name__}")
+                may_retry = is_idempotent or isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout)
+            except (RateLimited, Unavailable) as refusal:
+                error, may_retry = refusal, is_idempotent or isinstance(refusal, RateLimited)
+            if not may_retry or attempt >= (self.retries if retries is None else retries):
+                raise error
+            attempt += 1
+            time.sleep(wait)
+
+    def close(self) -> None:
+        self._http.close()
+
+
+def _data_of(response: httpx2.Response) -> Any:
+    try:
+        reply = response.json()
+    except ValueError:
+        reply = None
+    match reply:
+        case {"errors": [{"message": message, "extensions": {"code": code}}, *_]}:
+            raise error_for(code, message)
+        case {"error": {"message": message, "code": code}}:
+            raise error_for(code, message)
+        case {"data": data}:
+            return data
+    failure = Unavailable if response.is_server_error else TeamloreError
+    raise failure(f"{response.url} answered HTTP {response.status_code}, and not as Teamlore does. Check the URL.")
+
+
+def _as_json(value: object) -> str:
+    if isinstance(value, datetime):
+        return value.astimezone().isoformat()  # Python's naive times are local, where the server's are UTC.
+    raise Invalid(f"A {type(value).__name__} is not JSON.")

@@ -1,0 +1,41 @@
+"""What the commands that talk to a server over HTTP share."""
+
+import dataclasses
+import functools
+import json
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+import click
+from teamlore import Teamlore
+
+url_option = click.option("--url", help="The server; TEAMLORE_URL, or else the one on this machine.")
+token_option = click.option("--token", help="A token; TEAMLORE_TOKEN, or else this machine's first.")
+tag_option = click.option("--tag", "tags", multiple=True, help="A tag. Repeat for more.")
+
+
+def remote_command(help: str, name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
+    """A command whose function takes a client, and whether to print JSON, before its own options."""
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        @click.command(name, help=help)
+        @url_option
+        @token_option
+        @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+        @functools.wraps(function)
+        def command(url: str | None, token: str | None, **options: Any) -> None:
+            with Teamlore(url, token) as client:
+                function(client, **options)
+
+        return command
+
+    return decorate
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2, default=_as_json))
+
+
+def _as_json(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, datetime) else dataclasses.asdict(value)
