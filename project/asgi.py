@@ -1,7 +1,13 @@
 """The one entry point for web servers."""
 
-import django
+from typing import Any
 
+import django
+from django.conf import settings
+
+# Only here: a worker's index builds and an operator's commands may take as long as they need.
+_options: Any = settings.DATABASES["default"]["OPTIONS"]
+_options["options"] += f" -c statement_timeout={settings.TEAMLORE_STATEMENT_SECONDS * 1000:.0f}"
 django.setup(set_prefix=False)
 
 from project.threaded_handler import ThreadedHandler  # noqa: E402 - needs Django set up

@@ -3,11 +3,17 @@ from typing import Any
 from celery import Celery, Task
 from django.db import close_old_connections
 
+from apps.core.errors import for_caller
+
 
 class DatabaseTask(Task):  # type: ignore[misc]
     def before_start(self, *_: Any) -> None:
         """Keep the connection from task to task, as requests do, unless it has broken."""
         close_old_connections()
+
+    def on_failure(self, error: BaseException, *_: Any) -> None:
+        """In place of Celery's own line, which quotes the error. The sweepers take the work up again."""
+        for_caller(error)
 
 
 app = Celery("teamlore", task_cls=DatabaseTask)

@@ -78,6 +78,9 @@ class Home:
                 draft.unlink()
         return file.read_text().strip()
 
+    def replace_secret_key(self, key: str) -> None:
+        self._private_draft(key).replace(self.file("secret_key"))
+
     def read_client_settings(self) -> dict[str, str]:
         return json.loads(self.client_file.read_text()) if self.client_file.exists() else {}
 

@@ -1,9 +1,11 @@
 """Settings come from the environment; docs/configuration.md lists them."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import environ
+from corsheaders.defaults import default_headers
 
 from apps.core import limits
 from project.home import Home
@@ -17,7 +19,8 @@ ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 SECRET_KEY = env.str("TEAMLORE_SECRET_KEY", "") or home.secret_key()
 DEBUG = env.bool("TEAMLORE_DEBUG", False)
-ALLOWED_HOSTS = env.list("TEAMLORE_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+# Loopback is always there, for health checks.
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(str.strip, env.list("TEAMLORE_ALLOWED_HOSTS", default=[]))]
 
 TEAMLORE_EMBEDDER = env.str("TEAMLORE_EMBEDDER", "") or "local"
 TEAMLORE_LLM = env.str("TEAMLORE_LLM", "")
@@ -25,12 +28,27 @@ TEAMLORE_LLM_TIERS = env.dict("TEAMLORE_LLM_TIERS", default={})
 TEAMLORE_LLM_TIMEOUT = env.float("TEAMLORE_LLM_TIMEOUT", 60)
 TEAMLORE_HOSTED_WINDOW = env.int("TEAMLORE_HOSTED_WINDOW", 2000)
 TEAMLORE_CONTEXT_FLOOR = env.float("TEAMLORE_CONTEXT_FLOOR", 0.3)
+TEAMLORE_RATE_LIMIT = env.int("TEAMLORE_RATE_LIMIT", 20_000)
+TEAMLORE_STATEMENT_SECONDS = env.float("TEAMLORE_STATEMENT_SECONDS", 60)
+TEAMLORE_METRICS_TOKEN = env.str("TEAMLORE_METRICS_TOKEN", "")
+
+if env.bool("TEAMLORE_HTTPS", False):  # Behind a proxy that ends TLS.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    AXES_CLIENT_IP_CALLABLE = "project.proxy.client_address"
 
 INSTALLED_APPS = [
+    "django.contrib.admin.apps.SimpleAdminConfig",  # apps.backoffice registers its models when the routes load.
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.messages",
     "django.contrib.postgres",
+    "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "corsheaders",
     "ninja",
     "apps.core",
@@ -46,21 +64,40 @@ INSTALLED_APPS = [
     "apps.runs",
     "apps.upkeep",
     "apps.graphql_api",
+    "apps.browser",
 ]
 
 MIDDLEWARE = [
     "apps.core.request_ids.request_id_middleware",
+    "project.logs.observing_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "apps.browser.headers.content_security_middleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "project.urls"
 TEMPLATES = [
-    {"BACKEND": "django.template.backends.django.DjangoTemplates", "DIRS": [ASSETS_DIR / "templates"], "APP_DIRS": True}
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["apps.browser.templatetags.browser", "django.templatetags.static"],
+        },
+    }
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -68,12 +105,24 @@ WHITENOISE_USE_FINDERS = True  # So there is no collectstatic step.
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("TEAMLORE_CORS_ORIGINS", default=[])]
-CORS_URLS_REGEX = r"^/(graphql/?$|api/)"
-CORS_EXPOSE_HEADERS = ["X-Request-ID"]
+CORS_URLS_REGEX = r"^/(graphql/?$|mcp/?$|api/)"
+CORS_ALLOW_HEADERS = [*default_headers, "mcp-protocol-version", "mcp-method", "mcp-name"]
+CORS_EXPOSE_HEADERS = ["X-Request-ID", "Retry-After"]
 
 TIME_ZONE = "UTC"
 USE_I18N = False
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+LOGIN_REDIRECT_URL = "memories"
+LOGOUT_REDIRECT_URL = "login"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_TEMPLATE = "browser/locked_out.html"
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_VERBOSE = False
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -127,6 +176,7 @@ CELERY_TASK_ROUTES = {
         "apps.documents.tasks.read_uploads",
         "apps.graph.tasks.tidy_entities",
         "apps.runs.tasks.process_runs",
+        "apps.memories.tasks.refresh_censuses",
         "apps.upkeep.tasks.tidy",
     ]
 }
@@ -141,6 +191,7 @@ CELERY_BEAT_SCHEDULE = {
         "apps.documents.tasks.publish_uploads": 1,
         "apps.graph.tasks.tidy_entities": 5,
         "apps.runs.tasks.process_runs": 3,
+        "apps.memories.tasks.refresh_censuses": 60,
         "apps.upkeep.tasks.tidy": 300,
         "apps.index.tasks.tune_indexes": 5,
     }.items()
@@ -149,9 +200,13 @@ CELERY_BEAT_SCHEDULE = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"request_id": {"()": "apps.core.request_ids.RequestIdFilter"}},
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s [%(request_id)s] %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["request_id"]}},
-    "root": {"handlers": ["stderr"], "level": env.str("TEAMLORE_LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "formatters": {"structured": {"()": "project.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Libraries stay quiet at any level: the SDKs' debug lines hold whole requests.
+        **{name: {"level": env.str("TEAMLORE_LOG_LEVEL", "WARNING").upper()} for name in ("apps", "teamlore")},
+        **{name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes")},
+        **{name: {"level": "CRITICAL"} for name in ("celery.app.trace", "mcp")},
+    },
 }

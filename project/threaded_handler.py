@@ -18,12 +18,14 @@ from django.http import HttpResponseBase
 from apps.core import limits
 from apps.core.errors import LimitExceeded
 from apps.graphql_api import views as graphql
+from apps.mcp_api import views as mcp
 from apps.rest_api import api as rest
 
 Scope = Any
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
 
+_REFUSALS = {"/graphql": graphql.refuse, "/mcp": mcp.refuse}
 #: Also the most database connections that a web process holds.
 THREADS = int(os.environ.get("TEAMLORE_WEB_THREADS", 8))
 
@@ -39,7 +41,7 @@ class ThreadedHandler(ASGIHandler):
         except RequestAborted:
             return
         except LimitExceeded as error:
-            refusal = (graphql if scope["path"].startswith("/graphql") else rest).refuse(error)
+            refusal = _REFUSALS.get(scope["path"].rstrip("/"), rest.refuse)(error)
             await _send(send, refusal, refusal.content)
             return
         with body:

@@ -1,13 +1,20 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
+from apps.backoffice.site import site
 from apps.graphql_api.views import graphql
+from apps.mcp_api.views import mcp
 from apps.rest_api.api import api
 from project.health import healthz
+from project.prometheus import metrics
 
 urlpatterns = [
-    path("", RedirectView.as_view(url="/graphql")),
+    path("", RedirectView.as_view(pattern_name="memories")),
+    path("", include("apps.browser.urls")),
+    path("admin/", site.urls),
     re_path(r"^graphql/?$", graphql),
+    re_path(r"^mcp/?$", mcp),
     path("api/v1/", api.urls),
     path("healthz", healthz),
+    path("metrics", metrics),
 ]

@@ -44,20 +44,28 @@ class Context:
 
 
 def build_context(actor: Actor, request: ContextRequest) -> Context:
-    reader = reading_as(actor, request.agent_id)
+    reader, agent_id = reading_as(actor, request.agent_id), agent_meant(actor, request.agent_id)
+    context = _recall(reader, agent_id, request)
+    note_access(context.memories)
+    if request.run_id and context.memories:
+        record_receipts(reader, request.run_id, agent_id, context.memories)
+    return context
+
+
+def preview_context(actor: Actor, request: ContextRequest) -> Context:
+    """It counts as no use of its memories, and leaves no receipts."""
+    return _recall(reading_as(actor, request.agent_id), agent_meant(actor, request.agent_id), request)
+
+
+def _recall(reader: Actor, agent_id: str, request: ContextRequest) -> Context:
     wanted = min(max(request.token_budget // _TOKENS_PER_SHORT_ENTRY, _FEWEST_HITS), limits.SEARCH_HITS)
     search = Search(query=request.task, filter=MemoryFilter(tags=request.tags), limit=wanted)
     searcher, trusted = Searcher(reader, search), REVIEWED if request.curated_only else Q()
-    agent_id = agent_meant(actor, request.agent_id)
 
     lessons = lessons_for(searcher, trusted, agent_id, request.skill)
     facts = _facts(searcher, trusted)
     results = searcher.find(IN_USE & trusted & ~LESSONS & ~Q(kind=RELATION), is_broad=not request.curated_only)
     block = build_block([hit.memory for hit in relevant_hits(results.hits)], facts, lessons, request.token_budget)
-
-    note_access(block.memories)
-    if request.run_id and block.memories:
-        record_receipts(reader, request.run_id, agent_id, block.memories)
     return Context(block.text, block.memories, block.tokens, results.warning)
 
 

@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Callable, Mapping
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError
+from psycopg.errors import QueryCanceled
 
 from apps.core.request_ids import current_request_id
 
@@ -60,6 +62,15 @@ class LimitExceeded(TeamloreError):
     status = 413
 
 
+class RateLimited(TeamloreError):
+    code = "RATE_LIMITED"
+    status = 429
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.headers = {"Retry-After": str(retry_after)}
+
+
 class Unavailable(TeamloreError):
     code = "UNAVAILABLE"
     status = 503
@@ -69,6 +80,9 @@ def for_caller(error: BaseException) -> TeamloreError:
     """What a caller may learn of `error`. The rest goes to the log, under the request's id."""
     if isinstance(error, TeamloreError):
         return error
+    if isinstance(error.__cause__, QueryCanceled):
+        seconds = settings.TEAMLORE_STATEMENT_SECONDS
+        return LimitExceeded(f"A step of this took the database over {seconds:g} s. Narrow it, or do it in parts.")
     if isinstance(error, OperationalError | InterfaceError):
         logger.warning("The database did not answer: %s", error)
         return Unavailable("The database is not answering. Try again shortly.")

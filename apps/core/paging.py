@@ -57,3 +57,21 @@ def paginate(matching: QuerySet[Row], paging: Paging, order: str) -> Page[Row]:
             raise Invalid("Is not a cursor of this list. Pass the one that came with a page.", field="after") from None
     rows = list(remaining[: paging.first + 1])
     return Page(rows[: paging.first], len(rows) > paging.first, matching, column)
+
+
+@dataclass(frozen=True)
+class RoughCount:
+    count: int
+    is_exact: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.count)
+
+    def __str__(self) -> str:
+        return f"{self.count:,}{'' if self.is_exact else '+'}"
+
+
+def count_up_to(rows: QuerySet[Row], most: int) -> RoughCount:
+    """Counting a large team's rows takes longer than a page may."""
+    found = rows.values("pk")[: most + 1].count()
+    return RoughCount(min(found, most), found <= most)

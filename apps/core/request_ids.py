@@ -1,6 +1,5 @@
 """An id for each request, in its response and in every line it logs."""
 
-import logging
 import secrets
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -27,9 +26,3 @@ def request_id_middleware(get_response: View) -> View:
             _request_id.reset(previous)
 
     return identify
-
-
-class RequestIdFilter(logging.Filter):
-    def filter(self, record: logging.LogRecord) -> bool:
-        record.request_id = _request_id.get()
-        return True

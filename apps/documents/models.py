@@ -39,6 +39,9 @@ class Document(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
+    #: How many staged chunks wait for a vector, where a list has counted them already.
+    unembedded: int | None = None
+
     class Meta:
         indexes = [
             models.Index(fields=["team", "name"], name="documents_by_name"),
@@ -80,7 +83,7 @@ class Document(models.Model):
         upload = self.waiting_upload
         if upload is None or not upload.staged_count:
             return float(upload is None)
-        waiting = upload.embedding_jobs().count()
+        waiting = upload.embedding_jobs().count() if self.unembedded is None else self.unembedded
         return _PROGRESS_ONCE_READ + (1 - _PROGRESS_ONCE_READ) * max(0, 1 - waiting / upload.staged_count)
 
     def chunks(self) -> models.QuerySet[Memory]:

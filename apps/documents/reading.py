@@ -1,4 +1,5 @@
-from django.db.models import QuerySet
+from django.db.models import Case, IntegerField, QuerySet, When
+from django.db.models.expressions import RawSQL
 
 from apps.core.actor import Actor
 from apps.core.errors import NotFound
@@ -6,8 +7,14 @@ from apps.core.inputs import Id, Input
 from apps.core.paging import Page, Paging, paginate
 from apps.documents.models import Document
 from apps.memories.filters import visible as visible_memories
-from apps.memories.models import Memory, Status, Tier, as_peers
+from apps.memories.models import STAGED, Memory, Status, Tier, as_peers
 from apps.memories.revisions import check_revision
+
+_UNEMBEDDED = """
+    SELECT count(*) FROM memories_memory chunk JOIN index_embeddingjob job ON job.memory_id = chunk.id
+    JOIN index_space space ON space.id = job.space_id AND space.is_active
+    WHERE chunk.document_id = documents_document.id AND chunk.status = %s
+"""
 
 
 class DocumentReference(Input):
@@ -40,7 +47,8 @@ def lock_document(actor: Actor, seen: DocumentReference) -> Document:
 
 
 def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page[Document]:
-    documents = visible(actor)
+    unembedded = Case(When(upload__staged_count__gt=0, then=RawSQL(_UNEMBEDDED, [STAGED], IntegerField())))
+    documents = visible(actor).annotate(unembedded=unembedded)  # type: ignore[no-redef]
     if wanted.needs_review:
         documents = documents.filter(tier=Tier.PROPOSED, status=Status.ACTIVE, chunk_count__gt=0)
     return paginate(documents, paging, "-created_at")

@@ -41,13 +41,19 @@ def list_merges(actor: Actor, wanted: MergeFilter, paging: Paging) -> Page[Merge
     return paginate(merges.select_related("absorbed", "survivor"), paging, "-created_at")
 
 
+def merged_into(actor: Actor, reference: EntityReference) -> list[Entity]:
+    """The entities that could be unmerged from one."""
+    actor.require_every_tag(Role.READER, "list merges")
+    return list(Entity.objects.filter(team_id=actor.team_id, merged_into=reference.id).order_by("name"))
+
+
 @atomic_write
 def edit_entity(actor: Actor, edit: EntityEdit) -> Entity:
     """Its old name still finds it."""
     entity = survivor_of(_lock(actor, edit.id))
     if edit.type:
         entity.type, entity.stated_type = edit.type, "" if edit.type == EntityType.OTHER else edit.type
-    if edit.name:
+    if edit.name and edit.name != entity.name:
         if namesakes_of(entity, edit.name):
             raise Conflict("Another entity has this name. Merge the two instead.", field="name")
         rename(entity, edit.name)

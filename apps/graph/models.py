@@ -48,6 +48,7 @@ class Entity(Work):
             models.CheckConstraint(condition=Q(type__in=EntityType.values), name="entity_type_is_known"),
         ]
         indexes = [
+            models.Index(fields=["team", "name"], name="entities_by_name"),
             GinIndex(fields=["keys"], name="entities_by_key", fastupdate=False),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="entities_to_tidy"),
         ]

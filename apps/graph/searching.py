@@ -45,6 +45,13 @@ class FactResults:
 
 
 def search_facts(actor: Actor, request: FactSearch) -> FactResults:
+    results = find_facts(actor, request)
+    note_access(hit.fact.memory for hit in results.hits)
+    return results
+
+
+def find_facts(actor: Actor, request: FactSearch) -> FactResults:
+    """A search that does not count as a use of its hits."""
     among = _HAS_AN_EDGE & with_status(Status.ACTIVE) & true_at(request.as_of)
     if request.entity_type:
         among &= _touching_type(actor, request.entity_type)
@@ -52,7 +59,6 @@ def search_facts(actor: Actor, request: FactSearch) -> FactResults:
     results = find(actor, Search(query=query, filter=MemoryFilter(tags=request.tags), limit=request.limit), among)
     scores = {hit.memory.pk: hit.score for hit in results.hits}
     facts = load_facts(actor, list(scores))
-    note_access(fact.memory for fact in facts)
     return FactResults([FactHit(fact, scores[fact.pk]) for fact in facts], results.warning)
 
 

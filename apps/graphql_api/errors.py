@@ -6,6 +6,7 @@ from typing import Any
 from graphql import GraphQLError, GraphQLSyntaxError
 from strawberry.utils.str_converters import to_camel_case
 
+from apps.core import metrics
 from apps.core.errors import Invalid, LimitExceeded, TeamloreError, for_caller
 
 _LONGEST_MESSAGE = 1000  # GraphQL's own messages quote the offending value, however long.
@@ -16,6 +17,7 @@ def format_error(error: GraphQLError) -> dict[str, Any]:
 
 
 def format_refusal(error: TeamloreError) -> dict[str, Any]:
+    metrics.count_error(error)
     extensions = {"code": error.code} | ({"field": to_camel_case(error.field)} if error.field else {})
     return {"message": error.describe(to_camel_case), "extensions": extensions}
 

@@ -19,6 +19,7 @@ from apps.graphql_api import (
     teams,
     upkeep,
 )
+from apps.graphql_api.cost import CostLimiter
 from apps.graphql_api.memories import operations as memories
 
 _PARTS: list[Any] = [memories, search, keys, conversations, semantic, feedback, documents, graph, runs, upkeep, teams]
@@ -63,5 +64,6 @@ schema = _Schema(
         lambda: AddValidationRules(list(limiters.RULES)),
         _ParserCache,
         _ValidationCache,
+        CostLimiter,
     ],
 )

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping
 from uuid import UUID
 
+from apps.core import metrics
 from apps.index import jobs
 from apps.index.vectors import save_vectors
 from apps.memories.models import Memory
@@ -22,6 +23,7 @@ def embed_next_batch() -> bool:
     try:
         _embed(batch, get_embedder(batch.space.model), {memory.pk: memory.searchable_text for memory in memories})
     except EmbedderUnavailable as error:
+        metrics.count_provider_failure("embedder")
         logger.warning("Embedding waits: %s", error)
         jobs.record_outage(batch, str(error))
     return True
@@ -38,6 +40,7 @@ def _embed(batch: jobs.Batch, embedder: Embedder, texts: Mapping[UUID, str]) -> 
     except EmbeddingFailed as error:
         _require_working(embedder)
         if len(texts) == 1:
+            metrics.count_provider_failure("embedder")
             jobs.record_failures(batch, dict.fromkeys(texts, str(error)))
         else:
             items = list(texts.items())

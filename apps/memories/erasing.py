@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
-from apps.core.errors import Invalid
+from apps.core.errors import Conflict, Invalid
+from apps.core.inputs import Input
 from apps.index.entries import remove_texts
 from apps.memories import followers, trust
 from apps.memories.filters import matching
@@ -19,6 +20,11 @@ from apps.teams import audit
 _IDS_PER_STATEMENT = 1000
 
 
+class Confirmation(Input):
+    #: How many memories a person agreed to delete.
+    count: int
+
+
 @atomic_write
 def delete_memory(actor: Actor, reference: MemoryReference) -> int:
     memory = lock_memory(actor, SeenMemory(id=reference.id))
@@ -27,15 +33,22 @@ def delete_memory(actor: Actor, reference: MemoryReference) -> int:
 
 
 @atomic_write
-def delete_memories(actor: Actor, wanted: MemoryFilter) -> int:
-    """Delete those that match, of any status, and that the actor may change."""
+def delete_memories(actor: Actor, wanted: MemoryFilter, confirmed: Confirmation | None = None) -> int:
+    deleted = erase_all(actor, deletable(actor, wanted))
+    if confirmed and deleted > confirmed.count:
+        raise Conflict(f"{deleted:,} memories match now, not {confirmed.count:,}, so none is deleted. Look again.")
+    return deleted
+
+
+def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
+    """Those that match, of any status, and that the actor may change."""
     actor.require(Role.AGENT, "delete memories")
     if wanted.is_empty:
         raise Invalid("Is empty and would match everything. Give at least one condition.", field="filter")
     for name, value in wanted:
         if value == []:  # More likely a list that failed to fill than a wish to match everything.
             raise Invalid("Is an empty list. Fill it or leave it out.", field=f"filter.{name}")
-    return erase_all(actor, Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor)))
+    return Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor))
 
 
 def erase_all(actor: Actor, memories: QuerySet[Memory]) -> int:

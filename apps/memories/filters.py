@@ -9,16 +9,16 @@ from django.db.models.functions import Now
 
 from apps.core.actor import Actor
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import CHUNK, FAILURE_EXTRACTOR, MESSAGE, STAGED, KeyScope, Memory, Status, Tier
+from apps.memories.models import FAILURE_EXTRACTOR, NEEDS_REVIEW, STAGED, KeyScope, Memory, Status, Tier
 
 CURATED = Q(tier__in=[tier.value for tier in Tier if tier != Tier.PROPOSED])
 REVIEWED = CURATED & Q(awaits_review=False)
-NEEDS_REVIEW = (Q(tier=Tier.PROPOSED.value) & ~Q(kind__in=[MESSAGE, CHUNK])) | Q(awaits_review=True)
 LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 
 _SHOWN = ~Q(status=STAGED)
 _KEYS_OF = {KeyScope.WORKSPACE: ~Q(key="") & Q(workflow_id=""), KeyScope.WORKFLOW: ~Q(key="") & ~Q(workflow_id="")}
 _LOOKUPS = {
+    "ids": "pk__in",
     "tiers": "tier__in",
     "kinds": "kind__in",
     "agent_id": "agent_id",
@@ -67,6 +67,8 @@ def matching(actor: Actor, wanted: MemoryFilter) -> Q:
         condition &= Q(tags__overlap=actor.visible_tags(wanted.tags))
     if wanted.without_kinds:
         condition &= ~Q(kind__in=wanted.without_kinds)
+    if wanted.has_key is not None:
+        condition &= ~Q(key="") if wanted.has_key else Q(key="")
     if wanted.key_scope:
         condition &= _KEYS_OF[wanted.key_scope]
     if wanted.workflow_id:

@@ -8,7 +8,10 @@ from apps.core.database import atomic_write
 from apps.index import entries, jobs
 from apps.index.models import EmbeddingJob
 from apps.memories.filters import visible
+from apps.memories.inputs import MemoryReference, SeenMemory
 from apps.memories.models import Memory
+from apps.memories.revisions import lock_memory
+from apps.teams import audit
 
 _MOST_WORKERS_WOKEN = 4
 
@@ -32,6 +35,15 @@ def retry_failed(actor: Actor) -> int:
     retried = jobs.retry(EmbeddingJob.objects.filter(memory_id__in=visible(actor).values("pk")))
     wake_workers(retried)
     return retried
+
+
+@atomic_write
+def embed_again(actor: Actor, reference: MemoryReference) -> None:
+    """Its old vectors serve until then."""
+    actor.require(Role.CURATOR, "embed a memory again")
+    memory = lock_memory(actor, SeenMemory(id=reference.id))
+    entries.revise_texts(actor.team_id, {memory.pk: memory.searchable_text})
+    audit.record(actor, "memory.reindexed", [memory.pk])
 
 
 def wake_workers(job_count: int = _MOST_WORKERS_WOKEN * jobs.BATCH_SIZE) -> None:

@@ -113,6 +113,7 @@ class Rejection(SeenMemory):
 class MemoryFilter(Input):
     """Every field given must match; within a list, any item."""
 
+    ids: Annotated[list[Id], Field(max_length=limits.BATCH)] | None = None
     tags: Tags | None = None
     tiers: Annotated[list[AnyTier], Field(max_length=limits.TAGS)] | None = None
     kinds: Annotated[list[Kind], Field(max_length=limits.TAGS)] | None = None
@@ -123,6 +124,7 @@ class MemoryFilter(Input):
     thread: Name | None = None
     run_id: Name | None = None
     document_id: Id | None = None
+    has_key: bool | None = None
     key_scope: Scope | None = None
     workflow_id: Name | None = None
     contains: Name | None = None
@@ -134,4 +136,4 @@ class MemoryFilter(Input):
 
     @property
     def is_empty(self) -> bool:
-        return all(value is None or value is False or value == [] for value in vars(self).values())
+        return self.has_key is None and all(value is None or value is False or value == [] for _, value in self)

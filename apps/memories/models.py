@@ -26,6 +26,10 @@ class Tier(models.TextChoices):
     FAILURES = "failures"
 
 
+#: Messages skip the review queue, and chunks are reviewed as their document.
+NEEDS_REVIEW = (Q(tier=Tier.PROPOSED.value) & ~Q(kind__in=[MESSAGE, CHUNK])) | Q(awaits_review=True)
+
+
 class Status(models.TextChoices):
     ACTIVE = "active"
     REJECTED = "rejected"
@@ -123,7 +127,7 @@ class Memory(Versioned):
             models.Index(fields=["team", "occurred_at", "id"], name="memories_by_time"),
             models.Index(fields=["team", "kind"], name="memories_by_kind"),
             models.Index(fields=["team", "tier"], name="memories_by_tier"),
-            models.Index(fields=["team", "agent_id"], name="memories_by_agent"),
+            models.Index(fields=["team", "agent_id", "occurred_at"], name="memories_by_agent"),
             models.Index(fields=["team", "source"], name="memories_by_source"),
             models.Index(
                 fields=["team", "thread", "occurred_at", "id"], condition=~Q(thread=""), name="memories_by_thread"
@@ -140,6 +144,9 @@ class Memory(Versioned):
             ),
             models.Index(
                 fields=["team", "occurred_at"], condition=Q(proposed_by=FAILURE_EXTRACTOR), name="lessons_by_time"
+            ),
+            models.Index(
+                fields=["team", "occurred_at", "id"], condition=NEEDS_REVIEW & Q(status="active"), name="review_queue"
             ),
             GinIndex(fields=["tags"], name="memories_by_tag", fastupdate=False),
         ]
@@ -234,3 +241,26 @@ class Revision(Versioned):
 
     def __str__(self) -> str:
         return f"Revision {self.number} of {self.memory_id}"
+
+
+class Census(models.Model):
+    """Counts of a team's active memories. Only a large team's are stored."""
+
+    team = models.OneToOneField(Team, models.CASCADE, primary_key=True, related_name="+")
+    taken_at = models.DateTimeField()
+    storage_bytes = models.BigIntegerField()
+    by_tier = models.JSONField()
+    by_kind = models.JSONField()
+    by_agent = models.JSONField()
+    by_tag = models.JSONField()
+    by_day = models.JSONField(help_text="By their date, for the last month.")
+
+    class Meta:
+        verbose_name_plural = "censuses"
+
+    def __str__(self) -> str:
+        return f"Census of {self.team}"
+
+    @property
+    def total(self) -> int:
+        return int(sum(self.by_tier.values()))

@@ -17,10 +17,13 @@ def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
     return visible(actor).filter(pk=reference.id).first()
 
 
-def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Order = Order.RECENT) -> Page[Memory]:
+def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
     """Only active ones, unless the filter names statuses."""
-    condition = matching(actor, wanted) if wanted.statuses else active_matching(actor, wanted)
-    memories: models.QuerySet[Memory] = Memory.objects.filter(condition)
+    return Memory.objects.filter(matching(actor, wanted) if wanted.statuses else active_matching(actor, wanted))
+
+
+def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Order = Order.RECENT) -> Page[Memory]:
+    memories = listed(actor, wanted)
     if order == Order.IMPORTANCE:
         memories = memories.annotate(rank=importance.RANK)
     page = paginate(memories, paging, "-rank" if order == Order.IMPORTANCE else "-occurred_at")
@@ -28,9 +31,12 @@ def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Ord
     return page
 
 
+def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
+    """Leaving out those from while a memory was outside the actor's tags."""
+    revisions = Revision.objects.filter(memory__in=visible(actor))
+    return revisions if actor.allowed_tags is None else revisions.filter(tags__overlap=sorted(actor.allowed_tags))
+
+
 def list_revisions(actor: Actor, reference: MemoryReference, paging: Paging) -> Page[Revision]:
-    """Latest first, leaving out those from while the memory was outside the actor's tags."""
-    revisions = Revision.objects.filter(memory__in=visible(actor).filter(pk=reference.id))
-    if actor.allowed_tags is not None:
-        revisions = revisions.filter(tags__overlap=sorted(actor.allowed_tags))
-    return paginate(revisions, paging, "-number")
+    """Latest first."""
+    return paginate(visible_revisions(actor).filter(memory_id=reference.id), paging, "-number")

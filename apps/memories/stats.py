@@ -9,9 +9,10 @@ from django.db.models.expressions import RawSQL
 from apps.core.actor import Actor
 from apps.index.models import Embedding, EmbeddingJob, Space, TermList
 from apps.memories.filters import visible, with_status
-from apps.memories.models import Memory, Revision, Status
+from apps.memories.models import Memory, Revision, Status, as_peers
 from apps.providers.embedders import configured_model
 
+_FAILURES_LISTED = 10
 _BYTES_PER_POSTING = 120  # Its row and its index entry.
 
 
@@ -33,13 +34,24 @@ class Stats:
     def total(self) -> int:
         return self._active.count()
 
-    @property
+    @cached_property
     def pending(self) -> int:
         return self._count_with(self._jobs.exclude(due_at=None))
 
-    @property
+    @cached_property
     def failed(self) -> int:
         return self._count_with(self._jobs.filter(due_at=None))
+
+    @property
+    def failures(self) -> list[Memory]:
+        """The latest few of those that could not be embedded."""
+        ids = self._jobs.filter(due_at=None).values("memory_id")
+        return as_peers(list(self._active.filter(pk__in=ids).order_by("-pk")[:_FAILURES_LISTED]))
+
+    @property
+    def delay(self) -> str:
+        """Why the backlog is waiting, if it is."""
+        return self._jobs.exclude(due_at=None).exclude(error="").values_list("error", flat=True).first() or ""
 
     @property
     def embedding_coverage(self) -> float:
@@ -87,7 +99,8 @@ class Stats:
         return self._active.filter(Exists(jobs.filter(memory_id=OuterRef("pk")))).count()
 
     def _share_without(self, jobs: QuerySet[EmbeddingJob]) -> float:
-        return max(0.0, 1 - self._count_with(jobs) / self.total) if self.total else 1.0
+        waiting = self._count_with(jobs)
+        return max(0.0, 1 - waiting / self.total) if waiting and self.total else 1.0
 
     def _count_by(self, column: str) -> dict[str, int]:
         return dict(self._active.values_list(column).annotate(count=Count("*")).order_by("-count", column))

@@ -3,7 +3,7 @@ import time
 from celery import shared_task
 
 from apps.index import jobs
-from apps.memories import access
+from apps.memories import access, census
 from apps.memories.embedding import embed_next_batch
 from apps.memories.indexing import wake_workers
 from apps.memories.model_switch import advance_model_switch
@@ -36,3 +36,8 @@ def follow_embedder_setting() -> None:
 @shared_task
 def count_accesses(counts: dict[str, int]) -> None:
     access.add_accesses(counts)
+
+
+@shared_task
+def refresh_censuses() -> None:
+    census.refresh_censuses()

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from pydantic import BaseModel
 
+from apps.core import metrics
 from apps.core.errors import Unavailable
 from apps.providers.usage import record_usage
 
@@ -57,6 +58,7 @@ def ask(team_id: int, instructions: str, data: object, shape: type[Answer], tier
         reply = _Reply()
     record_usage(team_id, name, reply.input_tokens, reply.output_tokens)
     if not isinstance(reply.answer, shape):
+        metrics.count_provider_failure("language_model")
         raise LanguageModelFailed(f"The language model {name} {reply.problem}.")
     return reply.answer
 

@@ -4,6 +4,7 @@ from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 
+from apps.core import metrics
 from apps.core.errors import Invalid, TeamloreError, for_caller
 from apps.core.inputs import error_from
 from apps.rest_api import documents, memories
@@ -24,6 +25,7 @@ api.add_router("/documents", documents.router)
 
 
 def refuse(error: TeamloreError) -> HttpResponse:
+    metrics.count_error(error)
     body = {"error": {"code": error.code, "message": error.describe(lambda field: _SPELLINGS.get(field, field))}}
     return JsonResponse(body, status=error.status, headers=error.headers)
 

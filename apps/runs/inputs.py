@@ -44,7 +44,7 @@ class ExtractionSettings(_WorkflowSettings):
     extraction_model_tier: OptionalName = ""
 
 
-class Step(Input):
+class Step(_WorkflowSettings):
     id: Name
     output: Json = None
     error: Annotated[str, text(limits.TEXT_CHARACTERS, may_be_blank=True)] = ""

@@ -11,6 +11,8 @@ from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, NotFound
 from apps.core.inputs import Input, Name
 from apps.core.paging import Page, Paging, paginate
+from apps.memories.models import Revision
+from apps.memories.reading import visible_revisions
 from apps.runs.inputs import RunReference, RunReport
 from apps.runs.models import Run, RunState
 from apps.teams import audit
@@ -52,6 +54,10 @@ def find_run(actor: Actor, reference: RunReference) -> Run | None:
 def list_runs(actor: Actor, wanted: RunFilter, paging: Paging) -> Page[Run]:
     runs = _visible(actor).filter(writer_agent=wanted.agent_id) if wanted.agent_id else _visible(actor)
     return paginate(runs, paging, "-created_at")
+
+
+def list_writes(actor: Actor, reference: RunReference, paging: Paging) -> Page[Revision]:
+    return paginate(visible_revisions(actor).exclude(run_id="").filter(run_id=reference.run_id), paging, "created_at")
 
 
 @atomic_write

@@ -3,6 +3,7 @@
 import logging
 from concurrent.futures import ThreadPoolExecutor
 
+from apps.core import metrics
 from apps.core.errors import Unavailable
 from apps.index.models import Space
 from apps.index.vectors import check_dimensions
@@ -38,6 +39,7 @@ def embed_query(space: Space, text: str) -> Window:
         embedded = get_embedder(space.model).embed_query(text)
         check_dimensions(space, embedded.vector)
     except EmbeddingFailed as error:
+        metrics.count_provider_failure("embedder")
         logger.warning("A query was not embedded: %s", error)
         raise Unavailable(str(error)) from error
     return embedded

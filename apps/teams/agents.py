@@ -57,6 +57,10 @@ def agents_within(actor: Actor) -> QuerySet[Agent]:
     )
 
 
+def find_agent(actor: Actor, reference: AgentReference) -> Agent | None:
+    return agents_within(actor).filter(name=reference.agent_id).first()
+
+
 def list_agents(actor: Actor) -> list[Agent]:
     actor.require_whole_team(Role.READER, "list agents")
     return list(Agent.objects.filter(team_id=actor.team_id).order_by("name"))

@@ -28,6 +28,8 @@ class MemberRole(MemberReference):
 
 class NewUser(MemberRole):
     password: Name
+    #: May open the Django admin, for their own teams.
+    staff: bool = False
     superuser: bool = False
 
 
@@ -47,9 +49,9 @@ def team_of(actor: Actor) -> Team:
 @atomic_write
 def create_user(actor: Actor, new: NewUser) -> Membership:
     actor.require_whole_team(Role.ADMIN, "create users")
-    if new.superuser:
-        _require_operator(actor, "make a superuser")
-    user = User(username=new.username, is_superuser=new.superuser, is_staff=new.superuser)
+    if new.superuser or new.staff:
+        _require_operator(actor, "make a superuser or staff")
+    user = User(username=new.username, is_superuser=new.superuser, is_staff=new.superuser or new.staff)
     user.set_password(new.password)
     if User.objects.filter(username=new.username).exists():
         raise Conflict(f"{new.username!r} is taken. Pick another name, or add that user to the team.", field="username")

@@ -15,6 +15,7 @@ from apps.core.inputs import Input, Moment, Name, OptionalName, Tags
 from apps.teams import audit
 from apps.teams.agents import ensure_agent
 from apps.teams.models import Token
+from apps.teams.rates import spend_request
 
 _HEADER = re.compile(r"(?i:bearer) +(?P<secret>tl_(?P<prefix>[0-9a-f]{12})_[0-9a-f]{48}) *")
 _LAST_USE_PRECISION = timedelta(minutes=1)
@@ -100,6 +101,7 @@ def authenticate(authorization: str) -> Actor:
     now, prefix = timezone.now(), header["prefix"]
     if revoked_at or (expires_at and expires_at <= now):
         raise Unauthenticated(f"The token {'was revoked' if revoked_at else 'has expired'}. Ask an admin for another.")
+    spend_request(prefix)
     if last_used_at is None or now - last_used_at > _LAST_USE_PRECISION:
         Token.objects.filter(prefix=prefix).update(last_used_at=now)
 

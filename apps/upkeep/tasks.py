@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.core.management import call_command
 
 from apps.upkeep.tidying import tidy_every_team
 
@@ -6,3 +7,4 @@ from apps.upkeep.tidying import tidy_every_team
 @shared_task
 def tidy() -> None:
     tidy_every_team()
+    call_command("clearsessions")

@@ -2,7 +2,7 @@
 
 import click
 
-from project.cli import server, tokens, upload, users
+from project.cli import bridge, data, demo, feedback, memories, server, tokens, upload, users
 from project.cli.support import OneLineErrors
 
 
@@ -12,5 +12,9 @@ def main() -> None:
     pass
 
 
-for command in (server.serve, server.manage, tokens.token, users.user, upload.upload):
+for command in (
+    *(server.serve, server.web, server.worker, server.scheduler, server.migrate, server.doctor, server.manage),
+    *(tokens.token, users.user, demo.demo, data.export, data.import_, data.backup, data.restore),
+    *(memories.search, memories.add, memories.stats, upload.upload, feedback.use_cases, bridge.bridge),
+):
     main.add_command(command)

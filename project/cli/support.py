@@ -25,13 +25,18 @@ class OneLineErrors(click.Group):
             raise click.ClickException(f"The database did not answer: {' '.join(str(error).split())}") from error
 
 
-def operator(team: str, *, create: bool = False) -> Actor:
-    """Open the database, and act on one of its teams."""
+def open_database() -> None:
     django.setup()
-    from apps.teams.members import TeamReference, operator_of
     from project.migrating import require_migrated
 
     require_migrated()
+
+
+def operator(team: str, *, create: bool = False) -> Actor:
+    """Open the database, and act on one of its teams."""
+    open_database()
+    from apps.teams.members import TeamReference, operator_of
+
     return operator_of(TeamReference(team=team), create=create)
 
 

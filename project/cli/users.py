@@ -15,14 +15,15 @@ def user() -> None:
 @click.argument("name")
 @team_option
 @role_option
+@click.option("--staff", is_flag=True, help="Also let them into the Django admin, for their own teams.")
 @click.option("--superuser", is_flag=True, help="Also give them every team in the Django admin.")
 @click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
-def create(name: str, team: str, role: str, superuser: bool, password_stdin: bool) -> None:
+def create(name: str, team: str, role: str, staff: bool, superuser: bool, password_stdin: bool) -> None:
     actor = operator(team, create=True)
     from apps.teams.members import NewUser, create_user
 
     password = sys.stdin.readline().rstrip("\r\n") if password_stdin else secrets.token_urlsafe(12)
-    create_user(actor, NewUser(username=name, role=role, password=password, superuser=superuser))
+    create_user(actor, NewUser(username=name, role=role, password=password, staff=staff, superuser=superuser))
     click.echo(f"Created {name}." if password_stdin else f"Created {name} with the password {password}")
 
 

@@ -38,7 +38,12 @@ def create_first_admin(home: Home) -> Credentials | None:
 
 
 def welcome(home: Home, url: str, credentials: Credentials | None) -> str:
-    lines = [f"Teamlore is running at {url}", f"  Data      {home.path}", f"  GraphiQL  {url}/graphql"]
+    lines = [
+        f"Teamlore is running at {url}",
+        f"  Browser   {url}/memory",
+        f"  GraphiQL  {url}/graphql",
+        f"  Data      {home.path}",
+    ]
     if credentials:
         query = 'mutation { storeMemory(input: {content: "Refunds take five days."}) { memory { id } } }'
         lines += [

@@ -1,12 +1,11 @@
 """How each of `serve`'s children is run."""
 
 import os
+import socket
 import subprocess
 import sys
 
-from django.conf import settings
-
-from project.home import Home
+from project.home import Home, SetupError
 from project.local.accounts import as_server_user, make_private_folder, require_reachable
 from project.local.children import Child
 from project.local.programs import VALKEY
@@ -32,9 +31,9 @@ def broker(home: Home) -> Child:
     return Child("broker", command, home, {"LC_ALL": "C"}, {"stdout": subprocess.DEVNULL, **as_server_user(home)})
 
 
-def worker(home: Home) -> Child:
+def worker(home: Home, queues: str = "quick") -> Child:
     # One more than the cores, so that a long index build leaves enough to embed.
-    return _worker("worker", home, "quick", f"--concurrency={os.environ.get('TEAMLORE_WORKERS', _PROCESSES + 1)}")
+    return _worker("worker", home, queues, f"--concurrency={os.environ.get('TEAMLORE_WORKERS', _PROCESSES + 1)}")
 
 
 def slow_worker(home: Home) -> Child:
@@ -57,10 +56,21 @@ def web(home: Home, host: str, address: str, port: int) -> Child:
     command = [sys.executable, "-m", "granian", "--interface=asginl", "--no-ws", "--log-level=error", *options]
     command += ["--respawn-failed-workers", "--workers-kill-timeout=5", "project.asgi:application"]
     # Someone who listens beyond loopback and names no hosts means to be reached by any name.
-    hosts = [*settings.ALLOWED_HOSTS, host if address.startswith("127.") or address == "::1" else "*"]
+    hosts = host if address.startswith("127.") or address == "::1" else "*"
     return Child(
         "web server",
         command,
         home,
-        {"TEAMLORE_ALLOWED_HOSTS": os.environ.get("TEAMLORE_ALLOWED_HOSTS") or ",".join(hosts)},
+        {"TEAMLORE_ALLOWED_HOSTS": os.environ.get("TEAMLORE_ALLOWED_HOSTS") or hosts},
     )
+
+
+def free_address(host: str, port: int) -> str:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+        socket.create_server(address, family=family).close()
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise SetupError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
+    return str(address[0])

@@ -4,7 +4,6 @@ import contextlib
 import http.client
 import logging
 import signal
-import socket
 import time
 from collections.abc import Sequence
 
@@ -12,9 +11,6 @@ from django.conf import settings
 from django.db import connection
 
 from apps.memories.model_switch import advance_model_switch
-from apps.providers.embedders import configured_model, get_embedder, prepare_configured_model
-from apps.providers.embedding import EmbedderUnavailable
-from apps.providers.language import configured_language_model
 from project.home import Home, SetupError
 from project.local import services
 from project.local.backend.base import local_postgres
@@ -22,6 +18,7 @@ from project.local.children import Child, kill_leftovers, stop_all
 from project.local.first_start import create_first_admin, welcome
 from project.local.locks import FileLock
 from project.migrating import migrate
+from project.parts import prepare_models
 
 logger = logging.getLogger("teamlore")
 
@@ -38,9 +35,9 @@ def serve(host: str, port: int) -> None:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As nohup asks.
             signal.signal(number, _stop)
     kill_leftovers(home)
-    address = _free_address(host, port)
+    address = services.free_address(host, port)
 
-    _prepare_model()
+    prepare_models()
     brokers = [services.broker(home)] if settings.USES_LOCAL_BROKER else []
     migrate()
     advance_model_switch()
@@ -74,28 +71,6 @@ def _stop(*_: object) -> None:
 def _ignore_stop_signals() -> None:
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-
-
-def _free_address(host: str, port: int) -> str:
-    try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-        socket.create_server(address, family=family).close()
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (")[0]
-        raise SetupError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
-    return str(address[0])
-
-
-def _prepare_model() -> None:
-    for tier in ["", *settings.TEAMLORE_LLM_TIERS]:
-        configured_language_model(tier)  # A misspelt setting is better found now.
-    try:
-        prepare_configured_model()
-        if not configured_model().startswith("local:"):
-            get_embedder(configured_model())  # A missing key is better found now.
-    except EmbedderUnavailable as error:
-        raise SetupError(str(error)) from error
 
 
 def _start(brokers: Sequence[Child], others: Sequence[Child], address: str, port: int) -> None:

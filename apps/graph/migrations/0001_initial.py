@@ -185,6 +185,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entity",
+            index=models.Index(fields=["team", "name"], name="entities_by_name"),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
             index=django.contrib.postgres.indexes.GinIndex(fastupdate=False, fields=["keys"], name="entities_by_key"),
         ),
         migrations.AddIndex(

@@ -15,6 +15,31 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Census",
+            fields=[
+                (
+                    "team",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="teams.team",
+                    ),
+                ),
+                ("taken_at", models.DateTimeField()),
+                ("storage_bytes", models.BigIntegerField()),
+                ("by_tier", models.JSONField()),
+                ("by_kind", models.JSONField()),
+                ("by_agent", models.JSONField()),
+                ("by_tag", models.JSONField()),
+                ("by_day", models.JSONField(help_text="By their date, for the last month.")),
+            ],
+            options={
+                "verbose_name_plural": "censuses",
+            },
+        ),
+        migrations.CreateModel(
             name="Memory",
             fields=[
                 ("content", models.TextField()),
@@ -231,7 +256,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="memory",
-            index=models.Index(fields=["team", "agent_id"], name="memories_by_agent"),
+            index=models.Index(fields=["team", "agent_id", "occurred_at"], name="memories_by_agent"),
         ),
         migrations.AddIndex(
             model_name="memory",
@@ -279,6 +304,21 @@ class Migration(migrations.Migration):
                 condition=models.Q(("proposed_by", "system:failure_extractor")),
                 fields=["team", "occurred_at"],
                 name="lessons_by_time",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="memory",
+            index=models.Index(
+                condition=models.Q(
+                    models.Q(
+                        models.Q(("tier", "proposed"), models.Q(("kind__in", ["message", "chunk"]), _negated=True)),
+                        ("awaits_review", True),
+                        _connector="OR",
+                    ),
+                    ("status", "active"),
+                ),
+                fields=["team", "occurred_at", "id"],
+                name="review_queue",
             ),
         ),
         migrations.AddIndex(

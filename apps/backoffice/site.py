@@ -1,0 +1,76 @@
+"""Every model, but for the two with composite keys, which Django's admin cannot show."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import User
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+
+from apps.backoffice import curation, graph, structured, teams
+from apps.backoffice.base import TeamAdmin
+from apps.context.models import Receipt
+from apps.documents.models import Document, Upload
+from apps.feedback.models import FeedbackChange, RecordFeedback
+from apps.graph.models import Edge, Entity, Merge
+from apps.index.models import CommonTerm, Corpus, EmbeddingJob, Space, TermList
+from apps.memories.models import Census, Memory, Revision
+from apps.providers.models import ModelUsage
+from apps.runs.models import Run
+from apps.semantic.models import Change, Tree
+from apps.teams.models import Agent, AuditEntry, IdempotentRequest, Membership, Team, Token
+from apps.upkeep.models import UpkeepSettings
+
+site = admin.AdminSite()
+site.site_header = site.site_title = "Teamlore admin"
+site.index_title = "Curation"
+site.site_url = "/memory"
+site.enable_nav_sidebar = False  # The lists need its width.
+
+site.register(User, UserAdmin)
+site.register(Memory, curation.MemoryAdmin)
+site.register(Document, curation.DocumentAdmin)
+site.register(Entity, graph.EntityAdmin)
+site.register(Edge, graph.EdgeAdmin)
+site.register(Merge, graph.MergeAdmin)
+site.register(RecordFeedback, structured.FeedbackAdmin)
+site.register(Run, structured.RunAdmin)
+site.register(Membership, teams.MembershipAdmin)
+site.register(Agent, teams.AgentAdmin)
+site.register(Token, teams.TokenAdmin)
+site.register(AuditEntry, teams.AuditAdmin)
+site.register(UpkeepSettings, teams.UpkeepAdmin)
+
+
+@admin.register(Upload, site=site)
+class UploadAdmin(TeamAdmin):
+    team_path = "document__team"
+    list_display = ("document", "writer_name", "due_at", "attempts", "error")
+    search_fields = ("document__name",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Upload]:
+        return super().get_queryset(request).defer("data")
+
+
+def _read_only(model: type[Model], columns: str, search: str = "", filters: str = "", **options: Any) -> None:
+    lists = {"list_display": columns.split(), "search_fields": search.split(), "list_filter": filters.split()}
+    site.register(model, TeamAdmin, **lists, **options)
+
+
+_read_only(Team, "name created_at", "name", team_path="id")
+_read_only(Revision, "memory number action actor tier created_at", "content actor", "action", team_path="memory__team")
+_read_only(Tree, "agent revision", "agent__name", team_path="agent__team")
+_read_only(Change, "key tree revision is_deletion author created_at", "key author", team_path="tree__agent__team")
+_read_only(
+    FeedbackChange, "feedback revision status updated_by", "feedback__row_id", "status", team_path="feedback__team"
+)
+_read_only(Receipt, "run_id agent_id memory revision created_at", "run_id agent_id", "created_at")
+_read_only(ModelUsage, "day model calls input_tokens output_tokens team", "model", "model day")
+_read_only(Space, "model dimensions is_active team", "model", "is_active")
+_read_only(EmbeddingJob, "memory_id space queued_at due_at attempts error", "error", "is_bulk", team_path="space__team")
+_read_only(Census, "team total storage_bytes taken_at")
+_read_only(Corpus, "team size average_length")
+_read_only(TermList, "memory_id length team", "memory_id__iexact")
+_read_only(CommonTerm, "term frequency team")
+_read_only(IdempotentRequest, "id team created_at", filters="created_at")

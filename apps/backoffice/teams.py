@@ -1,0 +1,70 @@
+"""What a team's admins manage."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from apps.backoffice.base import TeamAdmin
+from apps.core.actor import Actor, Role
+from apps.teams import members
+from apps.teams.agents import AgentSettings, configure_agent
+from apps.teams.models import Agent, Membership, Token
+from apps.teams.tokens import TokenReference, revoke_token
+from apps.upkeep.models import UpkeepSettings
+from apps.upkeep.tidying import SettingsChange, change_settings
+
+
+class _ForAdmins(TeamAdmin):
+    role_to_view = role_to_change = Role.ADMIN
+
+
+class MembershipAdmin(_ForAdmins):
+    list_display = ("user", "role", "team")
+    list_filter = ("role",)
+    search_fields = ("user__username",)
+    editable = ("role",)
+
+    def change(self, actor: Actor, member: Membership, fields: dict[str, Any]) -> None:
+        members.change_role(actor, members.MemberRole(username=member.user.username, **fields))
+
+    def remove(self, actor: Actor, member: Membership) -> None:
+        members.remove_member(actor, members.MemberReference(username=member.user.username))
+
+
+class AgentAdmin(TeamAdmin):
+    role_to_change = Role.ADMIN
+    list_display = ("name", "allowed_tags", "team", "created_at")
+    search_fields = ("name",)
+    editable = ("allowed_tags",)
+
+    def change(self, actor: Actor, agent: Agent, fields: dict[str, Any]) -> None:
+        configure_agent(actor, AgentSettings(agent_id=agent.name, **fields))
+
+
+class TokenAdmin(_ForAdmins):
+    list_display = ("prefix", "name", "role", "agent", "allowed_tags", "team", "last_used_at", "revoked_at")
+    list_select_related = ("agent", "team")
+    list_filter = ("role",)
+    search_fields = ("prefix", "name")
+    actions = ("revoke",)
+
+    @admin.action(description="Revoke", permissions=["curate"])
+    def revoke(self, request: HttpRequest, rows: QuerySet[Token]) -> None:
+        self.apply(request, rows, "Revoked", lambda actor, row: revoke_token(actor, TokenReference(id=row.prefix)))
+
+
+class AuditAdmin(_ForAdmins):
+    list_display = ("created_at", "actor", "action", "details", "team")
+    list_filter = ("action", "created_at")
+    search_fields = ("actor", "token", "subjects")
+    ordering = ("-created_at",)
+
+
+class UpkeepAdmin(_ForAdmins):
+    editable = ("evicts", "evict_after_days", "evict_below_confidence", "run_retention_days")
+    list_display = ("team", *editable)
+
+    def change(self, actor: Actor, settings: UpkeepSettings, fields: dict[str, Any]) -> None:
+        change_settings(actor, SettingsChange(**fields))

@@ -1,0 +1,88 @@
+import json
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import template
+from django.middleware.csrf import get_token
+from django.utils import timezone
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from apps.browser import marking, pages
+from apps.core.paging import Page
+
+register = template.Library()
+register.simple_tag(pages.link)
+
+
+@register.simple_tag(takes_context=True)
+def form_guards(context: Any) -> SafeString:
+    """The CSRF token, and the team that the page was shown for: another tab may switch it."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="shown_team" value="{}">',
+        get_token(context["request"]),
+        context["request"].team.pk,
+    )
+
+
+@register.inclusion_tag("browser/parts/pager.html", takes_context=True)
+def pager(context: Any, page: Page[Any], name: str = "after") -> dict[str, Any]:
+    """`name` is the cursor's parameter, for a page with more than one list."""
+    query = context["request"].GET.copy()
+    is_later = bool(query.pop(name, None))
+    first = f"?{query.urlencode()}" if is_later else ""
+    query[name] = page.end_cursor
+    return {"first": first, "next": f"?{query.urlencode()}" if page.has_next_page else ""}
+
+
+@register.filter
+def excerpt(text: str, query: str = "") -> SafeString:
+    return _as_html(marking.excerpt(text, query))
+
+
+@register.filter
+def changes_from(after: str, before: str) -> SafeString:
+    return _as_html(marking.changes(before, after))
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    if moment is None:
+        return ""
+    age = timezone.now() - moment
+    if not timedelta() <= age < timedelta(days=1):
+        words = f"{moment.day} {moment:%b} {moment.year}"
+    else:
+        hours, minutes = divmod(age.seconds // 60, 60)
+        words = f"{hours} h ago" if hours else f"{minutes} min ago" if minutes else "just now"
+    exact = f"{moment:%Y-%m-%d %H:%M} UTC"
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, words)
+
+
+@register.filter
+def as_json(value: Any, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent)
+
+
+@register.filter
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+@register.filter
+def percent(fraction: float) -> str:
+    return f"{min(fraction, 0.99) if fraction < 1 else fraction:.0%}"  # Only the whole is 100%.
+
+
+@register.filter
+def times(first: float, second: float) -> float:
+    return first * second
+
+
+@register.filter
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _as_html(pieces: list[marking.Piece]) -> SafeString:
+    return mark_safe("".join(f"<{tag}>{escape(text)}</{tag}>" if tag else escape(text) for text, tag in pieces))

@@ -1,0 +1,87 @@
+"""An agent's page, a tab to a view."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.utils import timezone
+
+from apps.browser.fields import given, list_in, paging_in
+from apps.browser.pages import Request, action, found, go, page, show
+from apps.browser.views.runs import revert_preview
+from apps.context.recalling import ContextRequest, preview_context
+from apps.memories.census import read_census, tags_in_use
+from apps.memories.conversations import History, read_history
+from apps.memories.inputs import MemoryFilter
+from apps.memories.models import MESSAGE
+from apps.memories.reading import list_memories
+from apps.teams.agents import AgentReference, AgentSettings, configure_agent, find_agent, list_agents
+
+
+@page
+def index(request: Request) -> HttpResponse:
+    counts = read_census(request.actor).by_agent
+    return show(
+        request, "agents/index", agents=[(each, counts.get(each.name, 0)) for each in list_agents(request.actor)]
+    )
+
+
+def agent_named(request: Request) -> str:
+    return AgentReference(agent_id=request.GET.get("agent", "")).agent_id
+
+
+def show_tab(request: Request, tab: str, **context: Any) -> HttpResponse:
+    agent = found(find_agent(request.actor, AgentReference(agent_id=agent_named(request))), "agent")
+    tags = sorted({*tags_in_use(request.actor), *(agent.allowed_tags or [])})
+    return show(request, f"agents/{tab}", agent=agent, tab=tab, tags=tags, **context)
+
+
+@page
+def memories(request: Request) -> HttpResponse:
+    wanted = MemoryFilter(agent_id=agent_named(request), without_kinds=[MESSAGE], has_key=False)
+    return show_tab(request, "memories", page=list_memories(request.actor, wanted, paging_in(request.GET)))
+
+
+@page
+def keys(request: Request) -> HttpResponse:
+    wanted = MemoryFilter(agent_id=agent_named(request), has_key=True)
+    return show_tab(request, "keys", page=list_memories(request.actor, wanted, paging_in(request.GET)))
+
+
+@page
+def conversations(request: Request) -> HttpResponse:
+    task = given(request.GET, "task_id")
+    history = History(**task) if task else History(agent_id=agent_named(request), latest_first=True)
+    return show_tab(request, "conversations", page=read_history(request.actor, history, paging_in(request.GET)))
+
+
+@page
+def context(request: Request) -> HttpResponse:
+    fields = given(request.GET, "task", "skill", "token_budget", "curated_only")
+    asked = ContextRequest(agent_id=agent_named(request), **fields) if "task" in fields else None
+    return show_tab(request, "context", context=asked and preview_context(request.actor, asked))
+
+
+@page
+def revert(request: Request) -> HttpResponse:
+    last_day = {"since": f"{timezone.now() - timedelta(days=1):%Y-%m-%dT%H:%M}"}
+    span = given(request.GET, "since", "until") if "since" in request.GET else last_day
+    return show_tab(request, "revert", **revert_preview(request, {"agent_id": agent_named(request), **span}))
+
+
+@action
+def add(request: Request) -> HttpResponse:
+    """An agent that exists already keeps its tags."""
+    settings = AgentSettings(agent_id=request.POST.get("agent", ""))
+    if find_agent(request.actor, settings) is None:
+        configure_agent(request.actor, settings)
+    return go("agent", agent=settings.agent_id)
+
+
+@action
+def configure(request: Request) -> HttpResponse:
+    settings = AgentSettings(agent_id=request.POST.get("agent", ""), allowed_tags=list_in(request.POST, "tags"))
+    configure_agent(request.actor, settings)
+    messages.success(request, "Saved.")
+    return go("agent", agent=settings.agent_id)

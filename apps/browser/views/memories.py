@@ -1,0 +1,88 @@
+"""Listing, searching and reading memories."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse, QueryDict
+
+from apps.browser.fields import PAGE_SIZE, given, paging_in
+from apps.browser.pages import Request, found, page, show, wants
+from apps.context.receipts import ReceiptFilter, list_receipts
+from apps.core.paging import Paging, count_up_to
+from apps.graph.reading import find_fact
+from apps.memories import reading, trust
+from apps.memories.census import tags_in_use
+from apps.memories.inputs import MemoryFilter, MemoryReference
+from apps.memories.models import Revision, Status, Tier
+from apps.search.inputs import Search
+from apps.search.searching import find
+
+_MOST_COUNTED = 1000
+_LISTS = {"tag": "tags", "tier": "tiers", "kind": "kinds", "status": "statuses", "id": "ids"}
+_VALUES = ("agent_id", "source", "run_id", "thread", "document_id", "occurred_after", "occurred_before")
+_SHOWN_CHANGES = ("tier", "status", "tags", "confidence", "expires_at", "ended_at", "metadata")
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    revision: Revision
+    earlier: Revision | None
+
+    @property
+    def changes(self) -> list[tuple[str, Any, Any]]:
+        pairs = ((name, getattr(self.earlier, name), getattr(self.revision, name)) for name in _SHOWN_CHANGES)
+        return [(name, _plain(old), _plain(new)) for name, old, new in pairs if old != new] if self.earlier else []
+
+
+def filter_in(query: QueryDict) -> MemoryFilter:
+    lists = {field: values for name, field in _LISTS.items() if (values := list(filter(None, query.getlist(name))))}
+    wanted = MemoryFilter(**lists, **given(query, *_VALUES))
+    if wanted.occurred_before:  # The form's last day is included.
+        return wanted.model_copy(update={"occurred_before": wanted.occurred_before + timedelta(days=1)})
+    return wanted
+
+
+@page
+def index(request: Request) -> HttpResponse:
+    actor, wanted, query = request.actor, filter_in(request.GET), request.GET.get("q", "").strip()
+    results: dict[str, Any] = {"query": query, "wanted": wanted}
+    if query:
+        results["found"] = find(actor, Search(query=query, filter=wanted, limit=PAGE_SIZE))
+    else:
+        results["page"] = reading.list_memories(actor, wanted, paging_in(request.GET), order_in(request.GET))
+        results["count"] = count_up_to(reading.listed(actor, wanted), _MOST_COUNTED)
+    if wants(request, "results"):
+        return show(request, "memories/results", **results)
+    tags = sorted({*tags_in_use(actor), *(wanted.tags or [])})
+    return show(request, "memories/index", **results, tags=tags, tiers=Tier.values, statuses=Status.values[1:])
+
+
+def order_in(query: QueryDict) -> reading.Order:
+    return reading.Order.IMPORTANCE if query.get("order") == "importance" else reading.Order.RECENT
+
+
+@page
+def detail(request: Request, id: UUID) -> HttpResponse:
+    actor, reference = request.actor, MemoryReference(id=id)
+    memory = found(reading.find_memory(actor, reference), "memory")
+    revisions = reading.list_revisions(actor, reference, paging_in(request.GET))
+    beyond = Paging(first=1, after=revisions.end_cursor)
+    earlier = [*revisions.rows[1:], *reading.list_revisions(actor, reference, beyond).rows, None]
+    return show(
+        request,
+        "memories/detail",
+        memory=memory,
+        may_change=trust.may_change(actor, memory),
+        tags=sorted({*tags_in_use(actor), *memory.tags}),
+        tiers=Tier.values[1:],
+        revisions=revisions,
+        history=list(map(HistoryEntry, revisions.rows, earlier)),
+        fact=find_fact(actor, reference),
+        receipts=list_receipts(actor, ReceiptFilter(memory_id=id), paging_in(request.GET, "told")),
+    )
+
+
+def _plain(value: Any) -> Any:
+    return ", ".join(value) if isinstance(value, list) else value

@@ -1,0 +1,89 @@
+"""Rows as a model is shown them: without what is empty or seldom of use."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from apps.core.actor import Actor
+from apps.core.paging import Page
+from apps.feedback.models import RecordFeedback
+from apps.graph.models import Edge
+from apps.mcp_api.tool import Result
+from apps.memories.models import Memory, Status
+
+
+def compact(**fields: Any) -> Result:
+    return {
+        name: value.isoformat(timespec="seconds") if isinstance(value, datetime) else value
+        for name, value in fields.items()
+        if value not in (None, "", [], {})
+    }
+
+
+def of_memory(actor: Actor, memory: Memory) -> Result:
+    return compact(
+        id=str(memory.pk),
+        content=memory.content,
+        kind=memory.kind,
+        **_trust_in(actor, memory),
+        confidence=memory.confidence,
+        key=memory.key,
+        source=memory.source,
+        place=memory.place,
+        author=memory.author,
+        metadata=memory.metadata,
+        date=memory.occurred_at,
+        revision=memory.revision,
+    )
+
+
+def of_key(actor: Actor, memory: Memory) -> Result:
+    return {"key": memory.key, "value": memory.value} | compact(
+        id=str(memory.pk),
+        category=memory.kind,
+        scope=memory.key_scope,
+        workflowId=memory.workflow_id,
+        confidence=round(memory.confidence * 100),
+        **_trust_in(actor, memory),
+        revision=memory.revision,
+    )
+
+
+def of_fact(actor: Actor, fact: Edge) -> Result:
+    return compact(
+        id=str(fact.pk),
+        source_entity=fact.source.name,
+        relation_type=fact.relation_type,
+        target_entity=fact.target.name,
+        fact=fact.memory.content,
+        valid_at=fact.valid_at,
+        invalid_at=fact.invalid_at,
+        **_trust_in(actor, fact.memory),
+    )
+
+
+def of_feedback(feedback: RecordFeedback) -> Result:
+    return compact(
+        useCaseId=feedback.use_case_id,
+        rowId=feedback.row_id,
+        status=feedback.status,
+        decision=feedback.decision,
+        comment=feedback.comment,
+        reasons=feedback.reasons,
+        revision=feedback.revision,
+        updatedBy=feedback.updated_by,
+    )
+
+
+def of_page(name: str, page: Page[Any], show: Callable[[Any], Result]) -> Result:
+    return {name: list(map(show, page.rows))} | compact(next_cursor=page.end_cursor if page.has_next_page else None)
+
+
+def _trust_in(actor: Actor, memory: Memory) -> Result:
+    return {
+        "tier": memory.tier,
+        "reviewed": memory.is_reviewed,
+        "status": None if memory.current_status == Status.ACTIVE else memory.current_status,
+        "proposed_by": memory.proposed_by,
+        "tags": actor.visible_tags(memory.tags),
+    }

@@ -1,0 +1,70 @@
+"""A team's counts for people to look at. A large team's take seconds, so a worker keeps them at hand."""
+
+from datetime import timedelta
+
+from django.db.models import Count, Exists, Func, OuterRef, TextField
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from apps.core.actor import Actor, Role
+from apps.core.database import sole_runner
+from apps.memories.filters import visible, with_status
+from apps.memories.models import Census, Status
+from apps.memories.stats import Stats
+from apps.teams.models import AuditEntry
+
+DAYS = 30
+#: A smaller team is counted afresh each time.
+LARGE_TEAM = 1000
+MOST_TAGS = 200
+_FRESH_FOR = timedelta(minutes=5)
+
+
+def read_census(actor: Actor) -> Census:
+    actor.require_every_tag(Role.READER, "read the whole team's counts")
+    return Census.objects.filter(team_id=actor.team_id).first() or take_census(actor)
+
+
+def tags_in_use(actor: Actor) -> list[str]:
+    """The commonest, by name. It spares a small team the rest of a census."""
+    actor.require_every_tag(Role.READER, "list the team's tags")
+    kept = Census.objects.filter(team_id=actor.team_id).values_list("by_tag", flat=True).first()
+    if kept is None and visible(actor)[:LARGE_TEAM].count() == LARGE_TEAM:
+        kept = take_census(actor).by_tag
+    return sorted(_count_tags(actor) if kept is None else kept)
+
+
+def take_census(actor: Actor) -> Census:
+    actor.require_every_tag(Role.READER, "read the whole team's counts")
+    now, stats = timezone.now(), Stats(actor)
+    active = visible(actor).filter(with_status(Status.ACTIVE))
+    recent = active.filter(occurred_at__range=(now - timedelta(days=DAYS), now)).annotate(day=TruncDate("occurred_at"))
+    census = Census(
+        team_id=actor.team_id,
+        taken_at=now,
+        storage_bytes=stats.storage_bytes,
+        by_tier=stats.by_tier,
+        by_kind=stats.by_kind,
+        by_agent=dict(active.exclude(agent_id="").values_list("agent_id").annotate(Count("pk"))),
+        by_tag=_count_tags(actor),
+        by_day={day.isoformat(): count for day, count in recent.values_list("day").annotate(Count("pk"))},
+    )
+    if visible(actor)[:LARGE_TEAM].count() == LARGE_TEAM:
+        figures = [field.name for field in Census._meta.fields if not field.primary_key]
+        Census.objects.bulk_create([census], update_conflicts=True, update_fields=figures, unique_fields=["team"])
+    else:
+        Census.objects.filter(team_id=actor.team_id).delete()
+    return census
+
+
+def refresh_censuses() -> None:
+    changes = AuditEntry.objects.filter(team=OuterRef("team"), created_at__gt=OuterRef("taken_at"))
+    with sole_runner("census") as ours:
+        stale = Census.objects.filter(Exists(changes), taken_at__lt=timezone.now() - _FRESH_FOR)
+        for team_id in stale.values_list("team", flat=True) if ours else ():
+            take_census(Actor.system(team_id, "census"))
+
+
+def _count_tags(actor: Actor) -> dict[str, int]:
+    tags = visible(actor).annotate(tag=Func("tags", function="unnest", output_field=TextField()))
+    return dict(tags.values_list("tag").annotate(count=Count("pk")).order_by("-count", "tag")[:MOST_TAGS])

@@ -1,0 +1,97 @@
+"""One team as JSON Lines, as it stood at one moment."""
+
+import base64
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+from typing import IO, Any
+
+from django.db import connection, transaction
+from django.db.models import Prefetch
+
+from apps.core.actor import Actor, Role
+from apps.core.database import execute
+from apps.core.inputs import Input
+from apps.documents.models import Document
+from apps.feedback.models import FeedbackChange, RecordFeedback
+from apps.graph.models import Edge, Entity, Merge
+from apps.memories.filters import visible
+from apps.memories.models import Revision
+from apps.semantic.models import Change
+from apps.teams import audit
+from apps.teams.models import Agent
+from apps.transfer import records
+
+Line = dict[str, Any]
+_BATCH = 500
+
+
+def export_team(actor: Actor, output: IO[bytes]) -> int:
+    """Gives the number of records."""
+    actor.require_whole_team(Role.ADMIN, "export the team")
+    is_outermost, count = not connection.in_atomic_block, 0
+    with transaction.atomic():
+        if is_outermost:
+            execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        _write(output, {"format": records.FORMAT, "version": records.VERSION})
+        readers = (_agents, _feedback, _documents, _entities, _merges, _memories)
+        for name, read in zip(records.RECORDS, readers, strict=True):
+            for line in read(actor):
+                _write(output, {"record": name} | line)
+                count += 1
+        _write(output, {"record": "end"})
+        audit.record(actor, "team.exported", [actor.team_id], records=count)
+    return count
+
+
+def _agents(actor: Actor) -> Iterator[Line]:
+    for agent in Agent.objects.filter(team_id=actor.team_id).order_by("name").iterator():
+        changes = Change.objects.filter(tree_id=agent.pk).order_by("revision")
+        yield _line(records.Agent, agent, changes=[_line(records.SemanticChange, each) for each in changes])
+
+
+def _feedback(actor: Actor) -> Iterator[Line]:
+    rows = RecordFeedback.objects.filter(team_id=actor.team_id).order_by("use_case_id", "row_id")
+    for row in rows.prefetch_related(Prefetch("changes", FeedbackChange.objects.order_by("revision"))).iterator(_BATCH):
+        yield _line(records.Feedback, row, changes=[_line(records.Verdict, each) for each in row.changes.all()])
+
+
+def _documents(actor: Actor) -> Iterator[Line]:
+    for document in Document.objects.filter(team_id=actor.team_id).select_related("upload").order_by("pk").iterator(1):
+        upload = document.waiting_upload
+        waiting = upload and _line(records.Upload, upload, data=base64.b64encode(upload.data).decode())
+        yield _line(records.Document, document, upload=waiting)
+
+
+def _entities(actor: Actor) -> Iterator[Line]:
+    for entity in Entity.objects.filter(team_id=actor.team_id).order_by("pk").iterator():
+        yield _line(records.Entity, entity)
+
+
+def _merges(actor: Actor) -> Iterator[Line]:
+    for merge in Merge.objects.filter(team_id=actor.team_id).order_by("pk").iterator():
+        yield _line(records.Merge, merge)
+
+
+def _memories(actor: Actor) -> Iterator[Line]:
+    in_order = Prefetch("revisions", Revision.objects.order_by("number"))
+    memories = visible(actor).order_by("pk").prefetch_related(in_order).iterator(_BATCH)
+    while batch := list(islice(memories, _BATCH)):
+        edges = Edge.objects.in_bulk([memory.pk for memory in batch])
+        for memory in batch:
+            revisions = [_line(records.Revision, each) for each in memory.revisions.all()]
+            edge = _line(records.Edge, edges[memory.pk]) if memory.pk in edges else None
+            yield _line(records.Memory, memory, revisions=revisions, edge=edge)
+
+
+def _line(record: type[Input], row: object, **parts: object) -> Line:
+    return {name: parts[name] if name in parts else getattr(row, name) for name in record.model_fields}
+
+
+def _write(output: IO[bytes], line: Line) -> None:
+    output.write(json.dumps(line, ensure_ascii=False, default=_as_text).encode() + b"\n")
+
+
+def _as_text(value: object) -> str:
+    return value.isoformat() if isinstance(value, datetime) else str(value)

@@ -1,0 +1,94 @@
+"""Adding an export to a team. Whatever the team has already stays as it is, so a second import changes nothing."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+from typing import Any
+
+from django.db import transaction
+
+from apps.core.actor import Actor, Role
+from apps.core.database import lock
+from apps.core.inputs import check_result
+from apps.core.limits import SEMANTIC_TREE_BYTES
+from apps.feedback.models import FeedbackChange, RecordFeedback
+from apps.semantic.models import Change, Tree
+from apps.semantic.paths import MISSING, with_value
+from apps.teams import audit
+from apps.teams.models import Agent
+from apps.transfer import records
+from apps.transfer.graph import GraphImport
+from apps.transfer.lines import on_line, read_records
+from apps.transfer.memories import MemoryImport
+
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    added: int
+    kept: int
+
+
+@transaction.atomic
+def import_team(actor: Actor, file: Iterable[bytes]) -> ImportReport:
+    actor.require_whole_team(Role.ADMIN, "import into the team")
+    lock("import")  # Two at once could each take an id for free.
+    graph = GraphImport(actor.team_id)
+    memories = MemoryImport(actor.team_id, graph)
+    added = total = 0
+    for sort, batch in _batches(read_records(file)):
+        total += len(batch)
+        if sort is records.Memory:
+            added += memories.add_memories(batch)
+            continue
+        for number, record in batch:
+            with on_line(number):
+                match record:
+                    case records.Agent():
+                        added += _add_agent(actor, record)
+                    case records.Feedback():
+                        added += _add_feedback(actor, record)
+                    case records.Document():
+                        added += memories.add_document(number, record)
+                    case records.Entity():
+                        added += graph.add_entity(number, record)
+                    case records.Merge():
+                        added += graph.add_merge(record)
+    memories.finish()
+    graph.finish()
+    if added:
+        audit.record(actor, "team.imported", [actor.team_id], records=added)
+    return ImportReport(added, total - added)
+
+
+def _batches(lines: Iterator[tuple[int, Any]]) -> Iterator[tuple[type, list[tuple[int, Any]]]]:
+    for sort, alike in groupby(lines, lambda line: type(line[1])):
+        while batch := list(islice(alike, _BATCH if sort is records.Memory else 1)):
+            yield sort, batch
+
+
+def _add_agent(actor: Actor, record: records.Agent) -> bool:
+    settings = record.model_dump(include={"allowed_tags", "created_at"})
+    agent, is_new = Agent.objects.get_or_create(team_id=actor.team_id, name=record.name, defaults=settings)
+    if not record.changes or Change.objects.filter(tree_id=agent.pk).exists():
+        return is_new
+    root: dict[str, Any] = {}
+    for change in record.changes:
+        check_result(change.value, "A change", SEMANTIC_TREE_BYTES)
+        root = with_value(root, change.key, MISSING if change.is_deletion else change.value)
+    check_result(root, "The tree", SEMANTIC_TREE_BYTES)
+    tree, _ = Tree.objects.update_or_create(agent=agent, defaults={"root": root, "revision": len(record.changes)})
+    Change.objects.bulk_create(
+        Change(tree=tree, revision=revision, **dict(change)) for revision, change in enumerate(record.changes, 1)
+    )
+    return True
+
+
+def _add_feedback(actor: Actor, record: records.Feedback) -> bool:
+    feedback, is_new = RecordFeedback.objects.get_or_create(
+        team_id=actor.team_id, use_case_id=record.use_case_id, row_id=record.row_id, defaults=dict(record.changes[-1])
+    )
+    if is_new:
+        FeedbackChange.objects.bulk_create(FeedbackChange(feedback=feedback, **dict(each)) for each in record.changes)
+    return is_new

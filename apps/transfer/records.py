@@ -1,0 +1,215 @@
+"""The lines of an export. A field is named as its column is, and a later version may only add ones with defaults."""
+
+import base64
+from typing import Annotated, Any, Literal, Self
+from uuid import UUID
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from apps.core import limits
+from apps.core.inputs import Fraction, Input, Json, JsonObject, Moment, Name, Note, OptionalName, text
+from apps.core.text import fold_case
+from apps.feedback.models import FeedbackStatus
+from apps.graph.models import EntityType, MergeStatus
+from apps.memories.inputs import Kind, Source
+from apps.memories.models import CHUNK, RELATION, Action, Tier
+
+FORMAT = "teamlore"
+VERSION = 1
+
+AnyText = Annotated[str, text(limits.TEXT_CHARACTERS, may_be_blank=True)]
+# Wider than what one call may send, since several tag scopes can each add their own.
+StoredTags = Annotated[
+    list[Annotated[Source, AfterValidator(fold_case)]], AfterValidator(lambda tags: sorted(set(tags)))
+]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Prefix = Annotated[str, text(12, may_be_blank=True)]
+StoredStatus = Literal["active", "rejected", "superseded"]
+StatedType = EntityType | Literal[""]
+
+
+def _numbered(numbers: list[int]) -> None:
+    if numbers != sorted(set(numbers)):
+        raise ValueError("Its revisions are repeated or out of order.")
+
+
+class SemanticChange(Input):
+    key: Source
+    #: Checked as it is replayed, since it may be as large as a whole tree.
+    value: Any
+    is_deletion: bool
+    author: Source
+    created_at: Moment
+
+    @model_validator(mode="after")
+    def _leaves_a_tree(self) -> Self:
+        if not self.key and (self.is_deletion or not isinstance(self.value, dict)):
+            raise ValueError("A change to the whole tree must give an object.")
+        return self
+
+
+class Agent(Input):
+    name: Name
+    allowed_tags: StoredTags | None
+    created_at: Moment
+    #: Replaying them gives its semantic tree.
+    changes: list[SemanticChange]
+
+
+class Verdict(Input):
+    status: FeedbackStatus
+    comment: Note
+    reasons: list[Name]
+    revision: Count
+    updated_by: Source
+    updated_at: Moment
+
+
+class Feedback(Input):
+    use_case_id: Name
+    row_id: Name
+    #: The last one stands.
+    changes: Annotated[list[Verdict], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        _numbered([change.revision for change in self.changes])
+        return self
+
+
+class Upload(Input):
+    data: Annotated[bytes, BeforeValidator(lambda text: base64.b64decode(str(text), validate=True))] = Field(repr=False)
+    digest: UUID
+    source: Source
+    tier: Tier
+    run_id: OptionalName
+    chunk_size: Count
+    due_at: Moment | None
+    error: AnyText
+    writer_name: Source
+    writer_token: Prefix
+    writer_agent: OptionalName
+    writer_tags: StoredTags | None
+
+
+class Document(Input):
+    id: UUID
+    name: Source
+    source: Source
+    tags: StoredTags
+    tier: Tier
+    status: StoredStatus
+    proposed_by: Source
+    digest: UUID | None
+    chunk_count: Count
+    warnings: list[AnyText]
+    revision: Count
+    created_at: Moment
+    updated_at: Moment
+    #: A version that is waiting, or has failed.
+    upload: Upload | None
+
+
+class Entity(Input):
+    id: UUID
+    name: Name
+    aliases: list[Name]
+    keys: Annotated[list[Note], Field(min_length=1)]
+    type: EntityType
+    stated_type: StatedType
+    is_suspect: bool
+    merged_into_id: UUID | None
+
+
+class Merge(Input):
+    id: UUID
+    absorbed_id: UUID
+    survivor_id: UUID
+    status: MergeStatus
+    made_by: Source
+    created_at: Moment
+
+
+class Edge(Input):
+    named_source_id: UUID
+    named_target_id: UUID
+    source_name: Name
+    target_name: Name
+    source_type: StatedType
+    target_type: StatedType
+    relation_type: Note
+    valid_at: Moment
+    is_exclusive: bool
+    by_curator: bool
+    by_limited_writer: bool
+
+
+class _Versioned(Input):
+    content: AnyText
+    value: Json
+    tier: Tier
+    status: StoredStatus
+    tags: StoredTags
+    metadata: JsonObject
+    confidence: Fraction
+    expires_at: Moment | None
+    ended_at: Moment | None
+    awaits_review: bool
+    rejection_reason: Note
+
+
+class Revision(_Versioned):
+    number: Count
+    action: Action
+    actor: Source
+    token: Prefix
+    agent_id: OptionalName
+    run_id: OptionalName
+    created_at: Moment
+
+
+class Memory(_Versioned):
+    id: UUID
+    kind: Kind
+    heading: AnyText
+    agent_id: OptionalName
+    source: Source
+    author: OptionalName
+    thread: OptionalName
+    role: OptionalName
+    key: OptionalName
+    workflow_id: OptionalName
+    run_id: OptionalName
+    skill: OptionalName
+    document_id: UUID | None
+    proposed_by: Source
+    supersedes_id: UUID | None
+    revision: Count
+    access_count: Annotated[int, Field(ge=0, lt=2**63)]
+    last_accessed_at: Moment | None
+    occurred_at: Moment
+    invalid_at: Moment | None
+    created_at: Moment
+    updated_at: Moment
+    revisions: list[Revision]
+    edge: Edge | None
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        _numbered([*(each.number for each in self.revisions), self.revision + 1])
+        if self.key and self.value is None:
+            raise ValueError("It has a key but no value.")
+        if (self.kind == RELATION and not self.edge) or (self.kind == CHUNK) != bool(self.document_id):
+            raise ValueError("A relation needs its edge, and a chunk its document.")
+        return self
+
+
+#: By the name that a line gives under "record", in the order that they are written.
+RECORDS: dict[str, type[Input]] = {
+    "agent": Agent,
+    "feedback": Feedback,
+    "document": Document,
+    "entity": Entity,
+    "merge": Merge,
+    "memory": Memory,
+}

@@ -1,0 +1,18 @@
+import click
+from teamlore.locating import locate
+
+from project.cli.remote import token_option, url_option
+
+
+@click.command("mcp", help="Speak MCP on standard input and output, and pass it on to a server.")
+@url_option
+@token_option
+@click.option("--tools", default="", help="Names of tool sets or tools, with commas between. All by default.")
+def bridge(url: str | None, token: str | None, tools: str) -> None:
+    import anyio
+
+    from project.stdio_bridge import run_bridge
+
+    base, _, query = (url or "").partition("?")
+    server, secret = locate(base.rstrip("/").removesuffix("/mcp"), token)
+    anyio.run(run_bridge, f"{server}/mcp?{f'tools={tools}' if tools else query}".rstrip("?"), secret)

@@ -1,0 +1,87 @@
+"""Moving a team, and keeping a whole installation."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+import django
+from django.db import transaction
+
+from project.cli.support import open_database, operator, team_option
+from project.home import Home
+
+_NEW_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+
+
+@click.command(help="Write one team's data to FILE as JSON Lines; - is standard output.")
+@team_option
+@click.argument("file", type=_NEW_FILE)
+def export(team: str, file: Path) -> None:
+    actor = operator(team)
+    from apps.transfer.exporting import export_team
+
+    with _written_whole(file) as output:
+        count = export_team(actor, output)
+    click.echo(f"Exported {count:,} records.", err=True)
+
+
+@click.command("import", help="Add an export to a team, which is made if it is new. All of it is added, or none.")
+@team_option
+@click.argument("file", type=click.File("rb"))
+def import_(team: str, file: IO[bytes]) -> None:
+    open_database()
+    from apps.teams.members import TeamReference, operator_of
+    from apps.transfer.importing import import_team
+
+    with transaction.atomic():
+        report = import_team(operator_of(TeamReference(team=team), create=True), file)
+    click.echo(f"Imported {report.added:,} records. The team had {report.kept:,} already, which stay as they are.")
+
+
+@click.command(help="Save the whole local installation to FILE. The server may be running.")
+@click.argument("file", type=_NEW_FILE)
+def backup(file: Path) -> None:
+    django.setup()
+    from project.local.backups import back_up
+
+    with _written_whole(file) as output:
+        back_up(Home.from_environment(), output)
+    click.echo(f"Saved {file}. It holds every team's memories and the server's secrets, so keep it private.", err=True)
+
+
+@click.command(help="Make the local installation what it was when FILE was saved. The server may be running.")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Discard the memories that it holds now.")
+def restore(file: Path, replace: bool) -> None:
+    django.setup()
+    from project.local import backups
+
+    backups.restore(Home.from_environment(), file, replace=replace)
+    click.echo(f"Restored {file}.")
+
+
+@contextmanager
+def _written_whole(file: Path) -> Iterator[IO[bytes]]:
+    """A private file, which takes the place of an earlier one only once it is complete."""
+    try:
+        if str(file) == "-":
+            yield sys.stdout.buffer
+        elif file.exists() and not file.is_file():  # A device or a pipe.
+            with file.open("wb") as stream:
+                yield stream
+        else:
+            with tempfile.TemporaryDirectory(dir=file.resolve().parent) as folder:
+                with os.fdopen(
+                    os.open(draft := Path(folder, "draft"), os.O_WRONLY | os.O_CREAT, 0o600), "wb"
+                ) as output:
+                    yield output
+                    output.flush()
+                    os.fsync(output.fileno())
+                draft.replace(file.resolve())
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error

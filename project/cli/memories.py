@@ -1,0 +1,74 @@
+import sys
+import textwrap
+
+import click
+from teamlore import Teamlore
+
+from project.cli.remote import print_json, remote_command, tag_option
+from project.cli.support import print_table
+
+_TEXT_WIDTH = 90
+_TIERS = click.Choice(["proposed", "canonical", "facts", "decisions", "failures"], case_sensitive=False)
+
+
+@remote_command("Search the team's memories.")
+@click.argument("words", nargs=-1, required=True)
+@tag_option
+@click.option("--tier", "tiers", multiple=True, type=_TIERS, help="A tier. Repeat for more.")
+@click.option("--limit", default=10, show_default=True)
+@click.option("--mode", default="hybrid", type=click.Choice(["hybrid", "semantic", "keyword"]), show_default=True)
+def search(
+    client: Teamlore,
+    as_json: bool,
+    words: tuple[str, ...],
+    tags: tuple[str, ...],
+    tiers: tuple[str, ...],
+    limit: int,
+    mode: str,
+) -> None:
+    hits = client.search(" ".join(words), limit=limit, mode=mode, tags=tags or None, tiers=tiers or None)
+    if as_json:
+        print_json(hits)
+    elif hits:
+        rows = ([f"{hit.score:.2f}", hit.memory.tier, hit.memory.id, _brief(hit.memory.content)] for hit in hits)
+        print_table(["SCORE", "TIER", "ID", "TEXT"], rows)
+    else:
+        click.echo("Nothing matches.", err=True)
+
+
+@remote_command("Store a memory. A TEXT of - is read from standard input.")
+@click.argument("text")
+@tag_option
+@click.option("--kind", help="Such as fact or decision; observation by default.")
+@click.option("--tier", type=_TIERS, help="Proposed by default. The others are for curators.")
+@click.option("--agent", "agent_id", help="The agent that it belongs to.")
+@click.option("--source")
+@click.option("--confidence", type=float, help="From 0 to 1.")
+def add(client: Teamlore, as_json: bool, text: str, tags: tuple[str, ...], **fields: object) -> None:
+    memory = client.add(_from_stdin() if text == "-" else text, tags=tags or None, **fields)
+    if as_json:
+        print_json(memory)
+    else:
+        click.echo(f"Stored {memory.id} ({memory.tier if memory.status == 'active' else memory.status}).")
+
+
+@remote_command("Count the team's memories.")
+def stats(client: Teamlore, as_json: bool) -> None:
+    figures = client.stats()
+    if as_json:
+        print_json(figures)
+    else:
+        size, coverage = f"{figures.storage_bytes / 1e6:,.1f} MB", f"{figures.embedding_coverage:.1%}"
+        row = [figures.total, size, coverage, figures.pending, figures.failed]
+        print_table(["MEMORIES", "SIZE", "EMBEDDED", "PENDING", "FAILED"], [row])
+
+
+def _from_stdin() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise click.ClickException("The text is not UTF-8. Save it as UTF-8.") from None
+
+
+def _brief(text: str) -> str:
+    return textwrap.wrap(text[: 2 * _TEXT_WIDTH].strip() or "-", _TEXT_WIDTH, max_lines=1)[0]

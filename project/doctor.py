@@ -1,0 +1,140 @@
+"""What is wrong with an installation, and the cure."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import httpx2
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError
+
+from apps.core.database import fetch
+from apps.documents.models import Upload
+from apps.index.models import EmbeddingJob
+from apps.providers.embedders import configured_model, get_embedder
+from apps.providers.embedding import EmbeddingFailed
+from apps.providers.language import configured_language_model
+from apps.runs.models import Run
+from project.health import WORRYING_BACKLOG_SECONDS, read_health
+from project.home import Home, SetupError
+from project.migrating import require_current
+
+_LEAST_FREE_BYTES = 2**30
+_KEYS = {"anthropic": ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"], "openai": ["OPENAI_API_KEY"]}
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    is_well: bool
+    detail: str
+
+
+def examine() -> Iterator[Finding]:
+    yield _check("Home", _home)
+    yield (database := _check("Database", _database))
+    yield _check("Embedder", _embedder)
+    yield _check("Language model", _language_model)
+    if Home.from_environment().read_client_settings().get("url"):
+        yield _check("Web server", _web_server)
+    if database.is_well:
+        yield _check("Workers", _workers)
+        yield _check("Backlog", _backlog)
+        yield _check("Failed work", _failed_work)
+
+
+def _check(subject: str, look: Callable[[], str]) -> Finding:
+    try:
+        return Finding(subject, True, look())
+    except (SetupError, ImproperlyConfigured) as problem:
+        return Finding(subject, False, str(problem))
+
+
+def _home() -> str:
+    home = Home.from_environment()
+    free = shutil.disk_usage(home.file("")).free
+    if free < _LEAST_FREE_BYTES:
+        raise SetupError(f"The disk of {home.path} has only {free // 2**20} MB free. Make room on it.")
+    for file in (home.path / "secret_key", home.client_file):
+        if file.exists() and file.stat().st_mode & 0o077:
+            raise SetupError(f"Other users can read {file}. Run `chmod 600` on it.")
+    return f"{home.path}, with {free / 2**30:.0f} GB free"
+
+
+def _database() -> str:
+    if settings.USES_LOCAL_DATABASE and not Home.from_environment().database.exists():
+        raise SetupError("There is none in this home yet. Run `teamlore serve`, or set TEAMLORE_HOME.")
+    try:
+        versions = fetch(
+            "SELECT coalesce(installed_version, default_version) FROM pg_available_extensions WHERE name = 'vector'"
+        )
+    except OperationalError as error:
+        raise SetupError(
+            f"It does not answer. Check DATABASE_URL, and that it runs. {' '.join(str(error).split())}"
+        ) from error
+    if not versions or [int(part) for part in versions[0][0].split(".")[:2]] < [0, 8]:
+        raise SetupError("It lacks pgvector 0.8 or later. Install that, and run ALTER EXTENSION vector UPDATE.")
+    require_current()
+    return f"up to date, with pgvector {versions[0][0]}"
+
+
+def _embedder() -> str:
+    model = configured_model()
+    try:
+        return f"{model}, with {len(get_embedder(model).embed_query('hello').vector)} dimensions"
+    except EmbeddingFailed as error:
+        cure = (
+            "`teamlore serve` downloads it"
+            if model.startswith("local:")
+            else "Check OPENAI_API_KEY and OPENAI_BASE_URL"
+        )
+        raise SetupError(f"{error} {cure}.") from error
+
+
+def _language_model() -> str:
+    models = {configured_language_model(tier) for tier in ["", *settings.TEAMLORE_LLM_TIERS]} - {""}
+    for model in models:
+        if not any(map(os.environ.get, keys := _KEYS[model.partition(":")[0]])):
+            raise SetupError(f"{model} has no key. Set {keys[0]}.")
+    return f"{', '.join(sorted(models))}; not called" if models else "none is configured, and none is needed"
+
+
+def _web_server() -> str:
+    url = Home.from_environment().read_client_settings()["url"]
+    try:
+        httpx2.get(f"{url}/healthz", trust_env=False).raise_for_status()
+    except httpx2.HTTPError as error:
+        raise SetupError(f"{url} does not answer. Run `teamlore serve`.") from error
+    return url
+
+
+def _workers() -> str:
+    parts = read_health().parts
+    if not parts["broker"]:
+        cure = "Run `teamlore serve`" if settings.USES_LOCAL_BROKER else "Check REDIS_URL, and that Redis runs"
+        raise SetupError(f"The broker does not answer, so nothing is embedded. {cure}.")
+    if not parts["worker"]:
+        raise SetupError("No worker has answered for 20 s. Check that a worker and the scheduler both run.")
+    return "the broker, the scheduler and a worker answer"
+
+
+def _backlog() -> str:
+    for queue, age in read_health().backlogs.items():
+        if age >= WORRYING_BACKLOG_SECONDS:
+            cause = EmbeddingJob.objects.exclude(due_at=None).exclude(error="").values_list("error", flat=True).first()
+            cure = cause or "Unless a bulk load is under way, add workers."
+            raise SetupError(f"The {queue} queue has had work waiting for {age / 60:.0f} minutes. {cure}")
+    return "nothing has waited long"
+
+
+def _failed_work() -> str:
+    counts = {
+        "Stats": EmbeddingJob.objects.filter(due_at=None).count(),
+        "Documents": Upload.objects.filter(due_at=None).count(),
+        "Runs": Run.objects.filter(due_at=None).exclude(error="").count(),
+    }
+    if places := [f"{count:,} under {page}" for page, count in counts.items() if count]:
+        raise SetupError(f"See the causes, and retry, in the Memory Browser: {', '.join(places)}.")
+    return "none"

@@ -1,0 +1,76 @@
+"""/metrics"""
+
+import secrets
+from collections.abc import Iterator
+from itertools import accumulate
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.utils import floatToGoString
+
+from apps.core.actor import Role
+from apps.core.errors import Unauthenticated, for_caller
+from apps.core.metrics import BUCKETS, Series, read_counts
+from apps.rest_api.api import refuse
+from apps.teams.tokens import authenticate
+from project.health import read_health
+
+_COUNTERS = {
+    "requests": ("Requests answered.", ["route", "status"]),
+    "errors": ("Errors given to callers, whatever the HTTP status.", ["code"]),
+    "provider_failures": ("Failed calls to a model.", ["provider"]),
+}
+_AT_FIRST = {
+    ("errors", "INTERNAL"): 0,
+    ("provider_failures", "embedder"): 0,
+    ("provider_failures", "language_model"): 0,
+}
+
+
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    try:
+        _authorise(request.headers.get("Authorization", ""))
+    except Exception as error:
+        return refuse(for_caller(error))
+    return HttpResponse(generate_latest(_Collector()), content_type=CONTENT_TYPE_LATEST)
+
+
+def _authorise(header: str) -> None:
+    if not settings.TEAMLORE_METRICS_TOKEN:
+        authenticate(header).require_whole_team(Role.ADMIN, "read the server's metrics")
+    elif not secrets.compare_digest(header.encode(), f"Bearer {settings.TEAMLORE_METRICS_TOKEN}".encode()):
+        raise Unauthenticated("Send TEAMLORE_METRICS_TOKEN as the bearer token.")
+
+
+class _Collector:
+    def collect(self) -> Iterator[Metric]:
+        counts = _AT_FIRST | read_counts()
+        for name, (description, labels) in _COUNTERS.items():
+            counter = CounterMetricFamily(f"teamlore_{name}", description, labels=labels)
+            for (sort, *values), count in sorted(counts.items()):
+                if sort == name:
+                    counter.add_metric(values, count)
+            yield counter
+        yield _latency(counts)
+
+        health = read_health()
+        up = GaugeMetricFamily("teamlore_up", "Whether a part answers.", labels=["part"])
+        for part, is_up in health.parts.items():
+            up.add_metric([part], is_up)
+        backlog = GaugeMetricFamily("teamlore_backlog_age_seconds", "The wait of the oldest work.", labels=["queue"])
+        for queue, age in health.backlogs.items():
+            backlog.add_metric([queue], age)
+        yield from (up, backlog)
+
+
+def _latency(counts: dict[Series, int]) -> Metric:
+    histogram = HistogramMetricFamily("teamlore_request_duration_seconds", "Time to answer.", labels=["route"])
+    for route in sorted({series[1] for series in counts if series[0] == "bucket"}):
+        totals = accumulate(counts.get(("bucket", route, str(bound)), 0) for bound in BUCKETS)
+        buckets = list(zip(map(floatToGoString, BUCKETS), totals, strict=True))
+        histogram.add_metric([route], buckets, counts.get(("microseconds", route), 0) / 1e6)
+    return histogram
