@@ -4,7 +4,7 @@ from django.views.generic import RedirectView
 from apps.backoffice.site import site
 from apps.graphql_api.views import graphql
 from apps.mcp_api.views import mcp
-from apps.rest_api.api import api
+from apps.rest_api.api import api, no_such_route
 from project.health import healthz
 from project.prometheus import metrics
 
@@ -15,6 +15,7 @@ urlpatterns = [
     re_path(r"^graphql/?$", graphql),
     re_path(r"^mcp/?$", mcp),
     path("api/v1/", api.urls),
+    re_path(r"^api/", no_such_route),
     path("healthz", healthz),
     path("metrics", metrics),
 ]

@@ -91,5 +91,5 @@ def llm(provider, settings):
 @pytest.fixture(scope="session")
 def served():
     """One running installation, for tests that keep to a team of their own."""
-    with Installation() as installation:
+    with Installation(TEAMLORE_WEB_WORKERS="2", TEAMLORE_WORKERS="2") as installation:
         yield installation.start()

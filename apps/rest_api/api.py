@@ -1,11 +1,12 @@
 from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 
 from apps.core import metrics
-from apps.core.errors import Invalid, TeamloreError, for_caller
+from apps.core.errors import Invalid, NotFound, TeamloreError, for_caller
 from apps.core.inputs import error_from
 from apps.rest_api import documents, memories
 from apps.rest_api.support import Bearer
@@ -28,6 +29,11 @@ def refuse(error: TeamloreError) -> HttpResponse:
     metrics.count_error(error)
     body = {"error": {"code": error.code, "message": error.describe(lambda field: _SPELLINGS.get(field, field))}}
     return JsonResponse(body, status=error.status, headers=error.headers)
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    return refuse(NotFound("There is no such route. /api/v1/docs lists them."))
 
 
 @api.exception_handler(Exception)

@@ -61,7 +61,11 @@ def remember_all(actor, contents, **fields):
 
 
 def edit(actor, memory, **changes):
-    return edit_memory(actor, MemoryEdit(id=memory.id, **changes))
+    return edit_by_id(actor, memory.id, **changes)
+
+
+def edit_by_id(actor, id, **changes):
+    return edit_memory(actor, MemoryEdit(id=id, **changes))
 
 
 def reread(actor, memory):

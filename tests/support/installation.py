@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import psutil
+import psycopg
 
 TEAMLORE = str(Path(sys.executable).with_name("teamlore"))
 SETTINGS_OF_THE_SHELL = (
@@ -150,6 +151,15 @@ class Installation:
                 if name in [Path(word).name for word in process.cmdline()]:
                     return process
         return None
+
+    @property
+    def first_token(self):
+        return json.loads((self.home / "client.json").read_text())["token"]
+
+    def sql(self, statement):
+        with psycopg.connect(host=str(self.home / "sockets"), user="teamlore", autocommit=True) as database:
+            cursor = database.execute(statement)
+            return cursor.fetchall() if cursor.description is not None else None
 
     def health(self):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=20)

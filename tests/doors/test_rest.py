@@ -1,0 +1,52 @@
+import pytest
+
+from tests.support.cast import bearer, remember_all
+from tests.support.doors import rest, rest_response
+
+
+def test_create_answers_201_and_its_repeat_200(agent):
+    statuses = [
+        rest_response(agent, "POST", "memory", {"content": "Refunds take 5 days"}).status_code for _ in range(2)
+    ]
+
+    assert statuses == [201, 200]
+    assert rest(agent, "GET", "memory/stats")["total"] == 1
+
+
+def test_a_list_is_paged_by_cursor(agent):
+    remember_all(agent, ["One", "Two", "Three"])
+
+    first = rest_response(agent, "GET", "memory?limit=2").json()
+    last = rest_response(agent, "GET", f"memory?limit=2&cursor={first['next_cursor']}").json()
+
+    assert [each["content"] for each in first["data"] + last["data"]] == ["Three", "Two", "One"]
+    assert last["next_cursor"] is None
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "code"),
+    [
+        ("POST", "memory", "{", 400, "INVALID"),
+        ("POST", "memory", {}, 400, "INVALID"),
+        ("POST", "memory", {"content": "a", "team_id": 2}, 400, "INVALID"),
+        ("POST", "memory", {"content": "a", "tier": "facts"}, 403, "FORBIDDEN"),
+        ("GET", "memory?cursor=junk", None, 400, "INVALID"),
+        ("GET", "memory?limit=501", None, 413, "LIMIT_EXCEEDED"),
+        ("GET", "memory/junk", None, 404, "NOT_FOUND"),
+        ("GET", "nothing", None, 404, "NOT_FOUND"),
+    ],
+)
+def test_an_error_has_its_status_and_code(agent, method, path, body, status, code):
+    response = rest_response(agent, method, path, body)
+
+    assert (response.status_code, response.json()["error"]["code"]) == (status, code)
+
+
+def test_a_document_is_uploaded_as_a_form(client, agent, tmp_path):
+    (file := tmp_path / "notes.md").write_text("# Notes\nRefunds take 5 days")
+
+    with file.open() as opened:
+        response = client.post("/api/v1/documents", {"file": opened, "tags": ["a", "b"]}, headers=bearer(agent))
+
+    assert (response.status_code, response.json()["data"]["tags"]) == (201, ["a", "b"])
+    assert [each["name"] for each in rest(agent, "GET", "documents")] == ["notes.md"]

@@ -1,0 +1,80 @@
+"""The isolation suite, through MCP and REST."""
+
+import json
+from string import Template
+
+import pytest
+
+from apps.mcp_api.catalogue import TOOLS
+from apps.rest_api.api import api
+from tests.isolation.checking import check_isolation
+from tests.support.doors import rest_response, tool_reply
+
+KEY, RECORD = {"key": "launch", "scope": "workspace"}, {"useCaseId": "leads", "rowId": "1"}
+CALLS = {
+    "memory_context": {"task": "the secret launch plan", "agent_id": "keeper"},
+    "memory_search": {"query": "launch plan"},
+    "memory_list_recent": {},
+    "memory_stats": {},
+    "memory_add": {"content": "Mine", "supersedes": "$memory"},
+    "memory_update": {"memory_id": "$memory", "content": "Mine"},
+    "memory_delete": {"memory_id": "$memory"},
+    "memory_upload_knowledge": {"name": "launch.md", "content": "Mine"},
+    "memory_read": {"level": "semantic", "agent_id": "keeper"},
+    "memory_write": {"level": "semantic", "agent_id": "keeper", "key": "launch", "value": 1},
+    "recall_memory": KEY,
+    "search_memories": {"query": "launch"},
+    "list_memories": {"scope": "workspace"},
+    "store_memory": KEY | {"value": "Mine"},
+    "delete_memory": KEY,
+    "kg_search": {"query": "Acme launch"},
+    "kg_entity_facts": {"entity": "Acme"},
+    "kg_traverse": {"entity": "Acme"},
+    "kg_add_fact": {"source_entity": "ACME Inc", "target_entity": "ann", "fact": "Mine"},
+    "get_use_case_record_feedback": RECORD,
+    "list_use_case_record_feedback": {"useCaseId": "leads"},
+    "set_use_case_record_feedback": RECORD | {"status": "good_fit"},
+    "clear_use_case_record_feedback": RECORD,
+    "report_run": {"run_id": "failed", "status": "succeeded", "title": "Mine"},
+}
+REQUESTS = {
+    "GET memory": None,
+    "POST memory": {"content": "Mine", "supersedes": "$memory"},
+    "POST memory/search": {"query": "launch plan"},
+    "GET memory/stats": None,
+    "GET memory/$memory": None,
+    "DELETE memory/$memory": None,
+    "GET documents": None,
+    "GET documents/$document": None,
+    "POST documents/$failed_document/retry": None,
+    "DELETE documents/$document": None,
+}
+
+
+def filled(value, world):
+    return json.loads(Template(json.dumps(value)).substitute(world))
+
+
+def test_every_tool_and_route_is_in_the_suite():
+    assert CALLS.keys() == TOOLS.keys()
+    # But for the upload of a form, which names nothing that is stored.
+    assert len(REQUESTS) + 1 == sum(map(len, api.get_openapi_schema()["paths"].values()))
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_an_intruder_gets_nothing_through_mcp(name, admin, outsider):
+    check_isolation(
+        lambda actor, world: tool_reply(actor, name, filled(CALLS[name], world)),
+        admin,
+        outsider,
+        crosses_scopes=name in ("store_memory", "get_use_case_record_feedback"),
+        shares_entities=name == "kg_add_fact",
+    )
+
+
+@pytest.mark.parametrize("line", REQUESTS)
+def test_an_intruder_gets_nothing_through_rest(line, admin, outsider):
+    def send(actor, world):
+        return rest_response(actor, *filled(line, world).split(), filled(REQUESTS[line], world)).json()
+
+    check_isolation(send, admin, outsider)

@@ -1,0 +1,62 @@
+import json
+import stat
+from pathlib import Path
+
+import pytest
+
+from tests.support.installation import Api, Installation, wait_for
+
+RELEASES = sorted(Path(__file__).parents[1].glob("releases/*/"))
+
+
+@pytest.fixture(scope="module")
+def installation():
+    with Installation(TEAMLORE_WORKERS="1", TEAMLORE_WEB_WORKERS="1") as installation:
+        yield installation.start()
+
+
+def contents(api):
+    return [edge["node"]["content"] for edge in api("{ memories { edges { node { content } } } }")["edges"]]
+
+
+def test_a_running_server_is_backed_up_and_restored(installation, tmp_path):
+    api, file, damaged = installation.api("team"), tmp_path / "backup.zip", tmp_path / "damaged.zip"
+    api.store([{"content": "Refunds take five days"}])
+    assert installation.run("backup", file).returncode == 0
+    api.store([{"content": "Written afterwards"}])
+    damaged.write_bytes(file.read_bytes()[:5000] + b"junk" + file.read_bytes()[5004:])
+
+    assert "--replace" in installation.run("restore", file).stderr
+    assert installation.run("restore", damaged, "--replace").stderr.count("\n") == 1
+    assert len(contents(api)) == 2
+    assert installation.run("restore", file, "--replace").returncode == 0
+
+    assert contents(api) == ["Refunds take five days"]
+    api.store([{"content": "The cat sleeps"}])
+    api.wait_until_indexed()
+    assert api.search("money back", "SEMANTIC")[0]["content"] == "Refunds take five days"
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_released_database_and_export_open_whole(installation, release):
+    def holds(now, then):
+        if isinstance(then, dict):
+            return all(holds(now[name], value) for name, value in then.items() if name != "version")
+        return len(now) == len(then) and all(map(holds, now, then)) if isinstance(then, list) else now == then
+
+    def records(text):
+        return list(map(json.loads, text.splitlines()))
+
+    released = records((release / "export.jsonl").read_text())
+    installation.run("import", "--team", release.name, release / "export.jsonl")
+    assert holds(records(installation.run("export", "--team", release.name, "-").stdout), released)
+
+    assert installation.run("restore", release / "backup.zip", "--replace").returncode == 0
+    for table, count in json.loads((release / "rows.json").read_text()).items():
+        assert installation.sql(f"SELECT count(*) FROM {table}")[0][0] >= count, table
+    assert holds(records(installation.run("export", "--team", "demo", "-").stdout), released)
+    api = Api(installation.port, installation.first_token)
+    assert api("{ viewer { team } }") == {"team": "default"}
+    demo = installation.api("demo")
+    wait_for(lambda: "Refunds" in demo.search("how soon is my money paid back?", "SEMANTIC")[0]["content"])

@@ -1,0 +1,160 @@
+"""Clients write without a pause while each part of an installation fails in turn."""
+
+import contextlib
+import itertools
+import os
+import signal
+import threading
+import time
+from collections import Counter
+
+import httpx2
+import pytest
+import redis
+from teamlore import Teamlore, Unavailable
+
+from tests.support.installation import Installation, wait_for
+from tests.support.provider import Provider
+
+RECOVERY_SECONDS = 120
+
+
+class Writer(threading.Thread):
+    """It sends a write until it is acknowledged. A message cannot be repeated safely, so that is sent once."""
+
+    def __init__(self, client):
+        super().__init__(daemon=True)
+        self.client, self.stopping = client, threading.Event()
+        self.acknowledged, self.refusals, self.crash = (
+            {"memory": [], "increment": [], "message": [], "run": []},
+            0,
+            None,
+        )
+
+    def run(self):
+        try:
+            for number in itertools.takewhile(lambda _: not self.stopping.wait(0.05), itertools.count()):
+                self.write(["memory", "increment", "message", "memory", "run"][number % 5], f"w{number}x")
+        except Exception as error:
+            self.crash = error
+
+    def write(self, sort, word):
+        send = {
+            "memory": lambda: self.client.add(f"Memory {word}"),
+            "increment": lambda: self.client.store_key(
+                "n", 1, scope="workspace", merge="increment", idempotency_key=word
+            ),
+            "message": lambda: self.client.add_message(f"Message {word}", "user"),
+            "run": lambda: self.client.report_run(word, "failed", f"Run {word}"),
+        }[sort]
+        while True:
+            try:
+                send()
+                return self.acknowledged[sort].append(word)
+            except Unavailable:
+                self.refusals += 1
+                if sort == "message":
+                    return None
+                time.sleep(0.1)
+
+    def wait_for_writes(self, more=10):
+        wanted = self.total + more
+        wait_for(lambda: self.crash or self.total >= wanted, RECOVERY_SECONDS)
+        assert self.crash is None
+
+    @property
+    def total(self):
+        return sum(map(len, self.acknowledged.values()))
+
+
+@pytest.fixture(scope="module")
+def provider():
+    with Provider() as provider:
+        provider.reply = lambda run: {"cause": "It broke.", "next_time": "Take care."}
+        yield provider
+
+
+@pytest.fixture(scope="module")
+def installation(provider):
+    settings = {"TEAMLORE_EMBEDDER": "openai:embedder", "TEAMLORE_LLM": "openai:small", "TEAMLORE_LLM_TIMEOUT": "2"}
+    settings |= {"TEAMLORE_WORKERS": "2", "TEAMLORE_WEB_WORKERS": "2", "TEAMLORE_LOG_LEVEL": "DEBUG"}
+    with Installation(**provider.environment, **settings) as installation:
+        yield installation.start()
+
+
+@contextlib.contextmanager
+def dead(installation, name):
+    """The supervisor is held meanwhile, or it would restart the part at once."""
+    victim = installation.child(name)
+    installation.process.send_signal(signal.SIGSTOP)
+    try:
+        os.killpg(victim.pid, signal.SIGKILL)
+        yield
+    finally:
+        installation.process.send_signal(signal.SIGCONT)
+    wait_for(lambda: installation.child(name) not in (None, victim))
+
+
+def test_every_acknowledged_write_is_there_once_and_searchable(installation, provider, capsys):
+    api = installation.api("faults")
+    client = Teamlore(installation.url, api.token, retries=0)
+    writer = Writer(client)
+    writer.start()
+    writer.wait_for_writes()
+
+    for name in ("quick", "slow", "beat", "valkey-server"):
+        with dead(installation, name):
+            refusals = writer.refusals
+            writer.wait_for_writes(20)
+            assert writer.refusals == refusals
+    for name in ("granian", "postgres"):
+        with dead(installation, name):
+            refusals = writer.refusals
+            wait_for(lambda refusals=refusals: writer.refusals > refusals + 3)
+            if name == "postgres":
+                with pytest.raises(Unavailable, match="database is not answering"):
+                    client.stats()
+        writer.wait_for_writes()
+    redis.Redis(unix_socket_path=str(installation.home / "sockets/valkey.sock")).flushall()
+    for provider.fault in ("hang", 429, "nonsense"):
+        calls = len(provider.requests)
+        writer.wait_for_writes(20)
+        assert client.search("memory")
+        assert len(provider.requests) > calls
+    provider.fault, recovered_at = None, time.monotonic()
+    writer.wait_for_writes()
+    writer.stopping.set()
+    writer.join()
+
+    unfinished = "SELECT FROM index_embeddingjob UNION ALL SELECT FROM runs_run WHERE due_at IS NOT NULL"
+    wait_for(lambda: not installation.sql(unfinished), RECOVERY_SECONDS, every=0.5)
+    seconds = time.monotonic() - recovered_at
+    stored = Counter(
+        word for (word,) in installation.sql(r"SELECT substring(content FROM 'w\d+x') FROM memories_memory")
+    )
+    texts = [word for sort in ("memory", "message", "run") for word in writer.acknowledged[sort]]
+    with capsys.disabled():
+        counts = {sort: len(words) for sort, words in writer.acknowledged.items()}
+        lost, twice = sum(not stored[word] for word in texts), sum(count > 1 for count in stored.values())
+        print(f"\nFaults: acknowledged {counts}; {writer.refusals} refused as unavailable; {lost} lost; {twice} stored")
+        print(f"twice; all searchable {seconds:.0f} s after the last fault.")
+
+    assert (lost, twice) == (0, 0)
+    assert client.recall_key("n", scope="workspace").value == len(writer.acknowledged["increment"])
+    for word in texts[::10]:
+        assert word in client.search(word, mode="semantic", limit=1)[0].memory.content
+    failures = httpx2.get(
+        f"{installation.url}/metrics", headers={"Authorization": f"Bearer {installation.first_token}"}
+    )
+    assert 'provider="embedder"} 0.0' not in failures.text
+    assert not any(secret in installation.output.partition("Ctrl-C")[2] for secret in (api.token, "Memory w", "Run w"))
+
+
+def test_one_teams_bulk_load_does_not_hold_up_anothers(installation):
+    loader, other = installation.api("loader"), installation.api("other")
+    loader.store([{"content": f"Bulk note {number}"} for number in range(4000)])
+
+    other.store([{"content": "Refunds take five days"}])
+    other.wait_until_indexed()
+
+    assert loader("{ memoryStats { pending } }")["pending"] > 0
