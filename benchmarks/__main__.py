@@ -7,7 +7,7 @@ import platform
 import time
 from pathlib import Path
 
-from benchmarks import against_mem0, documents, graph, quality, scale
+from benchmarks import against_mem0, documents, graph, pages, quality, scale, soak
 from benchmarks.bench import Bench
 from benchmarks.datasets import read_sets
 from tests.support.installation import Installation
@@ -24,6 +24,8 @@ PARTS = {
     "footprint": scale.footprint,
     "documents": documents.pdf_times,
     "graph": graph.lookups,
+    "pages": pages.page_times,
+    "soak": soak.mixed_load,
 }
 
 

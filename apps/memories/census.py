@@ -1,5 +1,6 @@
 """A team's counts for people to look at. A large team's take seconds, so a worker keeps them at hand."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db.models import Count, Exists, Func, OuterRef, TextField
@@ -26,12 +27,12 @@ def read_census(actor: Actor) -> Census:
 
 
 def tags_in_use(actor: Actor) -> list[str]:
-    """The commonest, by name. It spares a small team the rest of a census."""
-    actor.require_every_tag(Role.READER, "list the team's tags")
-    kept = Census.objects.filter(team_id=actor.team_id).values_list("by_tag", flat=True).first()
-    if kept is None and visible(actor)[:LARGE_TEAM].count() == LARGE_TEAM:
-        kept = take_census(actor).by_tag
-    return sorted(_count_tags(actor) if kept is None else kept)
+    """The commonest, by name."""
+    return sorted(_one_figure(actor, "by_tag", _count_tags))
+
+
+def counts_by_agent(actor: Actor) -> dict[str, int]:
+    return _one_figure(actor, "by_agent", _count_agents)
 
 
 def take_census(actor: Actor) -> Census:
@@ -45,11 +46,11 @@ def take_census(actor: Actor) -> Census:
         storage_bytes=stats.storage_bytes,
         by_tier=stats.by_tier,
         by_kind=stats.by_kind,
-        by_agent=dict(active.exclude(agent_id="").values_list("agent_id").annotate(Count("pk"))),
+        by_agent=_count_agents(actor),
         by_tag=_count_tags(actor),
         by_day={day.isoformat(): count for day, count in recent.values_list("day").annotate(Count("pk"))},
     )
-    if visible(actor)[:LARGE_TEAM].count() == LARGE_TEAM:
+    if _is_large(actor):
         figures = [field.name for field in Census._meta.fields if not field.primary_key]
         Census.objects.bulk_create([census], update_conflicts=True, update_fields=figures, unique_fields=["team"])
     else:
@@ -63,6 +64,24 @@ def refresh_censuses() -> None:
         stale = Census.objects.filter(Exists(changes), taken_at__lt=timezone.now() - _FRESH_FOR)
         for team_id in stale.values_list("team", flat=True) if ours else ():
             take_census(Actor.system(team_id, "census"))
+
+
+def _one_figure(actor: Actor, name: str, count: Callable[[Actor], dict[str, int]]) -> dict[str, int]:
+    """It spares a small team the rest of a census."""
+    actor.require_every_tag(Role.READER, "read the whole team's counts")
+    kept: dict[str, int] | None = Census.objects.filter(team_id=actor.team_id).values_list(name, flat=True).first()
+    if kept is not None:
+        return kept
+    return getattr(take_census(actor), name) if _is_large(actor) else count(actor)
+
+
+def _is_large(actor: Actor) -> bool:
+    return visible(actor)[:LARGE_TEAM].count() == LARGE_TEAM
+
+
+def _count_agents(actor: Actor) -> dict[str, int]:
+    of_agents = visible(actor).filter(with_status(Status.ACTIVE)).exclude(agent_id="")
+    return dict(of_agents.values_list("agent_id").annotate(Count("pk")))
 
 
 def _count_tags(actor: Actor) -> dict[str, int]:

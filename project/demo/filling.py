@@ -32,6 +32,10 @@ from project.demo import content
 def fill_team(operator: Actor) -> None:
     if visible(operator).exists():
         raise Conflict("This team has memories already. Name an empty or a new one with --team.")
+    add_example(operator)
+
+
+def add_example(operator: Actor) -> None:
     curator = replace(operator, name="system:demo")
     for name, tags in content.AGENT_TAGS.items():
         configure_agent(curator, AgentSettings(agent_id=name, allowed_tags=tags))

@@ -146,7 +146,7 @@ def test_a_page_makes_the_same_queries_however_much_it_shows(admin, pat):
     grow(range(2, 8))
 
     assert count_queries() == few
-    assert max(few.values()) <= 20
+    assert max(count for address, count in few.items() if address != link("stats")) <= 15
 
 
 def test_a_form_without_its_csrf_token_is_refused(pat):

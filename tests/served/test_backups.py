@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.installation import Api, Installation, wait_for
 
-RELEASES = sorted(Path(__file__).parents[1].glob("releases/*/"))
+RELEASES = sorted(Path(__file__).parents[1].glob("releases/[0-9]*/"))
 
 
 @pytest.fixture(scope="module")

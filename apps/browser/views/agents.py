@@ -11,7 +11,7 @@ from apps.browser.fields import given, list_in, paging_in
 from apps.browser.pages import Request, action, found, go, page, show
 from apps.browser.views.runs import revert_preview
 from apps.context.recalling import ContextRequest, preview_context
-from apps.memories.census import read_census, tags_in_use
+from apps.memories.census import counts_by_agent, tags_in_use
 from apps.memories.conversations import History, read_history
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import MESSAGE
@@ -21,7 +21,7 @@ from apps.teams.agents import AgentReference, AgentSettings, configure_agent, fi
 
 @page
 def index(request: Request) -> HttpResponse:
-    counts = read_census(request.actor).by_agent
+    counts = counts_by_agent(request.actor)
     return show(
         request, "agents/index", agents=[(each, counts.get(each.name, 0)) for each in list_agents(request.actor)]
     )

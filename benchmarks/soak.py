@@ -1,0 +1,70 @@
+"""Ten minutes of mixed reads and writes, and whether the server's memory stays flat under them."""
+
+import itertools
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from teamlore import Teamlore, TeamloreError
+
+from benchmarks.bench import milliseconds, p50, p95
+from benchmarks.datasets import paired_messages
+from benchmarks.scale import CLIENTS
+
+MINUTES = 10
+
+
+def mixed_load(bench):
+    api, _ = bench.loaded(*bench.conversations)
+    ends, errors = time.monotonic() + 60 * MINUTES, Counter()
+
+    def work(number):
+        times, chance = [], random.Random(number)
+        with Teamlore(bench.installation.url, api.token, retries=0) as client:
+            for call in itertools.takewhile(lambda _: time.monotonic() < ends, _calls(bench, client, chance)):
+                try:
+                    times.append(milliseconds(call))
+                except TeamloreError as error:
+                    errors[error.code] += 1
+        return times
+
+    with ThreadPoolExecutor(CLIENTS) as clients:
+        results, sizes = clients.map(work, range(CLIENTS)), []
+        for _ in range(MINUTES):
+            time.sleep(60)
+            sizes.append(_resident_megabytes(bench))
+        times = [each for of_client in results for each in of_client]
+    bench.settle(api)
+    return {"calls": len(times), "errors": errors, "p50, p95 ms": [p50(times), p95(times)], "MB each minute": sizes}
+
+
+def _calls(bench, client, chance):
+    """Half are searches or context, and a third are writes."""
+    texts = (row["content"] for row in paired_messages(bench.conversations, 10**6, seed=chance.random()))
+    questions = bench.questions
+
+    def rewrite_and_delete():
+        client.delete(client.update(client.add(f"{next(texts)} {chance.random()}").id, tags=["old"]).id)
+
+    weights = {
+        lambda: client.search(chance.choice(questions)): 35,
+        lambda: client.context(chance.choice(questions), run_id=str(chance.randrange(1000))): 15,
+        lambda: client.memories(): 8,
+        lambda: client.entity_facts(f"Firm {chance.randrange(100)}"): 8,
+        lambda: client.add(next(texts)): 12,
+        lambda: client.add_message(next(texts), "user", task_id=str(chance.randrange(100))): 6,
+        lambda: client.store_key(str(chance.randrange(20)), 1, scope="workspace", merge="increment"): 6,
+        lambda: client.add_fact(*(f"Firm {number}" for number in chance.sample(range(100), 2)), next(texts)): 4,
+        rewrite_and_delete: 3,
+        lambda: client.report_run(str(chance.random()), chance.choice(["failed", "succeeded"]), next(texts)): 2,
+        lambda: client.upload_text(f"{chance.random()}.md", "\n\n".join(itertools.islice(texts, 10))): 1,
+    }
+    while True:
+        yield from chance.choices(list(weights), list(weights.values()), k=100)
+
+
+def _resident_megabytes(bench):
+    """Without Postgres, whose buffers fill up to their fixed size as it is used."""
+    processes = [each for each in bench.installation.own_processes() if each.name() != "postgres"]
+    return sum(each.memory_full_info().pss for each in processes) // 2**20
