@@ -10,7 +10,7 @@ htmx.onLoad(async () => {
   drawn?.destroy();
   drawn = cytoscape({
     container,
-    elements: JSON.parse(container.nextElementSibling.textContent),
+    elements: JSON.parse(container.dataset.elements),
     style: styleFor(container),
     // Stretched to the frame, where zooming to fit would shrink the labels.
     layout: { name: "cose", animate: false, fit: false, nodeDimensionsIncludeLabels: true, boundingBox: within(container) },

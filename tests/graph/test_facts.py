@@ -72,7 +72,7 @@ def test_facts_coexist_unless_one_is_exclusive(agent):
     assert facts_of(agent, "Acme") == ["launched Y", "launched X"]
 
 
-@pytest.mark.parametrize("order", permutations([("A", 2020), ("B", 2024), ("C", 2022)]))
+@pytest.mark.parametrize("order", list(permutations([("A", 2020), ("B", 2024), ("C", 2022)])))
 def test_exclusive_facts_take_their_places_in_any_order_of_writing(agent, order):
     for employer, year in order:
         works_at(agent, employer, year, exclusive=True)

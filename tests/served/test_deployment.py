@@ -29,7 +29,7 @@ def is_up(url):
 def deployment(served):
     served.sql("CREATE DATABASE deployed")
     settings = {
-        "DATABASE_URL": f"postgres://teamlore@{served.home}/sockets/deployed",
+        "DATABASE_URL": f"postgres://teamlore@/deployed?host={served.home}/sockets",
         "REDIS_URL": f"unix://{served.home}/sockets/valkey.sock?virtual_host=1",
         **{"TEAMLORE_RATE_LIMIT": str(RATE), "TEAMLORE_WEB_WORKERS": "1", "TEAMLORE_WORKERS": "1"},
     }

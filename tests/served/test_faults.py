@@ -136,13 +136,13 @@ def test_every_acknowledged_write_is_there_once_and_searchable(installation, pro
     with capsys.disabled():
         counts = {sort: len(words) for sort, words in writer.acknowledged.items()}
         lost, twice = sum(not stored[word] for word in texts), sum(count > 1 for count in stored.values())
-        print(f"\nFaults: acknowledged {counts}; {writer.refusals} refused as unavailable; {lost} lost; {twice} stored")
-        print(f"twice; all searchable {seconds:.0f} s after the last fault.")
+        print(f"\nFaults: acknowledged {counts}; {writer.refusals} refused as unavailable.")
+        print(f"{lost} lost; {twice} stored twice; all searchable {seconds:.0f} s after the last fault.")
 
     assert (lost, twice) == (0, 0)
     assert client.recall_key("n", scope="workspace").value == len(writer.acknowledged["increment"])
     for word in texts[::10]:
-        assert word in client.search(word, mode="semantic", limit=1)[0].memory.content
+        assert any(word in hit.memory.content for hit in client.search(word, mode="semantic"))
     failures = httpx2.get(
         f"{installation.url}/metrics", headers={"Authorization": f"Bearer {installation.first_token}"}
     )

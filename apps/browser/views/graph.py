@@ -104,14 +104,14 @@ def dismiss(request: Request, id: UUID) -> HttpResponse:
 def _elements(subject: Entity, neighbourhood: reading.Neighbourhood) -> list[dict[str, Any]]:
     """As Cytoscape takes them."""
     nodes = [
-        {"id": each.pk, "label": each.name, "href": link("entity", each.pk), "centre": each == subject}
+        {"id": str(each.pk), "label": each.name, "href": link("entity", each.pk), "centre": each == subject}
         for each in dict.fromkeys([subject, *neighbourhood.entities])
     ]
     edges = [
         {
-            "id": fact.pk,
-            "source": fact.source_id,
-            "target": fact.target_id,
+            "id": str(fact.pk),
+            "source": str(fact.source_id),
+            "target": str(fact.target_id),
             "label": fact.relation_type.replace("_", " "),
             "href": link("memory", fact.pk),
             "reviewed": fact.memory.is_reviewed,
