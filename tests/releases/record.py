@@ -1,4 +1,7 @@
-"""Save the example team as this version stores it: python -m tests.releases.record"""
+"""Save the example team as this version stores it: python -m tests.releases.record
+
+The secret key and the token in its backup belong to an installation that is then thrown away.
+"""
 
 import json
 from importlib.metadata import version
