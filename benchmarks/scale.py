@@ -16,6 +16,7 @@ from benchmarks.datasets import paired_messages
 
 CLIENTS = 16
 LOAD_SECONDS = 45
+_PARTS = {"granian": "web", "quick": "worker", "slow": "slow worker", "beat": "scheduler"}
 
 
 def indexing_rate(bench):
@@ -84,10 +85,15 @@ def footprint(bench):
     api = bench.team_of(bench.large)
     for question in bench.questions[:100]:
         api.search(question)
-    processes = [psutil.Process(bench.installation.process.pid), *bench.installation.processes()]
+    serve = psutil.Process(bench.installation.process.pid)
+    parts = {"serve": _resident_bytes(serve)}
+    for child in serve.children():
+        name = next((word for word in _PARTS if word in child.cmdline()), child.name())
+        parts[_PARTS.get(name, name)] = sum(map(_resident_bytes, [child, *child.children(recursive=True)]))
     [(disk, memories)] = fetch("SELECT pg_database_size(current_database()), count(*) FROM memories_memory")
     return {
-        "resident MB": round(sum(map(_resident_bytes, processes)) / 2**20),
+        "resident MB": sum(parts.values()) // 2**20,
+        "of which": {name: size // 2**20 for name, size in parts.items()},
         "disk kB per memory": disk // memories / 1000,
     }
 

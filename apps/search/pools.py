@@ -8,7 +8,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Q
 
-from apps.core.database import fetch
+from apps.core.database import fetch_with_values_known
 from apps.memories.models import Memory
 
 #: A pool of up to this many memories is listed and searched exactly.
@@ -41,7 +41,7 @@ class Pool:
         return Pool(f"{self.where} AND {other.where}", self.params + other.params)
 
     def listed_if_narrow(self) -> "Pool":
-        [(size, ids)] = fetch(
+        [(size, ids)] = fetch_with_values_known(
             f"""
             SELECT count(*), CASE WHEN count(*) <= {NARROW_SIZE} THEN coalesce(array_agg(id), '{{}}')::text END
             FROM (SELECT id FROM memories_memory WHERE {self.where} LIMIT {NARROW_SIZE + 1}) first

@@ -55,3 +55,23 @@ def test_the_few_beside_twenty_thousand_get_their_full_top_twenty(curator, brand
         assert scans > 0
     finally:
         hnsw.drop_index(space)
+
+
+def memories_read():
+    execute("SELECT pg_stat_force_next_flush()")
+    [(rows,)] = fetch("SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'memories_memory'")
+    return rows
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_filter_makes_a_search_read_the_whole_team(curator):
+    remember_all(curator, [f"Parcel {number} has left" for number in range(4000)])
+    awkward = "it's 100% \\ %s"
+    marks = {"tags": ["few"], "agent_id": "scout", "thread": awkward, "run_id": "run", "source": "desk"}
+    remember_all(curator, ["Refunds take five days"], tier="facts", kind="decision", **marks)
+    execute("ANALYZE memories_memory")
+
+    for name, value in [*marks.items(), ("tiers", ["facts"]), ("kinds", ["decision"]), ("ids", None)]:
+        before = memories_read()
+        assert found(curator, QUERY, filter={name: value}) == ["Refunds take five days"]
+        assert memories_read() - before < 100, name
