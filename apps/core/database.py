@@ -67,8 +67,8 @@ def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
 
 def fetch_with_values_known(sql: str, params: Params) -> list[tuple[Any, ...]]:
     """Like `fetch`, for a statement whose best index depends on its values. One that recurs is still planned once."""
-    with connection.wrap_database_errors, psycopg.Cursor(_open()) as cursor:
-        return cursor.execute(connection.ops.compose_sql(sql, params), binary=True).fetchall()
+    with connection.wrap_database_errors, psycopg.Cursor(database := _open()) as cursor:
+        return cursor.execute(psycopg.ClientCursor(database).mogrify(sql, params), binary=True).fetchall()
 
 
 def fetch_models(model: type[M], ids: Iterable[object]) -> list[M]:

@@ -17,6 +17,8 @@ Found = dict[str, float]
 POSTING_BUDGET, LEAST_SHARE = 6000, 100
 #: Where a list was cut short, this many of the best are scored again from their own terms.
 RESCORED = 300
+#: Reading this many postings takes as long as scoring one memory from its own terms.
+_POSTINGS_PER_MEMORY = 25
 _NO_LIMIT = 2**31 - 1
 # BM25 with count divided out, and `spacing` standing in for length / count.
 _TERM_SCORE = f"{K1 + 1} * term.weight / (1 + {K1 * (1 - B)}::float / count + %s::float * spacing)"
@@ -72,6 +74,9 @@ def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = Fal
     if not any(terms.frequencies):
         return {}
     shares = [_NO_LIMIT] * len(terms.ids) if exhaustive else _share_budget(terms.frequencies)
+    if pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < sum(map(min, shares, terms.frequencies)):
+        scored = _scored_by_own_terms("SELECT unnest(%s::uuid[]) AS memory_id")
+        return _best(scored, "score IS NOT NULL", [*_params_of(terms), pool.ids], wanted)
     found = _best_postings(pool, terms, shares, wanted)
     if len(found) < wanted and pool.ids is None and min(shares) < _NO_LIMIT:
         return by_keywords(pool, terms, wanted, exhaustive=True)
@@ -92,7 +97,7 @@ def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> 
         early, late, params = "true", pool.holds("scored.memory_id"), list(pool.params)
     else:
         early, late, params = "(memory_id IN (SELECT unnest(%s::uuid[]))) IS TRUE", "true", [pool.ids]
-    of_terms = [K1 * B / terms.average_length, array_literal(terms.ids), array_literal(terms.weights.tolist())]
+    of_terms = _params_of(terms)
     scored = f"""
         SELECT memory_id, sum({_TERM_SCORE}) AS score
         FROM unnest(%s::bigint[], %s::float[], %s::int[]) AS term(id, weight, share), LATERAL (
@@ -102,16 +107,29 @@ def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> 
     """
     params = [*of_terms, array_literal(shares), *params]
     if min(shares) < _NO_LIMIT:
-        scored = f"""
-            SELECT memory_id, (
-                SELECT sum({_TERM_SCORE}) FROM unnest(%s::bigint[], %s::float[]) AS term(id, weight), LATERAL (
-                    SELECT count, list.length / count AS spacing
-                    FROM (SELECT list.counts[array_position(list.terms, term.id)] AS count OFFSET 0) held
-                ) posting
-            ) AS score
-            FROM ({scored} LIMIT {max(RESCORED, 4 * wanted):d}) partly,
-            LATERAL (SELECT terms, counts, length FROM index_termlist WHERE memory_id = partly.memory_id OFFSET 0) list
-            ORDER BY score DESC, memory_id DESC OFFSET 0
-        """
+        scored = _scored_by_own_terms(f"{scored} LIMIT {max(RESCORED, 4 * wanted):d}")
         params = [*of_terms, *params]
-    return dict(fetch(f"SELECT memory_id::text, score FROM ({scored}) scored WHERE {late} LIMIT {wanted:d}", params))
+    return _best(scored, late, params, wanted)
+
+
+def _scored_by_own_terms(members: str) -> str:
+    return f"""
+        SELECT memory_id, (
+            SELECT sum({_TERM_SCORE}) FROM unnest(%s::bigint[], %s::float[]) AS term(id, weight), LATERAL (
+                SELECT count, list.length / count AS spacing
+                FROM (SELECT list.counts[array_position(list.terms, term.id)] AS count OFFSET 0) held
+            ) posting
+        ) AS score
+        FROM ({members}) member,
+        LATERAL (SELECT terms, counts, length FROM index_termlist WHERE memory_id = member.memory_id OFFSET 0) list
+        ORDER BY score DESC, memory_id DESC OFFSET 0
+    """
+
+
+def _params_of(terms: Terms) -> list[object]:
+    return [K1 * B / terms.average_length, array_literal(terms.ids), array_literal(terms.weights.tolist())]
+
+
+def _best(scored: str, condition: str, params: list[object], wanted: int) -> Found:
+    sql = f"SELECT memory_id::text, score FROM ({scored}) scored WHERE {condition} LIMIT {wanted:d}"
+    return dict(fetch(sql, params))

@@ -20,8 +20,9 @@ class Pool:
     #: A condition on `memories_memory`.
     where: str
     params: tuple[Any, ...]
-    #: For a narrow pool, its ids as one Postgres array literal.
+    #: For a narrow pool, its ids as one Postgres array literal, and how many they are.
     ids: str | None = None
+    size: int = 0
 
     @classmethod
     @functools.lru_cache(maxsize=256)  # Compiling takes the ORM a millisecond.
@@ -48,7 +49,7 @@ class Pool:
             """,
             self.params,
         )
-        return replace(self, ids=ids) if size <= NARROW_SIZE else self
+        return replace(self, ids=ids, size=size) if size <= NARROW_SIZE else self
 
     def holds(self, id_column: str) -> str:
         """SQL that checks one id by primary key, whatever the planner believes about the team's size."""

@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 
 from apps.core.database import copy_rows, execute, fetch
+from apps.graph.searching import FactSearch, find_facts
 from apps.index import hnsw
 from apps.index.models import EmbeddingJob, Space
 from apps.index.tasks import tune_indexes
 from apps.index.vectors import as_literal
+from apps.memories.models import RELATION, Memory
 from apps.providers.embedding import unit
 from apps.search.inputs import TextToEmbed
 from apps.search.searching import embed_text
-from tests.support.cast import embed_all, found, remember_all
+from tests.support.cast import embed_all, found, remember_all, search
 
 QUERY = "how long do refunds take"
 
@@ -75,3 +77,29 @@ def test_no_filter_makes_a_search_read_the_whole_team(curator):
         before = memories_read()
         assert found(curator, QUERY, filter={name: value}) == ["Refunds take five days"]
         assert memories_read() - before < 100, name
+
+
+@pytest.mark.django_db(transaction=True)
+def test_another_teams_many_facts_do_not_make_a_fact_search_read_the_whole_team(curator, outsider):
+    for actor in (curator, outsider):
+        remember_all(actor, [f"Parcel {number} has left" for number in range(6000)])
+    Memory.objects.filter(team=outsider.team_id).update(kind=RELATION)
+    execute("VACUUM ANALYZE memories_memory")
+
+    before = memories_read()
+    assert find_facts(curator, FactSearch(query=QUERY)).hits == []
+    assert memories_read() - before < 100
+
+
+def test_a_few_memories_rank_by_keywords_as_they_do_among_many(curator):
+    remember_all(curator, [f"Refund {number} was late" for number in range(300)])
+    few = ["A late refund, a very late refund", "The refund came late in the spring of that year", "Refund paid", "No"]
+    remember_all(curator, few, tags=["few"])
+
+    def scores(**options):
+        hits = search(curator, "very late refund in spring, paid", mode="keyword", limit=3, **options)
+        return {hit.memory.content: hit.score for hit in hits}
+
+    assert set(scores()) == set(few[:3])
+    assert scores(filter={"tags": ["few"]}) == pytest.approx(scores())
+    assert "No" not in found(curator, "late refund", mode="keyword", filter={"tags": ["few"]})

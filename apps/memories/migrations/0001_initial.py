@@ -385,4 +385,9 @@ class Migration(migrations.Migration):
             model_name="revision",
             constraint=models.UniqueConstraint(fields=("memory", "number"), name="one_revision_per_number"),
         ),
+        # Or the planner expects every team to have the kinds and tiers of the largest, and scans for what is not there.
+        migrations.RunSQL(
+            "CREATE STATISTICS memories_of_each_team (mcv) ON team_id, kind, tier FROM memories_memory",
+            "DROP STATISTICS memories_of_each_team",
+        ),
     ]
