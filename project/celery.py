@@ -1,6 +1,7 @@
+import gc
 from typing import Any
 
-from celery import Celery, Task
+from celery import Celery, Task, signals
 from django.db import close_old_connections
 
 from apps.core.errors import for_caller
@@ -14,6 +15,12 @@ class DatabaseTask(Task):  # type: ignore[misc]
     def on_failure(self, error: BaseException, *_: Any) -> None:
         """In place of Celery's own line, which quotes the error. The sweepers take the work up again."""
         for_caller(error)
+
+
+@signals.worker_before_create_process.connect
+def keep_pages_shared(**_: Any) -> None:
+    """A child's garbage collector would otherwise touch, and so copy, all that its parent has loaded."""
+    gc.freeze()
 
 
 app = Celery("teamlore", task_cls=DatabaseTask)

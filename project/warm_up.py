@@ -1,4 +1,5 @@
 import contextlib
+import gc
 
 from django.urls import resolve
 from django.utils import timezone
@@ -14,3 +15,4 @@ def warm_up() -> None:
     periods_named("yesterday and on 1 May 2020", timezone.now())
     with contextlib.suppress(EmbedderUnavailable):  # Searches will say so, and answer from keywords.
         get_embedder(configured_model())
+    gc.freeze()  # All of that stays, so no request need wait for it to be looked through.

@@ -24,7 +24,7 @@ _SETTINGS = {
     "unix_socket_permissions": "0700",
     "fsync": "on",
     "max_connections": "200",
-    "shared_buffers": "512MB",
+    "shared_buffers": "256MB",
     "work_mem": "16MB",
     "max_wal_size": "2GB",
     "random_page_cost": "1.1",
