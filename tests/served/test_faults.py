@@ -95,7 +95,7 @@ def dead(installation, name):
     wait_for(lambda: installation.child(name) not in (None, victim))
 
 
-def test_every_acknowledged_write_is_there_once_and_searchable(installation, provider, capsys):
+def test_every_acknowledged_write_is_there_once_and_searchable(installation, provider, record_property):
     api = installation.api("faults")
     client = Teamlore(installation.url, api.token, retries=0)
     writer = Writer(client)
@@ -133,11 +133,12 @@ def test_every_acknowledged_write_is_there_once_and_searchable(installation, pro
         word for (word,) in installation.sql(r"SELECT substring(content FROM 'w\d+x') FROM memories_memory")
     )
     texts = [word for sort in ("memory", "message", "run") for word in writer.acknowledged[sort]]
-    with capsys.disabled():
-        counts = {sort: len(words) for sort, words in writer.acknowledged.items()}
-        lost, twice = sum(not stored[word] for word in texts), sum(count > 1 for count in stored.values())
-        print(f"\nFaults: acknowledged {counts}; {writer.refusals} refused as unavailable.")
-        print(f"{lost} lost; {twice} stored twice; all searchable {seconds:.0f} s after the last fault.")
+    counts = {sort: len(words) for sort, words in writer.acknowledged.items()}
+    lost, twice = sum(not stored[word] for word in texts), sum(count > 1 for count in stored.values())
+    record_property("acknowledged under faults", f"{counts}; {writer.refusals} refused as unavailable")
+    record_property(
+        "outcome", f"{lost} lost; {twice} stored twice; all searchable {seconds:.0f} s after the last fault"
+    )
 
     assert (lost, twice) == (0, 0)
     assert client.recall_key("n", scope="workspace").value == len(writer.acknowledged["increment"])

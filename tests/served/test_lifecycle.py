@@ -52,6 +52,7 @@ def test_it_outlives_its_children_and_its_own_killing_and_then_stops_cleanly(ins
 def test_health_tells_of_a_stopped_worker_whose_work_is_done_when_it_returns(installation):
     api = installation.start().api("team")
     worker = installation.child("quick")
+    wait_for(lambda: installation.health()["status"] == "ok")
 
     os.killpg(worker.pid, signal.SIGSTOP)
     try:
