@@ -13,6 +13,12 @@ from benchmarks.datasets import of_sort, paired_messages
 from tests.support.installation import Installation, wait_for
 
 
+def set_up_django(installation):
+    """Lets this process call the core, on the installation's database."""
+    os.environ.update(TEAMLORE_HOME=str(installation.home), DJANGO_SETTINGS_MODULE="project.settings")
+    django.setup()
+
+
 @dataclass(eq=False)
 class Bench:
     installation: Installation
@@ -20,8 +26,7 @@ class Bench:
     large: int
 
     def __post_init__(self):
-        os.environ["TEAMLORE_HOME"] = str(self.installation.home)
-        django.setup()  # For what HTTP does not show: exhaustive rankings, and sizes on disk.
+        set_up_django(self.installation)  # For what HTTP does not show: exhaustive rankings, and sizes on disk.
         self.loaded = functools.cache(self.loaded)
 
     @property

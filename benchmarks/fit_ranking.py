@@ -5,14 +5,13 @@ with, and fits one weight to each signal so that relevant memories lead (a softm
 """
 
 import json
-import os
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import django
 import numpy as np
 
+from benchmarks.bench import set_up_django
 from benchmarks.datasets import averages, read_sets, recall_and_ndcg
 from tests.support.installation import Installation
 
@@ -47,9 +46,7 @@ class Example:
 
 def main(data):
     with Installation() as installation:
-        os.environ["TEAMLORE_HOME"] = str(installation.home)
-        installation.start()
-        django.setup()
+        set_up_django(installation.start())
         weights = fit_all(list(load_teams(installation, read_sets(data))))
 
     from apps.search.relevance import WEIGHTS_FILE
