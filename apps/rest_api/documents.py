@@ -8,7 +8,19 @@ from apps.documents import erasing, reading, uploading
 from apps.documents.models import DocumentState
 from apps.documents.reading import DocumentReference
 from apps.memories.models import Tier
-from apps.rest_api.support import Data, DataPage, Deleted, Request, Tagged, as_page, found, given, paging, replies
+from apps.rest_api.support import (
+    Data,
+    DataPage,
+    Deleted,
+    Request,
+    Tagged,
+    as_page,
+    found,
+    given,
+    paging,
+    refuse_unknown,
+    replies,
+)
 
 router = Router(tags=["documents"])
 
@@ -40,11 +52,13 @@ class UploadSettings(Schema):
     source: str | None = None
     tier: str | None = None
     chunk_size: int | None = None
+    run_id: str | None = None
 
 
 @router.post("", response=replies({201: Data[Document]}))
 def upload_document(request: Request, file: File[UploadedFile], settings: Form[UploadSettings]) -> Any:
     """Store a PDF, Markdown, text or CSV file. Read the document again until its state is `ready` or `failed`."""
+    refuse_unknown(request.POST, *UploadSettings.model_fields)
     fields = given(**settings.model_dump()) | {"name": settings.name or file.name}
     uploading.require_size(file.size or 0)
     return Status(201, {"data": uploading.upload_file(request.auth, uploading.NewFile(**fields, data=file.read()))})
@@ -53,6 +67,7 @@ def upload_document(request: Request, file: File[UploadedFile], settings: Form[U
 @router.get("", response=replies({200: DataPage[Document]}))
 def list_documents(request: Request, limit: int = 20, cursor: str | None = None) -> Any:
     """Newest first."""
+    refuse_unknown(request.GET, "limit", "cursor")
     return as_page(reading.list_documents(request.auth, reading.DocumentFilter(), paging(limit, cursor)))
 
 

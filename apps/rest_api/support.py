@@ -1,5 +1,6 @@
 """The shapes that every route shares."""
 
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from django.http import HttpRequest
@@ -7,7 +8,7 @@ from ninja import Schema
 from ninja.security import HttpBearer
 
 from apps.core.actor import Actor
-from apps.core.errors import NotFound
+from apps.core.errors import Invalid, NotFound
 from apps.core.paging import Page, Paging
 from apps.teams.tokens import authenticate
 
@@ -58,6 +59,12 @@ class Tagged(Schema):
 
 def replies(successes: dict[int, Any]) -> dict[Any, Any]:
     return {**successes, frozenset({400, 401, 403, 404, 409, 413, 429, 503}): Refusal}
+
+
+def refuse_unknown(sent: Iterable[str], *known: str) -> None:
+    """Ninja ignores a misspelt parameter, which would widen a list or leave an upload untagged."""
+    if unknown := set(sent) - set(known):
+        raise Invalid(f"There is no parameter named {min(unknown)!r}. Use {', '.join(known)}.")
 
 
 def paging(limit: int, cursor: str | None) -> Paging:

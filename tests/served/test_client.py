@@ -9,7 +9,15 @@ from pathlib import Path
 import anthropic
 import openai
 import pytest
-from teamlore import Conflict, Invalid, MemoryUnavailableWarning, Teamlore, Unavailable, with_memory
+from teamlore import (
+    Conflict,
+    Invalid,
+    MemoryUnavailableWarning,
+    Teamlore,
+    Unavailable,
+    WorkspaceMemoryTool,
+    with_memory,
+)
 from teamlore.memory import MemoryStore, VectorMemoryStore
 
 from tests.support.installation import wait_for
@@ -64,6 +72,31 @@ def test_the_calls_for_memories_keys_and_facts(client):
     assert client.search_facts("Lyon")[0].fact == client.traverse("Acme", depth=1)[0] == fact
     assert client.end_fact(fact.id).invalid_at
     client.delete_document(client.upload_text("notes.txt", "Some notes").id)
+
+
+def test_writes_in_a_runs_block_carry_its_id_and_its_agent(served, tmp_path):
+    (file := tmp_path / "terms.txt").write_text("Payment is due in 30 days.")
+    with Teamlore(served.url, served.api("runs of the client", "curator").token) as client:
+        with client.run("Send an invoice", agent_id="scout", run_id="r1"):
+            client.add("Invoices go to accounts.")
+            client.add_message("Sent.", "assistant")
+            client.add_fact("Acme", "Lyon", "is based in Lyon")
+            client.store_key("sent", 1, scope="workspace")
+            document = client.upload_file(file)
+        client.add("This comes after the run.")
+        wait_for(lambda: client.document(document.id).state == "ready")
+
+        def reverted(**writer):
+            preview = "query($input: WritesInput!) { revertPreview(input: $input) { items { remedy } } }"
+            return len(client.graphql(preview, input=writer)["revertPreview"]["items"])
+
+        assert (reverted(runId="r1"), reverted(agentId="scout")) == (5, 3)
+
+
+def test_the_tool_refuses_a_confidence_on_the_other_scale(client):
+    reply = WorkspaceMemoryTool(client)({"action": "store", "key": "k", "value": 1, "confidence": 0.9})
+
+    assert "For 0.9, give 90" in reply
 
 
 def test_an_agents_conversations_and_memories(client):

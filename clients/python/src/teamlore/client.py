@@ -25,23 +25,25 @@ from teamlore.results import (
     build,
     selection,
 )
-from teamlore.runs import RunRecorder, current_run_id, recording
+from teamlore.runs import RunRecorder, in_run, recording
 
 _UPLOAD_SECONDS = 300
 _DELETED = "{ deleted }"
+_STORED = f"{{ memory {selection(Memory)} }}"
 
 
 class Teamlore(Caller):
     # Memories
 
     def add(self, content: str, **fields: Any) -> Memory:
-        return self.add_all([{"content": content, **fields}])[0]
+        arguments = {"input_type": "MemoryInput", "input": in_run({"content": content, **fields})}
+        result = self._mutate("storeMemory", _STORED, **arguments, is_idempotent=_folds(fields))
+        return cast(Memory, build(Memory, result["memory"]))
 
     def add_all(self, memories: Sequence[Mapping[str, Any]]) -> list[Memory]:
         """Up to 500, all or nothing."""
-        inputs = [_in_run(memory) for memory in memories]
-        fold = all(memory.get("kind") != "message" for memory in memories)  # A repeat folds into the first.
-        results = self._mutate("storeMemories", f"{{ memory {selection(Memory)} }}", inputs=inputs, is_idempotent=fold)
+        inputs = [in_run(memory) for memory in memories]
+        results = self._mutate("storeMemories", _STORED, inputs=inputs, is_idempotent=all(map(_folds, memories)))
         return [build(Memory, result["memory"]) for result in results]
 
     def get(self, id: str) -> Memory | None:
@@ -61,7 +63,7 @@ class Teamlore(Caller):
 
     def context(self, task: str, *, patience: float | None = None, **fields: Any) -> Context:
         """With `patience`, it waits that many seconds and does not retry."""
-        arguments = {"input_type": "ContextInput", "input": _in_run({"task": task, **fields})}
+        arguments = {"input_type": "ContextInput", "input": in_run({"task": task, **fields})}
         options = {} if patience is None else {"timeout": patience, "retries": 0}
         return cast(Context, self._send("query", "memoryContext", Context, arguments, is_idempotent=True, **options))
 
@@ -86,7 +88,7 @@ class Teamlore(Caller):
     # Keys
 
     def store_key(self, key: str, value: Any, **fields: Any) -> Memory:
-        fields = _in_run({"idempotency_key": uuid.uuid4().hex, **fields, "key": key, "value": value})
+        fields = in_run({"idempotency_key": uuid.uuid4().hex, **fields, "key": key, "value": value}, takes_agent=False)
         return self._write("storeKeyedMemory", Memory, "KeyedMemoryInput", fields, is_idempotent=True)
 
     def recall_key(self, key: str, *, scope: str = "workflow", workflow_id: str | None = None) -> Memory | None:
@@ -112,7 +114,7 @@ class Teamlore(Caller):
     # Conversations
 
     def add_message(self, content: str, role: str, **fields: Any) -> Memory:
-        return self._write("addMessage", Memory, "MessageInput", _in_run({"content": content, "role": role, **fields}))
+        return self._write("addMessage", Memory, "MessageInput", in_run({"content": content, "role": role, **fields}))
 
     def conversation(self, *, agent_id: str | None = None, task_id: str | None = None, **paging: Any) -> Page[Memory]:
         return self._page("conversation", Memory, agent_id=agent_id, task_id=task_id, **paging)
@@ -149,10 +151,11 @@ class Teamlore(Caller):
     # Documents
 
     def upload_text(self, name: str, content: str, **fields: Any) -> Document:
-        fields = _in_run({"name": name, "content": content, **fields})
+        fields = in_run({"name": name, "content": content, **fields}, takes_agent=False)
         return self._write("uploadKnowledge", Document, "KnowledgeInput", fields, is_idempotent=True)
 
     def upload_file(self, path: str | PathLike[str], **fields: Any) -> Document:
+        fields = in_run(fields, takes_agent=False)
         form = {name: list(value) if name == "tags" else str(value) for name, value in fields.items() if value}
         with Path(path).open("rb") as file:
             request: dict[str, Any] = {"data": form, "files": {"file": file}, "timeout": _UPLOAD_SECONDS}
@@ -170,7 +173,7 @@ class Teamlore(Caller):
     # The graph
 
     def add_fact(self, source_entity: str, target_entity: str, fact: str, **fields: Any) -> Fact:
-        fields = _in_run({"source_entity": source_entity, "target_entity": target_entity, "fact": fact, **fields})
+        fields = in_run({"source_entity": source_entity, "target_entity": target_entity, "fact": fact, **fields})
         return self._write("addFact", Fact, "FactInput", fields, is_idempotent=True)
 
     def end_fact(self, id: str, at: datetime | None = None) -> Fact:
@@ -200,5 +203,6 @@ class Teamlore(Caller):
         return self._query("run", Run, run_id=run_id)
 
 
-def _in_run(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {"run_id": current_run_id.get(), **fields}
+def _folds(memory: Mapping[str, Any]) -> bool:
+    """Whether a repeat of it folds into the first, and so may be retried."""
+    return bool(memory.get("kind") != "message")

@@ -25,6 +25,8 @@ def locate(url: str | None, token: str | None) -> tuple[str, str]:
         url = url or local.get("url", "")
         if not token and url == local.get("url"):  # The local token is an admin's, and goes to no other server.
             token = local.get("token", "")
-    if not (url and token):
+    if url and not token:
+        raise Unauthenticated(f"{url} needs a token. Pass one, or set TEAMLORE_TOKEN.")
+    if not url:
         raise Unauthenticated("Set TEAMLORE_URL and TEAMLORE_TOKEN, or run `teamlore serve` on this machine.")
     return url, token.strip()

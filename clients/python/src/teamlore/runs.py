@@ -13,13 +13,11 @@ from teamlore.errors import TeamloreError
 
 _ERROR_CHARACTERS = 10_000
 
-#: Calls made inside a run's block carry its id, so that they can be traced and reverted.
-current_run_id: ContextVar[str | None] = ContextVar("teamlore_run_id", default=None)
-
 
 @dataclass
 class RunRecorder:
     run_id: str
+    agent_id: str | None = None
     steps: list[dict[str, Any]] = field(default_factory=list)
 
     def step(self, id: str, output: Any = None, *, writes: Sequence[Mapping[str, Any]] = ()) -> None:
@@ -27,10 +25,20 @@ class RunRecorder:
         self.steps.append({"id": id, "output": output, "persistent_memory": {"writes": list(writes)}})
 
 
+_current_run: ContextVar[RunRecorder | None] = ContextVar("teamlore_run", default=None)
+
+
+def in_run(fields: Mapping[str, Any], *, takes_agent: bool = True) -> dict[str, Any]:
+    """A call inside a run's block carries its id and its agent, so that it can be traced and reverted."""
+    if run := _current_run.get():
+        return {"run_id": run.run_id, "agent_id": run.agent_id if takes_agent else None, **fields}
+    return dict(fields)
+
+
 @contextmanager
 def recording(report: Callable[..., object], title: str, fields: dict[str, Any]) -> Iterator[RunRecorder]:
-    run = RunRecorder(fields.pop("run_id", None) or uuid.uuid4().hex)
-    outer = current_run_id.set(run.run_id)
+    run = RunRecorder(fields.pop("run_id", None) or uuid.uuid4().hex, fields.get("agent_id"))
+    outer = _current_run.set(run)
     try:
         yield run
     except Exception as error:
@@ -46,4 +54,4 @@ def recording(report: Callable[..., object], title: str, fields: dict[str, Any])
     else:
         report(run.run_id, "succeeded", title, steps=run.steps, **fields)
     finally:
-        current_run_id.reset(outer)
+        _current_run.reset(outer)

@@ -21,7 +21,7 @@ _PARAMETERS = {
         "value": {"description": "For store: any JSON."},
         "scope": {"type": "string", "enum": ["workflow", "workspace"], "description": "Who shares the key."},
         "category": {"type": "string", "enum": ["fact", "insight", "preference", "outcome"]},
-        "confidence": {"type": "number", "minimum": 0, "maximum": 100},
+        "confidence": {"type": "integer", "minimum": 0, "maximum": 100},
         "merge": {"type": "string", "enum": ["overwrite", "append", "max", "min", "increment"]},
     },
     "required": ["action"],
@@ -59,6 +59,8 @@ class WorkspaceMemoryTool:
                 return [_brief(hit.memory) for hit in self._teamlore.search(query)]
             case {"action": "store", "key": str(key), "value": value}:
                 percent = arguments.get("confidence")
+                if isinstance(percent, float) and 0 < percent < 1:
+                    raise Invalid(f"confidence: Counts from 0 to 100 here. For {percent:g}, give {percent * 100:g}.")
                 fields = {
                     "kind": arguments.get("category"),
                     "merge": str(arguments.get("merge") or "overwrite"),

@@ -40,7 +40,8 @@ class Transport:
                     wait = min(int(retry_after), _LONGEST_WAIT_SECONDS)
                 return _data_of(response)
             except httpx2.TransportError as cause:
-                error: TeamloreError = Unavailable(f"No answer from {self.url}: {cause or type(cause).__name__}")
+                reason = str(cause) or type(cause).__name__
+                error: TeamloreError = Unavailable(f"No answer from {self.url} ({reason}). Check that it runs.")
                 may_retry = is_idempotent or isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout)
             except (RateLimited, Unavailable) as refusal:
                 error, may_retry = refusal, is_idempotent or isinstance(refusal, RateLimited)
@@ -72,4 +73,4 @@ def _data_of(response: httpx2.Response) -> Any:
 def _as_json(value: object) -> str:
     if isinstance(value, datetime):
         return value.astimezone().isoformat()  # Python's naive times are local, where the server's are UTC.
-    raise Invalid(f"A {type(value).__name__} is not JSON.")
+    raise Invalid(f"A {type(value).__name__} is not JSON. Give text, a number, a list, a dict or a datetime.")
