@@ -9,7 +9,19 @@ from apps.memories import erasing, reading, storing
 from apps.memories.inputs import MemoryFilter, MemoryReference, NewMemory
 from apps.memories.models import IndexState, Tier
 from apps.memories.stats import Stats
-from apps.rest_api.support import Data, DataPage, Deleted, Request, Tagged, as_page, found, given, paging, replies
+from apps.rest_api.support import (
+    Data,
+    DataPage,
+    Deleted,
+    Request,
+    Tagged,
+    as_page,
+    found,
+    given,
+    paging,
+    refuse_unknown,
+    replies,
+)
 from apps.search.inputs import Search
 from apps.search.searching import search_memories
 
@@ -76,6 +88,7 @@ class ListFilter(Schema):
 @router.get("", response=replies({200: DataPage[Memory]}))
 def list_memories(request: Request, wanted: Query[ListFilter], limit: int = 20, cursor: str | None = None) -> Any:
     """Active memories, latest first."""
+    refuse_unknown(request.GET, *ListFilter.model_fields, "limit", "cursor")
     return as_page(
         reading.list_memories(request.auth, MemoryFilter(**given(**wanted.model_dump())), paging(limit, cursor))
     )

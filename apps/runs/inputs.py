@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from apps.core import limits
@@ -11,8 +11,15 @@ from apps.memories.merging import MergeStrategy
 from apps.memories.models import KeyScope
 from apps.runs.models import RunStatus
 
+
+def _refuse_fraction(percent: float) -> float:
+    if 0 < percent < 1:
+        raise ValueError(f"Counts from 0 to 100 here. For {percent:g}, give {percent * 100:g}.")
+    return percent
+
+
 #: Workflow settings and their tools count confidence from 0 to 100.
-Percent = Annotated[float, Field(ge=0, le=100, allow_inf_nan=False)]
+Percent = Annotated[float, Field(ge=0, le=100, allow_inf_nan=False), AfterValidator(_refuse_fraction)]
 
 
 class _WorkflowSettings(Input):

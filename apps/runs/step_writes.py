@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+from pydantic.alias_generators import to_camel
+
 from apps.core.actor import Actor
 from apps.core.errors import Invalid, TeamloreError
 from apps.memories.keys import KeyedValue, store_keyed
@@ -22,7 +24,7 @@ def make_writes(writer: Actor, report: RunReport) -> list[dict[str, Any]]:
             try:
                 outcome["memory_id"] = str(store_keyed(writer, _as_keyed_value(report, step, settings)).pk)
             except TeamloreError as error:
-                outcome["error"] = str(error)
+                outcome["error"] = error.describe(to_camel)
             outcomes.append(outcome)
     return outcomes
 

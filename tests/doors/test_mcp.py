@@ -51,6 +51,7 @@ def test_an_array_or_object_sent_as_a_string_is_read_but_a_value_is_not(agent):
             "category: 'feedback'",
         ),
         ("store_memory", {"key": "k", "value": 1, "scope": "workspace", "confidence": 101}, "confidence: .* 100"),
+        ("store_memory", {"key": "k", "value": 1, "scope": "workspace", "confidence": 0.9}, "For 0.9, give 90"),
         ("memory_delete", {"memory_id": "junk"}, "memory_id: No memory"),
         ("memory_search", {"question": "a"}, "no argument 'question'. Use: query, limit"),
         ("memory_search", {}, "query: Field required"),

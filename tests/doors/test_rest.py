@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.cast import bearer, remember_all
 from tests.support.doors import rest, rest_response
@@ -31,6 +32,8 @@ def test_a_list_is_paged_by_cursor(agent):
         ("POST", "memory", {"content": "a", "team_id": 2}, 400, "INVALID"),
         ("POST", "memory", {"content": "a", "tier": "facts"}, 403, "FORBIDDEN"),
         ("GET", "memory?cursor=junk", None, 400, "INVALID"),
+        ("GET", "memory?tag=legal", None, 400, "INVALID"),
+        ("GET", "documents?page=2", None, 400, "INVALID"),
         ("GET", "memory?limit=501", None, 413, "LIMIT_EXCEEDED"),
         ("GET", "memory/junk", None, 404, "NOT_FOUND"),
         ("GET", "nothing", None, 404, "NOT_FOUND"),
@@ -40,6 +43,15 @@ def test_an_error_has_its_status_and_code(agent, method, path, body, status, cod
     response = rest_response(agent, method, path, body)
 
     assert (response.status_code, response.json()["error"]["code"]) == (status, code)
+
+
+def test_a_misspelt_field_does_not_leave_an_upload_untagged(client, agent):
+    form = {"file": SimpleUploadedFile("notes.md", b"Refunds take 5 days"), "tag": "legal"}
+
+    response = client.post("/api/v1/documents", form, headers=bearer(agent))
+
+    assert "no parameter named 'tag'. Use name, tags" in response.json()["error"]["message"]
+    assert rest(agent, "GET", "documents") == []
 
 
 def test_a_document_is_uploaded_as_a_form(client, agent, tmp_path):

@@ -81,6 +81,8 @@ def test_a_step_writes_a_keyed_memory_from_its_output(agent):
         ({"key": "a", "merge": "increment"}, "Must be a number"),
         ({"key": "a", "scope": "use_case"}, "reserved"),
         ({"key": "a", "confidence": 101}, "confidence"),
+        ({"key": "a", "confidence": 0.85}, "For 0.85, give 85"),
+        ({"key": "a", "valuePath": 5}, "valuePath"),
         ({"key": "curated"}, "Only a curator"),
         ("nonsense", "must be an object"),
     ],
@@ -92,6 +94,12 @@ def test_a_bad_write_is_reported_and_the_others_go_on(curator, write, cause):
 
     assert cause in bad["error"]
     assert (good["error"], listed(curator)) == (None, ["good: 87", "curated: 1"])
+
+
+def test_a_refused_write_names_the_field_as_the_report_spells_it(agent):
+    [outcome] = run_writing(agent, {"key": "a"}, workflow_id="").writes
+
+    assert outcome["error"].startswith("workflowId: ")
 
 
 def test_a_value_is_never_read_as_a_template(agent):
