@@ -4,11 +4,13 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import httpx2
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
+from django.db.models import Count, QuerySet
 
 from apps.core.database import fetch
 from apps.documents.models import Upload
@@ -130,11 +132,15 @@ def _backlog() -> str:
 
 
 def _failed_work() -> str:
-    counts = {
-        "Stats": EmbeddingJob.objects.filter(due_at=None).count(),
-        "Documents": Upload.objects.filter(due_at=None).count(),
-        "Runs": Run.objects.filter(due_at=None).exclude(error="").count(),
-    }
-    if places := [f"{count:,} under {page}" for page, count in counts.items() if count]:
-        raise SetupError(f"See the causes, and retry, in the Memory Browser: {', '.join(places)}.")
-    return "none"
+    stuck = _by_team(EmbeddingJob.objects.filter(due_at=None), "space__team", "Stats")
+    stuck += _by_team(Run.objects.filter(due_at=None).exclude(error=""), "team", "Runs")
+    uploads = _by_team(Upload.objects.filter(due_at=None), "document__team", "Documents")
+    if stuck:
+        raise SetupError(f"See the causes, and retry, in the Memory Browser: {', '.join(stuck + uploads)}.")
+    # A file that cannot be read is no fault of the installation's.
+    return f"only uploads, whose causes are in the Memory Browser: {', '.join(uploads)}" if uploads else "none"
+
+
+def _by_team(failures: QuerySet[Any], team: str, page: str) -> list[str]:
+    counts = failures.values_list(f"{team}__name").annotate(Count("pk")).order_by(f"{team}__name")
+    return [f"{count:,} under {page} in {name}" for name, count in counts]

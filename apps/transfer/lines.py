@@ -9,6 +9,8 @@ from apps.core.errors import Invalid, LimitExceeded
 from apps.core.inputs import Input
 from apps.transfer.records import FORMAT, RECORDS, VERSION
 
+_ZIP_SIGNATURE = b"PK\x03\x04"
+
 
 @contextmanager
 def on_line(number: int) -> Iterator[None]:
@@ -38,17 +40,23 @@ def read_records(file: Iterable[bytes]) -> Iterator[tuple[int, Input]]:
                 yield number, RECORDS[name](**fields)
             else:
                 raise Invalid(f"Must be one of {', '.join(RECORDS)} or end.", field="record")
+    if not has_begun:
+        raise Invalid("Nothing was imported: the file is empty.")
     if not has_ended:
         raise Invalid(f"Nothing was imported: the file is cut short after line {number}. Export it again.")
 
 
 def _parse(line: bytes) -> dict[str, Any]:
+    if line.startswith(_ZIP_SIGNATURE):
+        raise Invalid("It begins a ZIP file. For a backup, use `teamlore restore`; otherwise unpack it.")
     try:
         fields = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise Invalid("It is not UTF-8. Save the file as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise Invalid(f"It is not JSON: {getattr(error, 'msg', 'too large or too deeply nested')}.") from None
+    except json.JSONDecodeError as error:
+        raise Invalid(f"It is not JSON, or is cut short. {error.msg}: column {error.pos + 1}.") from None
+    except (ValueError, RecursionError):
+        raise Invalid("Its JSON has too long a number, or is nested too deeply.") from None
     if not isinstance(fields, dict):
         raise Invalid("It is not a JSON object.")
     return fields

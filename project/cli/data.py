@@ -35,12 +35,15 @@ def export(team: str, file: Path) -> None:
 @click.argument("file", type=click.File("rb"))
 def import_(team: str, file: IO[bytes]) -> None:
     open_database()
-    from apps.teams.members import TeamReference, operator_of
+    from apps.teams.members import TeamReference, list_members, operator_of
     from apps.transfer.importing import import_team
 
     with transaction.atomic():
-        report = import_team(operator_of(TeamReference(team=team), create=True), file)
+        actor = operator_of(TeamReference(team=team), create=True)
+        report = import_team(actor, file)
     click.echo(f"Imported {report.added:,} records. The team had {report.kept:,} already, which stay as they are.")
+    if not list_members(actor):
+        click.echo("It has no members yet. `teamlore user add` or `teamlore user create` gives it one.")
 
 
 @click.command(help="Save the whole local installation to FILE. The server may be running.")

@@ -37,14 +37,15 @@ def search(
 
 
 @remote_command("Store a memory. A TEXT of - is read from standard input.")
-@click.argument("text")
+@click.argument("words", nargs=-1, required=True, metavar="TEXT")
 @tag_option
 @click.option("--kind", help="Such as fact or decision; observation by default.")
 @click.option("--tier", type=_TIERS, help="Proposed by default. The others are for curators.")
 @click.option("--agent", "agent_id", help="The agent that it belongs to.")
 @click.option("--source")
 @click.option("--confidence", type=float, help="From 0 to 1.")
-def add(client: Teamlore, as_json: bool, text: str, tags: tuple[str, ...], **fields: object) -> None:
+def add(client: Teamlore, as_json: bool, words: tuple[str, ...], tags: tuple[str, ...], **fields: object) -> None:
+    text = " ".join(words)
     memory = client.add(_from_stdin() if text == "-" else text, tags=tags or None, **fields)
     if as_json:
         print_json(memory)

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
 
 from apps.core.actor import Actor, Role
-from apps.core.errors import TeamloreError
+from apps.core.errors import NotFound, TeamloreError
 from project.home import SetupError
 
 team_option = click.option("--team", required=True, help="The team's name.")
@@ -37,7 +37,14 @@ def operator(team: str, *, create: bool = False) -> Actor:
     open_database()
     from apps.teams.members import TeamReference, operator_of
 
-    return operator_of(TeamReference(team=team), create=create)
+    try:
+        return operator_of(TeamReference(team=team))
+    except NotFound:
+        if not create:
+            raise
+    actor = operator_of(TeamReference(team=team), create=True)
+    click.echo(f"Made the new team {team!r}.", err=True)  # So that a mistyped name is noticed.
+    return actor
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -40,6 +40,18 @@ def test_on_the_servers_machine_it_needs_no_settings(served):
     assert served.run("stats").stdout.startswith("MEMORIES")
 
 
+def test_the_local_token_goes_to_no_other_url(served):
+    refused = served.run("stats", "--url", served.url.replace("127.0.0.1", "localhost"))
+
+    assert "needs a token" in refused.stderr
+
+
+def test_making_a_team_is_said_once(served):
+    said = [served.run("token", "create", "--team", "defualt", "--role", "agent").stderr for _ in range(2)]
+
+    assert said == ["Made the new team 'defualt'.\n", ""]
+
+
 def test_an_error_is_one_line_and_a_failing_status(run):
     refused = run("search", "refunds", "--limit", "101")
 
@@ -47,7 +59,7 @@ def test_an_error_is_one_line_and_a_failing_status(run):
 
 
 def test_a_search_with_curl(served, run, token):
-    run("add", "A competitor changed its pricing last quarter")
+    run("add", "A competitor changed its pricing", "last quarter")
     body = '{"query": "competitor pricing changes last quarter", "limit": 5}'
     headers = ["-H", f"Authorization: Bearer {token}", "-H", "Content-Type: application/json"]
 

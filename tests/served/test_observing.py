@@ -1,5 +1,6 @@
 import httpx2
 from prometheus_client.parser import text_string_to_metric_families
+from teamlore import Teamlore
 
 from tests.support.installation import Installation, wait_for
 
@@ -27,13 +28,16 @@ def test_metrics_add_up_across_processes_and_are_for_admins(served):
     assert [get(served, "/metrics", token).status_code for token in ("junk", agent)] == [401, 403]
 
 
-def test_the_doctor_finds_a_running_server_well(served):
+def test_the_doctor_finds_a_running_server_well_despite_a_bad_upload(served):
+    with Teamlore(served.url, served.api("patients").token) as client:
+        document = client.upload_text("empty.csv", "name,price\n")
+        wait_for(lambda: client.document(document.id).state == "failed")
     wait_for(lambda: served.health()["status"] == "ok")
 
-    lines = served.run("doctor").stdout.splitlines()
+    report = served.run("doctor").stdout
 
-    # Other tests leave failed uploads on this server.
-    assert [line.split()[0] for line in lines if "Failed work" not in line] == ["ok"] * 7
+    assert [line.split()[0] for line in report.splitlines()] == ["ok"] * 8
+    assert "1 under Documents in patients" in report
 
 
 def test_the_doctor_names_each_problem_and_its_cure():

@@ -115,6 +115,12 @@ def test_a_bad_line_is_named_and_nothing_is_imported(export, outsider, spoil, ca
     assert all_rows() == before
 
 
+@pytest.mark.parametrize(("content", "cause"), [(b"", "is empty"), (b"PK\x03\x04\xff", "teamlore restore")])
+def test_a_file_that_is_no_export_is_named_for_what_it_is(outsider, content, cause):
+    with pytest.raises(Invalid, match=cause):
+        imported(outsider, content)
+
+
 def test_a_file_that_is_cut_short_or_newer_is_refused(export, outsider):
     with pytest.raises(Invalid, match="cut short"):
         imported(outsider, b"\n".join(export.splitlines()[:-1]))
