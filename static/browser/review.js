@@ -25,3 +25,9 @@ htmx.onLoad(() => {
   mark(row);
   proposal.querySelector("[name=next]").value = (row?.nextElementSibling ?? row?.previousElementSibling)?.dataset.id ?? "";
 });
+
+// A browser focuses a text area at its start, where typing would go before the wording.
+htmx.onLoad((loaded) => {
+  const wording = loaded.querySelector("#proposal textarea[autofocus]");
+  wording?.setSelectionRange(wording.value.length, wording.value.length);
+});

@@ -76,6 +76,15 @@ def test_an_empty_team_is_told_what_to_do_next(pat):
         assert 'class="empty"' in text_of(pat.get(link(name))), name
 
 
+def test_review_says_when_more_documents_wait_than_it_names(agent, pat):
+    for number in range(5):
+        ingest(agent, f"{number}.txt", f"Note {number}")
+    assert "There are more." not in text_of(pat.get(link("review")))
+
+    ingest(agent, "last.txt", "The last note")
+    assert "There are more." in text_of(pat.get(link("review")))
+
+
 def test_another_team_sees_nothing_and_changes_nothing(admin):
     intruder, before = logged_in("kim", "globex", "admin"), all_rows()
     ids = world.build_world(admin)

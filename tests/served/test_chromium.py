@@ -86,6 +86,8 @@ def test_the_queue_is_reviewed_by_keyboard(page, team):
         expect(shown).to_contain_text(f"Proposal {then}")
     press(page, "e")
     expect(shown.locator("textarea")).to_be_focused()
+    page.keyboard.type("!")
+    expect(shown.locator("textarea")).to_have_value("Proposal alpha!")
     shown.locator("textarea").fill("Alpha, reworded")
     press(page, "Escape")
     press(page, "1")

@@ -32,7 +32,7 @@ def queue(request: Request) -> HttpResponse:
         "review/queue",
         **_pane(request, chosen or next(iter(waiting.rows), None)),
         page=waiting,
-        documents=list_documents(actor, DocumentFilter(needs_review=True), Paging(first=_DOCUMENTS_SHOWN)).rows,
+        documents=list_documents(actor, DocumentFilter(needs_review=True), Paging(first=_DOCUMENTS_SHOWN)),
         can_undo=request.team.pk == request.session.get("undo", {}).get("team"),
     )
 
