@@ -164,7 +164,10 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_DB_REUSE_MAX = 10_000
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# A worker takes a message when it has a free process. A limit on unacknowledged ones would stall it for good,
+# because an acknowledgement that fails while the broker is down keeps its place in that count.
+CELERY_WORKER_DISABLE_PREFETCH = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # Work that can take minutes has its own queue, so that it never holds up embedding. A worker takes both unless told.

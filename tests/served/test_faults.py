@@ -95,6 +95,28 @@ def dead(installation, name):
     wait_for(lambda: installation.child(name) not in (None, victim))
 
 
+def broker_of(installation):
+    return redis.Redis(unix_socket_path=str(installation.home / "sockets/valkey.sock"))
+
+
+def test_a_worker_goes_on_after_the_broker_died_with_all_its_messages_unacknowledged(installation):
+    api, broker = installation.api("acknowledgements"), broker_of(installation)
+    wait_for(lambda: installation.health()["status"] == "ok")
+    pool = installation.child("quick").children()
+    for process in pool:
+        process.suspend()  # A message is acknowledged when one of them starts on it.
+    wait_for(lambda: broker.llen("quick") > len(pool))
+
+    with dead(installation, "valkey-server"):
+        for process in pool:
+            process.resume()
+        wait_for(lambda: installation.output.count("Couldn't ack") >= len(pool))
+
+    api.store([{"content": "Refunds take five days"}])
+    api.wait_until_indexed(45)
+    assert api.search("refunds", "SEMANTIC")
+
+
 def test_every_acknowledged_write_is_there_once_and_searchable(installation, provider, record_property):
     api = installation.api("faults")
     client = Teamlore(installation.url, api.token, retries=0)
@@ -115,7 +137,7 @@ def test_every_acknowledged_write_is_there_once_and_searchable(installation, pro
                 with pytest.raises(Unavailable, match="database is not answering"):
                     client.stats()
         writer.wait_for_writes()
-    redis.Redis(unix_socket_path=str(installation.home / "sockets/valkey.sock")).flushall()
+    broker_of(installation).flushall()
     for provider.fault in ("hang", 429, "nonsense"):
         calls = len(provider.requests)
         writer.wait_for_writes(20)
@@ -129,9 +151,8 @@ def test_every_acknowledged_write_is_there_once_and_searchable(installation, pro
     unfinished = "SELECT FROM index_embeddingjob UNION ALL SELECT FROM runs_run WHERE due_at IS NOT NULL"
     wait_for(lambda: not installation.sql(unfinished), RECOVERY_SECONDS, every=0.5)
     seconds = time.monotonic() - recovered_at
-    stored = Counter(
-        word for (word,) in installation.sql(r"SELECT substring(content FROM 'w\d+x') FROM memories_memory")
-    )
+    words = installation.sql(r"SELECT substring(content FROM 'w\d+x') FROM memories_memory")
+    stored = Counter(word for (word,) in words if word)
     texts = [word for sort in ("memory", "message", "run") for word in writer.acknowledged[sort]]
     counts = {sort: len(words) for sort, words in writer.acknowledged.items()}
     lost, twice = sum(not stored[word] for word in texts), sum(count > 1 for count in stored.values())
