@@ -27,7 +27,6 @@ htmx.onLoad(() => {
 });
 
 // A browser focuses a text area at its start, where typing would go before the wording.
-htmx.onLoad((loaded) => {
-  const wording = loaded.querySelector("#proposal textarea[autofocus]");
-  wording?.setSelectionRange(wording.value.length, wording.value.length);
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("#proposal textarea") && !target.selectionEnd) target.selectionStart = target.value.length;
 });
