@@ -35,7 +35,7 @@ def main():
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--large", type=int, default=100_000, help="the size of the large team")
     parser.add_argument("--home", type=Path, help="keep the installation here, and reuse its teams")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no part is named {min(unknown)}")
 
