@@ -24,8 +24,11 @@ async def run_bridge(url: str, token: str) -> None:
             try:
                 async with Client(streamable_http_client(url, http_client=http), validate_tool_results=False) as client:
                     yield client
-            except* (MCPError, httpx2.HTTPError) as failures:
-                raise Unavailable(f"{url}: {_first(failures)}") from None
+            except Exception as error:  # Before Python 3.11.4, `except*` wraps what it raises in a group.
+                remote_failures, others = ExceptionGroup("", [error]).split((MCPError, httpx2.HTTPError))
+                if others or not remote_failures:
+                    raise
+                raise Unavailable(f"{url}: {_first(remote_failures)}") from None
 
         async def list_tools(*_: Any) -> types.ListToolsResult:
             try:
