@@ -11,11 +11,12 @@ from mem0 import Memory
 from mem0.utils.spacy_models import get_nlp_full
 
 from apps.providers.local_embedder import LocalEmbedder
+from apps.providers.recipes import Recipe
 
 
 class SameModel:
     def __init__(self, model):
-        self._embedder = LocalEmbedder(model)
+        self._embedder = LocalEmbedder(model, Recipe())
 
     def embed(self, text, memory_action=None):
         return self._embedder.embed_query(text).vector.tolist()

@@ -11,6 +11,7 @@ import psutil
 
 from apps.providers.embedders import DEFAULT_LOCAL_MODEL
 from apps.providers.local_embedder import LocalEmbedder
+from apps.providers.recipes import Recipe
 from benchmarks.bench import in_turns, milliseconds, p50, p95
 from benchmarks.datasets import paired_messages
 
@@ -35,7 +36,7 @@ def indexing_rate(bench):
 
 
 def _seconds_to_embed(texts):
-    return milliseconds(LocalEmbedder(DEFAULT_LOCAL_MODEL).embed_texts, texts) / 1000
+    return milliseconds(LocalEmbedder(DEFAULT_LOCAL_MODEL, Recipe()).embed_texts, texts) / 1000
 
 
 def latency_by_size(bench):

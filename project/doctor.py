@@ -15,7 +15,7 @@ from django.db.models import Count, QuerySet
 from apps.core.database import fetch
 from apps.documents.models import Upload
 from apps.index.models import EmbeddingJob
-from apps.providers.embedders import configured_model, get_embedder
+from apps.providers.embedders import configured_embedder, configured_model, configured_recipe
 from apps.providers.embedding import EmbeddingFailed
 from apps.providers.language import configured_language_model
 from apps.runs.models import Run
@@ -85,7 +85,7 @@ def _database() -> str:
 def _embedder() -> str:
     model = configured_model()
     try:
-        return f"{model}, with {len(get_embedder(model).embed_query('hello').vector)} dimensions"
+        dimensions = len(configured_embedder().embed_query("hello").vector)
     except EmbeddingFailed as error:
         cure = (
             "`teamlore serve` downloads it"
@@ -93,6 +93,8 @@ def _embedder() -> str:
             else "Check OPENAI_API_KEY and OPENAI_BASE_URL"
         )
         raise SetupError(f"{error} {cure}.") from error
+    recipe = f", {configured_recipe()}" if model.startswith("local:") else ""
+    return f"{model}, with {dimensions} dimensions{recipe}"
 
 
 def _language_model() -> str:

@@ -5,7 +5,7 @@ import os
 from django.conf import settings
 from django.db import connection
 
-from apps.providers.embedders import configured_model, get_embedder, prepare_configured_model
+from apps.providers.embedders import configured_embedder, configured_model, prepare_configured_model
 from apps.providers.embedding import EmbedderUnavailable
 from apps.providers.language import configured_language_model
 from project.home import Home, SetupError
@@ -20,7 +20,7 @@ def prepare_models() -> None:
     try:
         prepare_configured_model()
         if not configured_model().startswith("local:"):
-            get_embedder(configured_model())  # A missing key is better found now.
+            configured_embedder()  # A missing key is better found now.
     except EmbedderUnavailable as error:
         raise SetupError(str(error)) from error
 

@@ -23,6 +23,9 @@ DEBUG = env.bool("TEAMLORE_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *map(str.strip, env.list("TEAMLORE_ALLOWED_HOSTS", default=[]))]
 
 TEAMLORE_EMBEDDER = env.str("TEAMLORE_EMBEDDER", "") or "local"
+TEAMLORE_POOLING = env.str("TEAMLORE_POOLING", "")
+TEAMLORE_QUERY_PREFIX = env.str("TEAMLORE_QUERY_PREFIX", "")
+TEAMLORE_PASSAGE_PREFIX = env.str("TEAMLORE_PASSAGE_PREFIX", "")
 TEAMLORE_LLM = env.str("TEAMLORE_LLM", "")
 TEAMLORE_LLM_TIERS = env.dict("TEAMLORE_LLM_TIERS", default={})
 TEAMLORE_LLM_TIMEOUT = env.float("TEAMLORE_LLM_TIMEOUT", 60)

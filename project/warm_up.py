@@ -4,7 +4,7 @@ import gc
 from django.urls import resolve
 from django.utils import timezone
 
-from apps.providers.embedders import configured_model, get_embedder
+from apps.providers.embedders import configured_embedder
 from apps.providers.embedding import EmbedderUnavailable
 from apps.search.dates import periods_named
 
@@ -14,5 +14,5 @@ def warm_up() -> None:
     resolve("/graphql")
     periods_named("yesterday and on 1 May 2020", timezone.now())
     with contextlib.suppress(EmbedderUnavailable):  # Searches will say so, and answer from keywords.
-        get_embedder(configured_model())
+        configured_embedder()
     gc.freeze()  # All of that stays, so no request need wait for it to be looked through.

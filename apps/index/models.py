@@ -4,6 +4,9 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from pgvector.django import HalfVectorField
 
+from apps.providers.embedders import get_embedder
+from apps.providers.embedding import Embedder
+from apps.providers.recipes import Recipe
 from apps.teams.models import Team
 
 
@@ -65,22 +68,27 @@ class CommonTerm(models.Model):
 
 
 class Space(models.Model):
-    """One team's vectors from one model. A search reads one space, so it never mixes models."""
+    """One team's vectors from one model, used one way. A search reads one space, so it never mixes them."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="spaces", db_index=False)
     model = models.TextField()
+    recipe = models.JSONField(default=dict, blank=True, help_text="Its pooling, prefixes and window, where not plain.")
     dimensions = models.IntegerField(null=True, help_text="Known once the model has answered.")
     is_active = models.BooleanField(default=False)
     needs_tuning = models.BooleanField(default=False, help_text="It has grown since its indexes were looked at.")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["team", "model"], name="one_space_per_model"),
+            models.UniqueConstraint(fields=["team", "model", "recipe"], name="one_space_per_recipe"),
             models.UniqueConstraint(fields=["team"], condition=models.Q(is_active=True), name="one_active_space"),
         ]
 
     def __str__(self) -> str:
         return self.model
+
+    @property
+    def embedder(self) -> Embedder:
+        return get_embedder(self.model, Recipe(**self.recipe))
 
 
 class Embedding(models.Model):

@@ -8,7 +8,6 @@ from apps.core import metrics
 from apps.index import jobs
 from apps.index.vectors import save_vectors
 from apps.memories.models import Memory
-from apps.providers.embedders import get_embedder
 from apps.providers.embedding import Embedder, EmbedderUnavailable, EmbeddingFailed
 
 logger = logging.getLogger(__name__)
@@ -21,7 +20,7 @@ def embed_next_batch() -> bool:
         return False
     memories = Memory.objects.filter(pk__in=batch.memory_ids)
     try:
-        _embed(batch, get_embedder(batch.space.model), {memory.pk: memory.searchable_text for memory in memories})
+        _embed(batch, batch.space.embedder, {memory.pk: memory.searchable_text for memory in memories})
     except EmbedderUnavailable as error:
         metrics.count_provider_failure("embedder")
         logger.warning("Embedding waits: %s", error)

@@ -1,4 +1,4 @@
-"""Following a change of TEAMLORE_EMBEDDER: fill a new space, move search to it, then drop the old one."""
+"""Following a change of embedder: fill a new space, move search to it, then drop the old one."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -6,34 +6,34 @@ from django.db.models import Exists, OuterRef
 from apps.core.database import sole_runner
 from apps.index import hnsw, jobs
 from apps.index.models import Space
-from apps.index.spaces import lock_spaces
+from apps.index.spaces import as_configured, lock_spaces
 from apps.memories.models import Memory
-from apps.providers.embedders import configured_model, may_use
+from apps.providers.embedders import may_use
 from apps.teams.models import Team
 
 
 def advance_model_switch() -> None:
     """Take every team one step on. All state is in the tables, so it resumes after any interruption."""
-    model = configured_model()
+    wanted = as_configured()
     with sole_runner("indexes") as ours:
         if not ours:
             return
         # A step after search has left them, so that no request is still reading one.
-        for space in Space.objects.filter(is_active=False).exclude(model=model):
+        for space in Space.objects.filter(is_active=False).exclude(**wanted):
             _drop(space)
         spaces = Space.objects.filter(team=OuterRef("pk"))
-        for team in Team.objects.filter(Exists(spaces), ~Exists(spaces.filter(model=model))):
-            _begin(team, model)
-        for space in Space.objects.filter(is_active=False, model=model):
+        for team in Team.objects.filter(Exists(spaces), ~Exists(spaces.filter(**wanted))):
+            _begin(Space(team=team, **wanted))
+        for space in Space.objects.filter(is_active=False, **wanted):
             if _is_ready(space):
                 _activate(space)
 
 
 @transaction.atomic
-def _begin(team: Team, model: str) -> None:
-    lock_spaces(team.pk, shared=False)
-    space = Space.objects.create(team=team, model=model)
-    jobs.enqueue([space], list(Memory.objects.filter(team=team).values_list("pk", flat=True)))
+def _begin(space: Space) -> None:
+    lock_spaces(space.team_id, shared=False)
+    space.save()
+    jobs.enqueue([space], list(Memory.objects.filter(team=space.team_id).values_list("pk", flat=True)))
 
 
 def _is_ready(space: Space) -> bool:

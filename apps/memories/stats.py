@@ -8,6 +8,7 @@ from django.db.models.expressions import RawSQL
 
 from apps.core.actor import Actor
 from apps.index.models import Embedding, EmbeddingJob, Space, TermList
+from apps.index.spaces import as_configured
 from apps.memories.filters import visible, with_status
 from apps.memories.models import Memory, Revision, Status, as_peers
 from apps.providers.embedders import configured_model
@@ -63,7 +64,7 @@ class Stats:
 
     @property
     def model_switch(self) -> ModelSwitch | None:
-        filling = self._spaces.filter(is_active=False, model=configured_model()).first()
+        filling = self._spaces.filter(is_active=False, **as_configured()).first()
         if filling is None:
             return None
         return ModelSwitch(self.embedder, filling.model, self._share_without(filling.jobs.all()))

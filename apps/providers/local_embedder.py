@@ -1,89 +1,78 @@
 """A sentence-embedding model run on this machine with ONNX Runtime."""
 
-import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from uuid import NAMESPACE_URL, uuid5
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
+from apps.providers import model_files
 from apps.providers.embedding import EmbedderUnavailable, Tokens, Window, unit
+from apps.providers.model_files import SAFETENSORS, ModelFiles
+from apps.providers.recipes import POOLINGS, Recipe
 
-WINDOW_TOKENS = 256
 OVERLAP_TOKENS = 32
-_TOKENIZER_FILE = "tokenizer.json"
-_MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _UNKNOWN_TOKENS = {"[UNK]", "<unk>"}
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads it on import.
 
 
 class LocalEmbedder:
-    def __init__(self, model: str) -> None:
-        tokenizer_file, model_file = _local_file(model, [_TOKENIZER_FILE]), _local_file(model, _MODEL_FILES)
-        if not tokenizer_file or not model_file:
-            raise EmbedderUnavailable(f"The model {model} is not on this machine. `teamlore serve` downloads it.")
+    def __init__(self, model: str, recipe: Recipe) -> None:
+        import onnxruntime
+
+        files = model_files.require_files(model)
+        if not (graph := _graph_of(files)).is_file():
+            raise EmbedderUnavailable(f"The model {model} is not in ONNX form yet. `teamlore serve` converts it.")
+        self._pool = POOLINGS[recipe.pooling]
 
         # A tokenizer's file may pad, and may cut texts shorter than the model's window.
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(WINDOW_TOKENS, stride=OVERLAP_TOKENS)
-
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Read on import.
-        import onnxruntime
+        self._query_prefix = self._tokenizer.encode(recipe.query_prefix, add_special_tokens=False).ids
+        self._passage_prefix = self._tokenizer.encode(recipe.passage_prefix, add_special_tokens=False).ids
+        self._tokenizer.enable_truncation(recipe.window_tokens, stride=OVERLAP_TOKENS)
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Processes and request threads already use every core.
-        self._session = onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self._input_names = [each.name for each in self._session.get_inputs()]
 
     def embed_texts(self, texts: Sequence[str]) -> list[list[Window]]:
         # One window a run: a quantized model's output shifts with the rest of its batch.
         encodings = map(self._tokenizer.encode, texts)
-        return [[self._run(window) for window in (first, *first.overflowing)] for first in encodings]
+        return [[self._run(self._passage_prefix, each) for each in (first, *first.overflowing)] for first in encodings]
 
     def embed_query(self, query: str) -> Window:
-        return self._run(self._tokenizer.encode(query))
+        return self._run(self._query_prefix, self._tokenizer.encode(query))
 
-    def _run(self, window: Encoding) -> Window:
-        columns = {"input_ids": window.ids, "attention_mask": window.attention_mask, "token_type_ids": window.type_ids}
-        inputs = {name: np.array([columns[name]], dtype=np.int64) for name in self._input_names}
-        vectors = self._session.run(None, inputs)[0][0]
+    def _run(self, prefix: list[int], window: Encoding) -> Window:
+        # Every window gets the prefix, after the marker that opens it.
+        start = window.special_tokens_mask[0] if window.ids else 0
+        ids = np.array([window.ids[:start] + prefix + window.ids[start:]], np.int64)
+        columns = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vectors = self._session.run(None, {name: columns[name] for name in self._input_names})[0][0]
+        of_text = np.concatenate([vectors[:start], vectors[start + len(prefix) :]])
         unknown = [token in _UNKNOWN_TOKENS for token in window.tokens]
-        return Window(unit(vectors.mean(axis=0)), Tokens(vectors, window.offsets, unknown))
+        return Window(unit(self._pool(vectors)), Tokens(of_text, window.offsets, unknown))
 
 
-def download(model: str) -> None:
-    """Fetch a model from the Hugging Face Hub, unless it is here already."""
-    for names in ([_TOKENIZER_FILE], _MODEL_FILES):
-        if not _local_file(model, names) and not _download_first_of(model, names):
-            raise EmbedderUnavailable(f"The model {model} has no {' or '.join(names)}. Choose one in ONNX form.")
+def prepare(model: str) -> None:
+    """Download a model and bring it into ONNX form, unless that is done already."""
+    files = model_files.download(model)
+    if not (graph := _graph_of(files)).is_file():
+        from apps.providers.bert_graph import write_graph  # Most models never need its libraries.
+
+        write_graph(files.weights, graph)
 
 
-def _local_file(model: str, names: Sequence[str]) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+def _graph_of(files: ModelFiles) -> Path:
+    if files.weights.name != SAFETENSORS:
+        return files.weights
+    from huggingface_hub import cached_assets_path
 
-    for name in names:
-        path = Path(model, name) if _is_folder(model) else try_to_load_from_cache(model, name)
-        if isinstance(path, str | Path) and Path(path).is_file():
-            return Path(path)
-    return None
-
-
-def _download_first_of(model: str, names: Sequence[str]) -> bool:
-    from huggingface_hub import errors, hf_hub_download
-
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It logs each retry; the error below says it all.
-    for name in [] if _is_folder(model) else names:
-        try:
-            hf_hub_download(model, name)
-        except errors.RemoteEntryNotFoundError:
-            continue
-        except Exception as error:  # The hub raises its own errors, its HTTP client's and the disk's.
-            cause = str(error.__cause__ or error).strip().partition("\n")[0]
-            raise EmbedderUnavailable(f"Could not download the model {model} from huggingface.co: {cause}") from error
-        return True
-    return False
-
-
-def _is_folder(model: str) -> bool:
-    return model.startswith(("/", "."))
+    source = files.weights.resolve()
+    name = uuid5(NAMESPACE_URL, f"{source} {source.stat().st_mtime}")  # New weights get a new graph.
+    return cached_assets_path("teamlore") / f"{name}.onnx"

@@ -7,7 +7,6 @@ from apps.core import metrics
 from apps.core.errors import Unavailable
 from apps.index.models import Space
 from apps.index.vectors import check_dimensions
-from apps.providers.embedders import get_embedder
 from apps.providers.embedding import EmbeddingFailed, Window
 
 logger = logging.getLogger(__name__)
@@ -36,7 +35,7 @@ class QueryEmbedding:
 
 def embed_query(space: Space, text: str) -> Window:
     try:
-        embedded = get_embedder(space.model).embed_query(text)
+        embedded = space.embedder.embed_query(text)
         check_dimensions(space, embedded.vector)
     except EmbeddingFailed as error:
         metrics.count_provider_failure("embedder")

@@ -10,11 +10,10 @@ from apps.core.actor import Actor
 from apps.core.database import snapshot
 from apps.core.errors import Invalid
 from apps.index.models import Space
-from apps.index.spaces import active_space
+from apps.index.spaces import active_space, as_configured
 from apps.memories.access import note_access
 from apps.memories.filters import IN_USE, matching
 from apps.memories.inputs import MemoryFilter
-from apps.providers.embedders import configured_model
 from apps.providers.embedding import unit
 from apps.search.hits import Hit, load_hits
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
@@ -98,7 +97,7 @@ def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
 
 def embed_text(actor: Actor, request: TextToEmbed) -> TextEmbedding:
     """The vector that the team's searches would use for a text."""
-    space = active_space(actor.team_id) or Space(model=configured_model())
+    space = active_space(actor.team_id) or Space(**as_configured())
     return TextEmbedding(space.model, embed_query(space, request.text).vector.tolist())
 
 

@@ -8,7 +8,7 @@ from apps.memories.indexing import retry_failed
 from apps.memories.model_switch import advance_model_switch
 from apps.memories.models import IndexState
 from apps.memories.stats import Stats
-from apps.providers.embedders import configured_model, get_embedder
+from apps.providers.embedders import configured_embedder, configured_model
 from tests.support.cast import (
     edit,
     embed_all,
@@ -68,7 +68,7 @@ def test_a_dead_workers_batch_is_taken_up_when_its_lease_ends(agent):
 def test_vectors_of_text_that_changed_meanwhile_are_not_saved(agent):
     memory = remember(agent, "Old text")
     batch = jobs.claim_batch()
-    [windows] = get_embedder(configured_model()).embed_texts(["Old text"])
+    [windows] = configured_embedder().embed_texts(["Old text"])
 
     edit(agent, memory, content="New text")
     save_vectors(batch, {memory.id: "Old text"}, {memory.id: windows})
