@@ -12,5 +12,7 @@ AgentId = Annotated[str | None, about("The agent's name. Leave it out if the tok
 RunId = Annotated[str | None, about("The current run's id, by which this can be traced.")]
 Cursor = Annotated[str | None, about("The next_cursor of the page before.")]
 AsOf = Annotated[str | None, about("An ISO date or time, to see what was true then.")]
+OccurredAfter = Annotated[str | None, about("An ISO date or time. Keep to what happened then or later.")]
+OccurredBefore = Annotated[str | None, about("An ISO date or time. Keep to what happened earlier.")]
 Fraction = Annotated[float | None, about("From 0 to 1.")]
 SeenRevision = Annotated[int | None, about("The revision that you read. It is refused if that has changed.")]

@@ -148,3 +148,15 @@ def test_a_run_is_reported_as_its_workflow_spells_it(agent):
 
     assert listed(agent) == ["score_Acme: 9"]
     assert "score_Acme: 9" in call(agent, "memory_context", task="score_Acme")["text"]
+
+
+@pytest.mark.parametrize(("name", "arguments"), [("memory_search", {"query": "build"}), ("memory_list_recent", {})])
+def test_searches_and_lists_keep_to_a_time(agent, name, arguments):
+    for month in ("03", "06", "09"):
+        call(agent, "memory_add", content=f"Build {month} failed", occurred_at=f"2025-{month}-01")
+
+    reply = call(agent, name, **arguments, occurred_after="2025-06-01", occurred_before="2025-09-01")
+
+    assert [memory["content"] for memory in reply["memories"]] == ["Build 06 failed"]
+    with pytest.raises(Refused, match="occurred_after: "):
+        call(agent, name, **arguments, occurred_after="last spring")

@@ -5,7 +5,18 @@ from apps.context.recalling import ContextRequest, build_context
 from apps.core.actor import Actor, Role
 from apps.core.paging import Paging
 from apps.documents.uploading import NewKnowledge, upload_knowledge
-from apps.mcp_api.arguments import AgentId, AnyTags, Cursor, Fraction, NewTags, NewTier, RunId, SeenRevision
+from apps.mcp_api.arguments import (
+    AgentId,
+    AnyTags,
+    Cursor,
+    Fraction,
+    NewTags,
+    NewTier,
+    OccurredAfter,
+    OccurredBefore,
+    RunId,
+    SeenRevision,
+)
 from apps.mcp_api.results import compact, of_memory, of_page
 from apps.mcp_api.tool import Result, about, given, tool
 from apps.memories.editing import edit_memory
@@ -50,9 +61,12 @@ def memory_search(
     source: str | None = None,
     agent_id: Annotated[str | None, about("Keep to what this agent wrote.")] = None,
     mode: Annotated[str, about("Hybrid uses both meaning and keywords.", SearchMode.values)] = "hybrid",
+    occurred_after: OccurredAfter = None,
+    occurred_before: OccurredBefore = None,
 ) -> Result:
     """Look something up in everything that the team remembers, documents included. Best first."""
-    wanted = MemoryFilter(tags=tags, tiers=tiers, kinds=type and [type], source=source, agent_id=agent_id)
+    when = given(occurred_after=occurred_after, occurred_before=occurred_before)
+    wanted = MemoryFilter(tags=tags, tiers=tiers, kinds=type and [type], source=source, agent_id=agent_id, **when)
     results = search_memories(actor, Search(query=query, filter=wanted, limit=limit, mode=mode))
     hits = [of_memory(actor, hit.memory) | {"score": round(hit.score, 3)} for hit in results.hits]
     return {"memories": hits} | compact(warning=results.warning)
@@ -67,9 +81,12 @@ def memory_list_recent(
     tags: AnyTags = None,
     agent_id: Annotated[str | None, about("Keep to what this agent wrote.")] = None,
     cursor: Cursor = None,
+    occurred_after: OccurredAfter = None,
+    occurred_before: OccurredBefore = None,
 ) -> Result:
     """List memories, latest first. To find something by its subject, use memory_search."""
-    wanted = MemoryFilter(kinds=type and [type], source=source, tags=tags, agent_id=agent_id)
+    when = given(occurred_after=occurred_after, occurred_before=occurred_before)
+    wanted = MemoryFilter(kinds=type and [type], source=source, tags=tags, agent_id=agent_id, **when)
     return of_page(
         "memories", list_memories(actor, wanted, Paging(first=limit, after=cursor)), partial(of_memory, actor)
     )
