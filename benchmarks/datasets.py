@@ -21,6 +21,11 @@ class Scope:
     def is_conversation(self):
         return "thread" in self.memories[0]
 
+    @property
+    def answerable(self):
+        """The questions that have an answer, and are in the memories' own language."""
+        return [query for query in self.queries if query["relevant"] and not is_across_languages(query)]
+
     def inputs(self, text_only=False):
         return [_as_input(row, text_only) for row in self.memories]
 
@@ -41,6 +46,10 @@ def read_sets(data: Path):
     if not sets:
         raise SystemExit(f"No memories.jsonl under {data}.")
     return sets
+
+
+def is_across_languages(query):
+    return "-to-" in query.get("kind", "")
 
 
 def of_sort(sets, *, conversation):
@@ -77,7 +86,9 @@ def _read(file):
 
 
 def _as_input(row, text_only):
-    if text_only or "thread" not in row:
+    if text_only or "occurred_at" not in row:
         return {"content": row["text"]}
+    if "thread" not in row:
+        return {"content": row["text"], "occurredAt": row["occurred_at"]}
     spoken = {"kind": "message", "thread": row["thread"], "author": row["author"], "occurredAt": row["occurred_at"]}
     return {"content": row["text"], **spoken}

@@ -22,6 +22,20 @@ _BEGIN_SNAPSHOT = """
 """
 
 
+class Packed(bytes):
+    """A value in Postgres's binary form, of whichever type the statement casts it to."""
+
+
+class _PackedDumper(psycopg.adapt.Dumper):
+    format = psycopg.pq.Format.BINARY
+
+    def dump(self, obj: Packed) -> bytes:
+        return obj
+
+
+psycopg.adapters.register_dumper(Packed, _PackedDumper)
+
+
 def atomic_write(write: Callable[P, T]) -> Callable[P, T]:
     """`transaction.atomic`, run again when Postgres picks it as a deadlock's victim."""
 

@@ -7,8 +7,7 @@ from uuid import UUID
 
 from apps.core.database import copy_rows, execute, hash64
 from apps.index.terms import stored_words
-
-_QUESTION_MARKS = ("?", "\N{FULLWIDTH QUESTION MARK}", "\N{ARABIC QUESTION MARK}")
+from apps.index.wording import Wording, wording_of
 
 
 @lru_cache(maxsize=50_000)
@@ -21,15 +20,11 @@ def add_keywords(team_id: int, texts: Mapping[UUID, str]) -> None:
     for memory_id, text in texts.items():
         counts = Counter(term_id(team_id, term) for word in stored_words(text) for term in word.terms)
         length = counts.total()
-        lists.append((memory_id, team_id, list(counts), list(counts.values()), length, *_questions(text)))
+        lists.append((memory_id, team_id, list(counts), list(counts.values()), length, *wording_of(team_id, text)))
         postings += [(term, length // count, count, memory_id) for term, count in counts.items()]
-    columns = ["memory_id", "team_id", "terms", "counts", "length", "holds_question", "ends_in_question"]
+    columns = ["memory_id", "team_id", "terms", "counts", "length", *Wording._fields]
     copy_rows("index_termlist", columns, lists)
     copy_rows("index_posting", ["term", "spacing", "count", "memory_id"], postings)
-
-
-def _questions(text: str) -> tuple[bool, bool]:
-    return any(mark in text for mark in _QUESTION_MARKS), text.rstrip().endswith(_QUESTION_MARKS)
 
 
 def remove_keywords(memory_ids: Collection[UUID]) -> None:

@@ -2,6 +2,7 @@
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models.functions import Random
 from pgvector.django import HalfVectorField
 
 from apps.providers.embedders import get_embedder
@@ -20,9 +21,19 @@ class TermList(models.Model):
     length = models.IntegerField()
     holds_question = models.BooleanField()
     ends_in_question = models.BooleanField()
+    sets_a_rule = models.BooleanField(db_default=False, help_text="It is worded as a rule or a preference.")
+    is_personal = models.BooleanField(db_default=False, help_text="It speaks in the first person.")
+    tells_of_change = models.BooleanField(db_default=False, help_text="It has a word such as 'now' or 'moved'.")
+    digest = models.BigIntegerField(
+        db_default=Random() * 2**62,  # What a process of an older version writes during an upgrade is no copy.
+        help_text="Equal for texts that differ only in case and spacing.",
+    )
 
     class Meta:
-        indexes = [models.Index(fields=["team"], include=["length"], name="term_lists_by_team")]
+        indexes = [
+            models.Index(fields=["team"], include=["length"], name="term_lists_by_team"),
+            models.Index(fields=["team", "memory_id"], condition=models.Q(sets_a_rule=True), name="rules_by_team"),
+        ]
 
     def __str__(self) -> str:
         return f"Terms of {self.memory_id}"
@@ -100,6 +111,7 @@ class Embedding(models.Model):
     position = models.IntegerField()
     vector = HalfVectorField()
     token_signs = models.BinaryField(help_text="One bit for each dimension of each meaningful token.")
+    token_starts = models.BinaryField(db_default=b"", help_text="Where each of those begins in the text, if known.")
 
     def __str__(self) -> str:
         return f"Window {self.position} of {self.memory_id}"

@@ -10,6 +10,7 @@ from apps.index.terms import Word
 from apps.providers.embedding import Floats, Tokens
 
 Signs = NDArray[np.uint64]
+START = np.dtype("<u4")
 
 
 def pack(vectors: Floats) -> Signs:
@@ -29,11 +30,12 @@ def word_of_each_token(tokens: Tokens, words: Sequence[Word]) -> list[int | None
     ]
 
 
-def signs_to_store(tokens: Tokens, words: Sequence[Word]) -> bytes:
-    """Only the tokens of words are kept: that halves the size and ranks as well."""
+def tokens_to_store(tokens: Tokens, words: Sequence[Word]) -> tuple[bytes, bytes]:
+    """Their signs and their starts. Only the tokens of words are kept: that halves the size and ranks as well."""
     positions = word_of_each_token(tokens, words)
     kept = [position is not None and not unknown for position, unknown in zip(positions, tokens.unknown, strict=True)]
-    return pack(tokens.vectors[kept]).tobytes()
+    starts = np.array([start for start, _ in tokens.spans], START)
+    return pack(tokens.vectors[kept]).tobytes(), starts[kept].tobytes()
 
 
 def best_matches(query: Signs, stored: Sequence[bytes], dimensions: int) -> Floats:

@@ -1,16 +1,32 @@
 """Storing vectors."""
 
+import struct
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+import numpy as np
 from django.db import transaction
 
-from apps.core.database import copy_rows
+from apps.core.database import Packed, copy_rows
 from apps.index.jobs import Batch
 from apps.index.models import Embedding, Space
 from apps.index.terms import stored_words
-from apps.index.token_signs import signs_to_store
+from apps.index.token_signs import tokens_to_store
 from apps.providers.embedding import EmbedderUnavailable, Floats, Window
+
+#: A halfvec in binary: its dimensions and two unused bytes, then its numbers.
+_HEADER, _HALF = struct.Struct(">Hxx"), np.dtype(">f2")
+
+
+def pack_vector(vector: Floats) -> Packed:
+    return Packed(_HEADER.pack(len(vector)) + vector.astype(_HALF).tobytes())
+
+
+def unpack_vectors(packed: Sequence[bytes], dimensions: int) -> Floats:
+    """A row for each. One that is empty gives zeros."""
+    missing = bytes(_HEADER.size + dimensions * _HALF.itemsize)
+    rows = np.frombuffer(b"".join([each or missing for each in packed]), _HALF).reshape(len(packed), -1)
+    return rows[:, _HEADER.size // _HALF.itemsize :].astype(np.float32)
 
 
 def as_literal(vector: Floats) -> str:
@@ -39,7 +55,7 @@ def save_vectors(batch: Batch, texts: Mapping[UUID, str], embedded: Mapping[UUID
         jobs = batch.jobs(embedded)
         unchanged = list(jobs.order_by("memory_id").select_for_update().values_list("memory_id", flat=True))
         Embedding.objects.filter(memory_id__in=unchanged, space=space).delete()
-        columns = ["memory_id", "space_id", "position", "vector", "token_signs"]
+        columns = ["memory_id", "space_id", "position", "vector", "token_signs", "token_starts"]
         copy_rows("index_embedding", columns, (row for memory_id in unchanged for row in rows[memory_id]))
         jobs.delete()
     Space.objects.filter(pk=space.pk, needs_tuning=False).update(needs_tuning=True)
@@ -60,7 +76,7 @@ def _rows(space: Space, memory_id: UUID, text: str, windows: Sequence[Window]) -
             space.pk,
             position,
             as_literal(window.vector),
-            signs_to_store(window.tokens, words) if window.tokens else b"",
+            *(tokens_to_store(window.tokens, words) if window.tokens else (b"", b"")),
         )
         for position, window in enumerate(windows)
     ]

@@ -12,7 +12,7 @@ from apps.index.models import EmbeddingJob
 from apps.memories.importance import importance_of
 from apps.teams.models import Team
 
-MESSAGE, CHUNK, RELATION = "message", "chunk", "relation"
+MESSAGE, CHUNK, RELATION, PREFERENCE = "message", "chunk", "relation", "preference"
 FAILURE_EXTRACTOR = "system:failure_extractor"
 #: The status of a document's chunk that waits for the rest of its version. No caller ever sees one.
 STAGED = "staged"

@@ -35,9 +35,15 @@ class Window:
     vector: Floats
     #: Hosted models give none.
     tokens: Tokens | None = None
+    #: False for a query in a language that the model does not know.
+    is_understood: bool = True
 
 
 class Embedder(Protocol):
+    @property
+    def chance_similarity(self) -> float:
+        """The cosine of two texts that have nothing to do with each other."""
+
     def embed_texts(self, texts: Sequence[str]) -> list[list[Window]]:
         """All of each text, in overlapping windows."""
 

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from uuid import NAMESPACE_URL, uuid5
 
@@ -12,9 +14,18 @@ from apps.providers import model_files
 from apps.providers.embedding import EmbedderUnavailable, Tokens, Window, unit
 from apps.providers.model_files import SAFETENSORS, ModelFiles
 from apps.providers.recipes import POOLINGS, Recipe
+from apps.providers.vocabulary import Vocabulary
 
 OVERLAP_TOKENS = 32
 _UNKNOWN_TOKENS = {"[UNK]", "<unk>"}
+_UNRELATED_QUERIES = ("Who won the chess final?", "Plan a trip to the coast", "Why is my bread flat?", "Fix the parser")
+_UNRELATED_TEXTS = (
+    "The lease on the warehouse runs until spring.",
+    "Glaciers carve valleys over thousands of years.",
+    "She takes two tablets after every meal.",
+    "The choir rehearses in the old town hall.",
+    "Interest is added to the account each quarter.",
+)
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime reads it on import.
 
@@ -35,6 +46,8 @@ class LocalEmbedder:
         self._passage_prefix = self._tokenizer.encode(recipe.passage_prefix, add_special_tokens=False).ids
         self._tokenizer.enable_truncation(recipe.window_tokens, stride=OVERLAP_TOKENS)
 
+        self._vocabulary = Vocabulary(self._tokenizer)
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Processes and request threads already use every core.
         self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
@@ -46,7 +59,15 @@ class LocalEmbedder:
         return [[self._run(self._passage_prefix, each) for each in (first, *first.overflowing)] for first in encodings]
 
     def embed_query(self, query: str) -> Window:
-        return self._run(self._query_prefix, self._tokenizer.encode(query))
+        encoding = self._tokenizer.encode(query)
+        window = self._run(self._query_prefix, encoding)
+        return replace(window, is_understood=self._vocabulary.can_read(query, encoding))
+
+    @cached_property
+    def chance_similarity(self) -> float:
+        queries = np.array([self.embed_query(query).vector for query in _UNRELATED_QUERIES])
+        texts = np.array([window.vector for [window] in self.embed_texts(_UNRELATED_TEXTS)])
+        return float((queries @ texts.T).mean())
 
     def _run(self, prefix: list[int], window: Encoding) -> Window:
         # Every window gets the prefix, after the marker that opens it.

@@ -25,6 +25,8 @@ _NOT_ABOUT_THE_TEXTS = (
 
 
 class OpenAIEmbedder:
+    chance_similarity = 0.05  # As for OpenAI's own models. Measuring it would send text that nobody asked to send.
+
     def __init__(self, model: str) -> None:
         self._model = model
         window = settings.TEAMLORE_HOSTED_WINDOW

@@ -4,14 +4,14 @@ A broad pool is ranked first and then checked row by row until enough are found.
 listed first and ranked whole. `OFFSET 0` keeps Postgres from merging the steps into another plan.
 """
 
-from apps.core.database import array_literal, fetch
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from apps.core.database import Packed, array_literal, fetch
 from apps.index.hnsw import distance_sql
 from apps.index.models import Space
 from apps.search.pools import Pool
 from apps.search.query import K1, B, Terms
-
-#: Scores by memory id, best first. Ids stay text throughout ranking: UUID objects cost a tenth of a search.
-Found = dict[str, float]
 
 #: How many postings one lookup reads. The rarest terms get them first, and each of the rest a few.
 POSTING_BUDGET, LEAST_SHARE = 6000, 100
@@ -24,28 +24,41 @@ _NO_LIMIT = 2**31 - 1
 _TERM_SCORE = f"{K1 + 1} * term.weight / (1 + {K1 * (1 - B)}::float / count + %s::float * spacing)"
 
 
-def by_vector(pool: Pool, space: Space, vector: str, wanted: int, *, exhaustive: bool = False) -> Found:
+class Candidate(NamedTuple):
+    #: Ids stay text throughout ranking: UUID objects cost a tenth of a search.
+    id: str
+    score: float
+    length: int
+    digest: int
+    sets_a_rule: bool
+
+
+#: Best first.
+Found = list[Candidate]
+
+
+def by_vector(pool: Pool, space: Space, vector: Packed, wanted: int, *, exhaustive: bool = False) -> Found:
     if pool.ids is not None:
         return _nearest_of("SELECT unnest(%s::uuid[]) AS id", [pool.ids], space, vector, wanted)
     if not exhaustive:
         # Long memories have several windows, so the rows may name fewer memories than were asked for.
         for windows in (wanted, 8 * wanted):
             rows = _nearest_windows(pool, space, vector, windows)
-            found: Found = {}
-            for memory_id, cosine in sorted(rows, key=lambda row: -row[1]):
-                found.setdefault(memory_id, cosine)
-            if len(found) >= 0.75 * wanted:
-                return dict(list(found.items())[:wanted])
+            found: dict[str, Candidate] = {}
+            for row in sorted(rows, key=lambda row: -row.score):
+                found.setdefault(row.id, row)
+            if len(found) >= wanted / 2:
+                return list(found.values())[:wanted]
             if len(rows) < windows:
                 break
     # The team is tiny, or HNSW gave up before it reached enough of the pool.
     return _nearest_of(f"SELECT id FROM memories_memory WHERE {pool.where}", [*pool.params], space, vector, wanted)
 
 
-def _nearest_windows(pool: Pool, space: Space, vector: str, wanted: int) -> list[tuple[str, float]]:
-    return fetch(
+def _nearest_windows(pool: Pool, space: Space, vector: Packed, wanted: int) -> Found:
+    return _found(
         f"""
-        SELECT memory_id::text, -distance FROM (
+        SELECT memory_id, -distance AS score FROM (
             SELECT memory_id, {distance_sql(space)} AS distance FROM index_embedding
             WHERE space_id = {space.pk:d} ORDER BY distance OFFSET 0
         ) nearest
@@ -55,28 +68,27 @@ def _nearest_windows(pool: Pool, space: Space, vector: str, wanted: int) -> list
     )
 
 
-def _nearest_of(members: str, params: list[object], space: Space, vector: str, wanted: int) -> Found:
-    rows = fetch(
+def _nearest_of(members: str, params: list[object], space: Space, vector: Packed, wanted: int) -> Found:
+    return _found(
         f"""
-        SELECT member.id::text, -distance FROM ({members}) member, LATERAL (
+        SELECT member.id AS memory_id, -distance AS score FROM ({members}) member, LATERAL (
             SELECT min(vector <#> %s::halfvec) AS distance
             FROM (SELECT * FROM index_embedding WHERE memory_id = member.id OFFSET 0) windows
             WHERE space_id = {space.pk:d}
         ) best
-        ORDER BY distance LIMIT {wanted:d}
+        ORDER BY distance, member.id DESC LIMIT {wanted:d}
         """,
         [*params, vector],
     )
-    return {memory_id: cosine for memory_id, cosine in rows if cosine is not None}
 
 
 def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = False) -> Found:
     if not any(terms.frequencies):
-        return {}
+        return []
     shares = [_NO_LIMIT] * len(terms.ids) if exhaustive else _share_budget(terms.frequencies)
     if pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < sum(map(min, shares, terms.frequencies)):
         scored = _scored_by_own_terms("SELECT unnest(%s::uuid[]) AS memory_id")
-        return _best(scored, "score IS NOT NULL", [*_params_of(terms), pool.ids], wanted)
+        return _best(scored, "true", [*_params_of(terms), pool.ids], wanted)
     found = _best_postings(pool, terms, shares, wanted)
     if len(found) < wanted and pool.ids is None and min(shares) < _NO_LIMIT:
         return by_keywords(pool, terms, wanted, exhaustive=True)
@@ -122,7 +134,7 @@ def _scored_by_own_terms(members: str) -> str:
         ) AS score
         FROM ({members}) member,
         LATERAL (SELECT terms, counts, length FROM index_termlist WHERE memory_id = member.memory_id OFFSET 0) list
-        ORDER BY score DESC, memory_id DESC OFFSET 0
+        ORDER BY score DESC NULLS LAST, memory_id DESC OFFSET 0
     """
 
 
@@ -131,5 +143,22 @@ def _params_of(terms: Terms) -> list[object]:
 
 
 def _best(scored: str, condition: str, params: list[object], wanted: int) -> Found:
-    sql = f"SELECT memory_id::text, score FROM ({scored}) scored WHERE {condition} LIMIT {wanted:d}"
-    return dict(fetch(sql, params))
+    return _found(f"SELECT * FROM ({scored}) scored WHERE {condition} LIMIT {wanted:d}", params)
+
+
+def _found(best: str, params: Sequence[object]) -> Found:
+    rows = fetch(
+        f"""
+        SELECT best.memory_id::text, score, length, digest, sets_a_rule FROM ({best}) best,
+        LATERAL (SELECT length, digest, sets_a_rule FROM index_termlist WHERE memory_id = best.memory_id OFFSET 0) list
+        WHERE score IS NOT NULL
+        """,
+        params,
+    )
+    return list(map(Candidate._make, rows))
+
+
+def latest(pool: Pool, wanted: int) -> Found:
+    """For a query that names a time and nothing else."""
+    newest_first = f"FROM memories_memory WHERE {pool.where} ORDER BY occurred_at DESC LIMIT {wanted:d}"
+    return _found(f"SELECT id AS memory_id, 0::float AS score {newest_first}", pool.params)

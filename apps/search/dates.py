@@ -20,6 +20,7 @@ _MONTH = (
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
+_NUMBER = "an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 # This only finds the phrases; dateparser reads them. Its own search is ten times slower and takes
 # "may we" for a date.
 _PHRASE = re.compile(
@@ -31,9 +32,10 @@ _PHRASE = re.compile(
           | {_MONTH}\.?,?\ (?:of\ )?{_YEAR}
           | (?:(?<=\bin\ )|(?<=\bof\ )|(?<=during\ )|(?<=last\ )|(?<=early\ )|(?<=late\ )|(?<=mid[- ])){_MONTH}
         )
+      | (?P<year>(?:(?<=\bin\ )|(?<=\bof\ )|(?<=during\ )|(?<=from\ )|(?<=year\ )){_YEAR})
       | (?P<relative>
-            today|yesterday|(?:last|this)\ (?:week|month)
-          | (?:\d{{1,3}}|an?|one|two|three|four|five|six)\ (?:day|week|month)s?\ ago
+            today|day\ before\ yesterday|yesterday|(?:last|this)\ (?:week|month|year)
+          | (?:\d{{1,3}}|{_NUMBER})\ (?:day|week|month|year)s?\ ago
           | (?:(?<=\bon\ )|(?<=last\ ))(?:mon|tues|wednes|thurs|fri|satur|sun)day
         )
     )(?:\b|(?=T\d))""",
@@ -45,12 +47,24 @@ class Period(NamedTuple):
     start: datetime
     end: datetime
 
+    @property
+    def blurred(self) -> "Period":
+        """When a memory may have been made if it is about this time."""
+        return Period(self.start - LEAD, self.end + LAG)
+
 
 def periods_named(query: str, now: datetime) -> list[Period]:
-    """When a memory would have been made if it is about a date in `query`."""
     phrases = list(_PHRASE.finditer(query))[:MOST_PHRASES]
-    named = {period for phrase in phrases for period in _readings(phrase, now)}
-    return sorted(Period(start - LEAD, end + LAG) for start, end in named)
+    return sorted({period for phrase in phrases for period in _readings(phrase, now)})
+
+
+def without_dates(query: str) -> str:
+    return _PHRASE.sub("", query)
+
+
+def without_relative_dates(query: str) -> str:
+    """With blanks in their place. A memory that says "today" meant another day than the query does."""
+    return _PHRASE.sub(lambda phrase: " " * len(phrase[0]) if phrase["relative"] else phrase[0], query)
 
 
 def _readings(phrase: re.Match[str], now: datetime) -> Iterator[Period]:
@@ -71,6 +85,8 @@ def _parse(phrase: str, order: str, now: datetime) -> Period | None:
     if parsed.date_obj is None:
         return None
     day = parsed.date_obj.replace(tzinfo=UTC)
+    if parsed.period == "year":
+        return Period(day.replace(month=1, day=1), day.replace(month=1, day=1) + relativedelta(years=1))
     if parsed.period == "month":
         return Period(day.replace(day=1), day.replace(day=1) + relativedelta(months=1))
     if parsed.period == "week":

@@ -8,31 +8,28 @@ from numpy.typing import NDArray
 
 from apps.core.database import array_literal, fetch
 from apps.index.models import Space
-from apps.memories.models import MESSAGE, Tier
+from apps.index.vectors import unpack_vectors
+from apps.memories.models import MESSAGE, PREFERENCE, Tier
 from apps.providers.embedding import Floats
 from apps.search.query import Query
 
 Flags = NDArray[np.bool_]
 
-#: Of a long memory, the windows closest to the query are the ones matched token by token.
-_WINDOWS_MATCHED = 3
-
 _MEASURE = f"""
-    SELECT memory.tier <> '{Tier.PROPOSED}', memory.thread <> '' OR memory.kind = '{MESSAGE}', memory.author,
-           date_part('epoch', memory.occurred_at), list.length, list.holds_question, list.ends_in_question,
-           best.similarity, best.pooled, coalesce(best.signs, '') {{term_counts}}
-    FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY AS candidate(id, position),
-    LATERAL (SELECT * FROM memories_memory WHERE id = candidate.id OFFSET 0) memory,
-    LATERAL (SELECT * FROM index_termlist WHERE memory_id = candidate.id OFFSET 0) list,
-    LATERAL (
-        SELECT max(similarity) AS similarity, max(pooled) AS pooled, string_agg(token_signs, '') AS signs
-        FROM (
-            SELECT -(vector <#> %(vector)s::halfvec) AS similarity, -(vector <#> %(pooled)s::halfvec) AS pooled,
-                   token_signs
-            FROM (SELECT * FROM index_embedding WHERE memory_id = candidate.id OFFSET 0) windows
-            WHERE space_id = %(space)s::bigint ORDER BY 1 DESC LIMIT {_WINDOWS_MATCHED}
-        ) closest
-    ) best
+    SELECT memory.tier <> '{Tier.PROPOSED}', memory.thread <> '' OR memory.kind = '{MESSAGE}',
+           memory.author, lower(coalesce(nullif(memory.role, ''), memory.author)),
+           date_part('epoch', memory.occurred_at), list.length, list.digest,
+           list.holds_question, list.ends_in_question, list.tells_of_change,
+           list.sets_a_rule OR memory.kind = '{PREFERENCE}', list.is_personal OR memory.kind = '{PREFERENCE}',
+           coalesce(halfvec_send(best.vector), ''), coalesce(best.token_signs, '')
+           {{term_counts}}
+    FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY AS candidate(id, position)
+    CROSS JOIN LATERAL (SELECT * FROM memories_memory WHERE id = candidate.id OFFSET 0) memory
+    CROSS JOIN LATERAL (SELECT * FROM index_termlist WHERE memory_id = candidate.id OFFSET 0) list
+    LEFT JOIN LATERAL (
+        SELECT * FROM (SELECT * FROM index_embedding WHERE memory_id = candidate.id OFFSET 0) windows
+        WHERE space_id = %(space)s::bigint ORDER BY vector <#> %(vector)s::halfvec LIMIT 1
+    ) best ON true
     ORDER BY candidate.position
 """
 _TERM_COUNT = ", coalesce(list.counts[array_position(list.terms, (%(terms)s::bigint[])[{}])], 0)"
@@ -44,45 +41,59 @@ class Evidence:
     is_curated: Flags
     is_conversation: Flags
     authors: Sequence[str]
+    by_user: Flags
+    by_assistant: Flags
     timestamps: NDArray[np.float64]
     lengths: NDArray[np.int64]
-    #: A row for each of the query's terms.
-    term_counts: NDArray[np.int64]
-    #: NaN where the memory or the query has no vector.
-    similarity: Floats
-    pooled_similarity: Floats
-    token_signs: Sequence[bytes]
+    digests: NDArray[np.int64]
     holds_question: Flags
     ends_in_question: Flags
-
-    @property
-    def has_vector(self) -> Flags:
-        return ~np.isnan(self.similarity)
+    sets_a_rule: Flags
+    is_personal: Flags
+    tells_of_change: Flags
+    #: A row for each of the query's terms.
+    term_counts: NDArray[np.int64]
+    #: False where the memory or the query has none.
+    has_vector: Flags
+    #: A long memory is judged by its one window that is closest to the query, so that length gains it little.
+    vectors: Floats
+    token_signs: Sequence[bytes]
+    similarity: Floats
 
 
 def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
     """Read at least one memory."""
-    term_counts = "".join(_TERM_COUNT.format(number + 1) for number in range(len(query.terms.ids)))
+    window = query.embedded()
     params = {
         "ids": array_literal(ids),
         "terms": array_literal(query.terms.ids),
-        "vector": query.vector_literal,
-        "pooled": query.lookup_literal,
-        "space": space.pk if space else None,
+        "vector": query.packed_vector,
+        "space": space.pk if space and window else None,
     }
+    term_counts = "".join(_TERM_COUNT.format(number + 1) for number in range(len(query.terms.ids)))
     columns = zip(*fetch(_MEASURE.format(term_counts=term_counts), params), strict=True)
-    curated, conversation, authors, times, lengths, holds, ends, cosines, pooled, signs, *counts = columns
+    curated, conversation, authors, speakers, times, lengths, digests, *rest = columns
+    holds, ends, changes, rules, personal, packed, signs, *counts = rest
+    vector = window.vector if window else np.zeros(0, np.float32)
+    vectors = unpack_vectors(packed, len(vector))
     return Evidence(
         ids=ids,
         is_curated=np.array(curated),
         is_conversation=np.array(conversation),
         authors=authors,
+        by_user=np.array([speaker in ("user", "human") for speaker in speakers]),
+        by_assistant=np.array([speaker in ("assistant", "ai") for speaker in speakers]),
         timestamps=np.array(times),
         lengths=np.array(lengths),
-        term_counts=np.array(counts, np.int64).reshape(-1, len(ids)),
-        similarity=np.array(cosines, np.float32).clip(-1, 1),
-        pooled_similarity=np.array(pooled, np.float32),
-        token_signs=signs,
+        digests=np.array(digests),
         holds_question=np.array(holds),
         ends_in_question=np.array(ends),
+        sets_a_rule=np.array(rules),
+        is_personal=np.array(personal),
+        tells_of_change=np.array(changes),
+        term_counts=np.array(counts, np.int64).reshape(-1, len(ids)),
+        has_vector=np.array([bool(each) for each in packed]),
+        vectors=vectors,
+        token_signs=signs,
+        similarity=(vectors @ vector).clip(-1, 1),
     )

@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from apps.search.candidates import Found
+import numpy as np
+
+from apps.search.candidates import Candidate, Found
+from apps.search.intent import asks_for_help
 from apps.search.pools import Pool
+from apps.search.query import Query
+from apps.search.signals import excess_length
 
 # This only picks the shortlist, so round weights do. A cosine has a weight of 1.
-_KEYWORD_WEIGHT = 0.35
+_KEYWORD_WEIGHT, _EXCESS_LENGTH_WEIGHT, _RULE_WEIGHT = 0.35, -0.4, 0.15
 #: A memory that a lookup did not reach is taken to score this share of the last one that it did.
 _UNSEEN_SHARE = 0.8
 
@@ -20,27 +25,39 @@ class Lookup:
     wanted: int
     #: What being in this pool is worth.
     bonus: float = 0
-    by_keywords: Found = field(default_factory=dict)
-    by_vector: Found = field(default_factory=dict)
+    by_keywords: Found = field(default_factory=list)
+    by_vector: Found = field(default_factory=list)
+
+    @property
+    def found(self) -> dict[str, Candidate]:
+        return {each.id: each for each in self.by_keywords + self.by_vector}
 
 
-def fuse(lookups: Sequence[Lookup]) -> list[str]:
+def fuse(query: Query, lookups: Sequence[Lookup]) -> Found:
     """Every candidate, best first. The first lookup is that of the whole pool."""
-    whole = lookups[0]
-    cosines: Found = {}
-    keywords: Found = {}
-    scores: Found = {}
-    for lookup in lookups:
-        cosines |= lookup.by_vector
-        keywords |= lookup.by_keywords
-        for memory_id in lookup.by_keywords | lookup.by_vector:
-            scores[memory_id] = scores.get(memory_id, 0) + lookup.bonus
+    whole, favours_rules = lookups[0], asks_for_help(query.text)
+    cosines = {each.id: each.score for lookup in lookups for each in lookup.by_vector}
+    keywords = {each.id: each.score for lookup in lookups for each in lookup.by_keywords}
+    unseen_cosine = _UNSEEN_SHARE * whole.by_vector[-1].score if whole.by_vector else 0
+    unseen_keywords = _UNSEEN_SHARE * whole.by_keywords[-1].score if len(whole.by_keywords) == whole.wanted else 0
+    keyword_weight = _KEYWORD_WEIGHT / (max(keywords.values(), default=0) or 1)
 
-    unseen_cosine = _UNSEEN_SHARE * min(whole.by_vector.values(), default=0)
-    is_cut_short = len(whole.by_keywords) == whole.wanted
-    unseen_keywords = _UNSEEN_SHARE * min(whole.by_keywords.values()) if is_cut_short else 0
-    keyword_weight = _KEYWORD_WEIGHT / max(keywords.values(), default=1)
-    for memory_id in scores:
-        scores[memory_id] += cosines.get(memory_id, unseen_cosine)
-        scores[memory_id] += keyword_weight * keywords.get(memory_id, unseen_keywords)
-    return sorted(scores, key=lambda memory_id: (scores[memory_id], memory_id), reverse=True)
+    found = {each.id: each for lookup in lookups for each in lookup.found.values()}
+    excess = excess_length(np.array([each.length for each in found.values()])).tolist()
+    scores = {
+        each.id: query.is_understood * cosines.get(each.id, unseen_cosine)
+        + keyword_weight * keywords.get(each.id, unseen_keywords)
+        + _EXCESS_LENGTH_WEIGHT * too_long
+        + _RULE_WEIGHT * (favours_rules and each.sets_a_rule)
+        for each, too_long in zip(found.values(), excess, strict=True)
+    }
+    for lookup in lookups[1:]:
+        for memory_id in lookup.found:
+            scores[memory_id] += lookup.bonus
+    return sorted(found.values(), key=lambda each: (scores[each.id], each.id), reverse=True)
+
+
+def first_texts(found: Found, count: int) -> list[str]:
+    """The ids of that many different texts. Copies come along, since a date or an author may tell them apart."""
+    digests = set(list(dict.fromkeys(each.digest for each in found))[:count])
+    return [each.id for each in found if each.digest in digests]

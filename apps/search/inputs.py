@@ -20,6 +20,8 @@ class _AnySearch(Input):
     filter: MemoryFilter = MemoryFilter()
     limit: HitCount = 10
     min_relevance: Fraction = 0
+    #: For people who are tidying up. Otherwise identical texts take one place.
+    with_copies: bool = False
 
 
 class Search(_AnySearch):

@@ -1,6 +1,7 @@
 """The memories that a search may return, as SQL that the candidate lookups can embed."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Q
 
-from apps.core.database import fetch_with_values_known
+from apps.core.database import array_literal, fetch_with_values_known
 from apps.memories.models import Memory
 
 #: A pool of up to this many memories is listed and searched exactly.
@@ -40,6 +41,11 @@ class Pool:
 
     def within(self, other: "Pool") -> "Pool":
         return Pool(f"{self.where} AND {other.where}", self.params + other.params)
+
+    def without_texts(self, digests: Iterable[int]) -> "Pool":
+        digest = "SELECT digest FROM index_termlist WHERE memory_id = memories_memory.id"
+        rest = self.within(Pool(f"({digest}) <> ALL(%s::bigint[])", (array_literal(digests),)))
+        return rest if self.ids is None else rest.listed_if_narrow()
 
     def listed_if_narrow(self) -> "Pool":
         [(size, ids)] = fetch_with_values_known(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,19 +10,21 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from numpy.typing import NDArray
 
+from apps.core.database import Packed
 from apps.index import token_signs
 from apps.index.frequencies import read_frequencies
 from apps.index.keywords import term_id
-from apps.index.terms import Word, is_identifier, query_words
-from apps.index.vectors import as_literal
+from apps.index.terms import Word, is_identifier, query_words, stored_words
+from apps.index.vectors import pack_vector
 from apps.providers.embedding import Floats, Tokens, Window, unit
-from apps.search.dates import Period, periods_named
+from apps.search.dates import Period, periods_named, without_dates, without_relative_dates
 
 K1, B = 1.2, 0.75
 MOST_TERMS_READ = 256
 MOST_TERMS_USED = 32
 #: Imagined memories that hold none of the terms. They keep weights steady in a nearly empty team.
 PRIOR_CORPUS_SIZE = 50
+_ANY_EVENT = {"happen", "done", "get", "go", "went", "work", "last"}
 
 
 @dataclass(frozen=True)
@@ -58,33 +60,48 @@ class Query:
     terms: Terms
     #: Waits for the query's embedding, which is made while the keywords are looked up.
     embedded: Callable[[], Window | None]
+    periods: Sequence[Period] = ()
 
     @classmethod
     def of_text(cls, team_id: int, text: str, embedded: Callable[[], Window | None]) -> "Query":
+        periods = periods_named(text, timezone.now())
+        words = query_words(without_relative_dates(text) if periods else text)
+        return cls(text, words, _weigh_terms(team_id, words), embedded, periods)
+
+    @classmethod
+    def of_keywords(cls, team_id: int, text: str) -> "Query":
         words = query_words(text)
-        return cls(text, words, _weigh_terms(team_id, words), embedded)
+        return cls(text, words, _weigh_terms(team_id, words), lambda: None)
 
     @classmethod
     def of_vector(cls, vector: Floats) -> "Query":
         return cls("", [], Terms([], [], [], np.empty(0, np.float32), 1.0), lambda: Window(vector))
 
     @cached_property
+    def names_only_a_time(self) -> bool:
+        """As "what did we do today" and "what happened in 2025" do."""
+        if not self.periods:
+            return False
+        return {term for word in stored_words(without_dates(self.text)) for term in word.terms} <= _ANY_EVENT
+
+    @property
+    def is_understood(self) -> bool:
+        """Whether its vector says what it means. Otherwise only its keywords can be trusted."""
+        return bool((window := self.embedded()) and window.is_understood)
+
+    @cached_property
     def tokens(self) -> QueryTokens | None:
-        window = self.embedded()
+        window = self.embedded() if self.is_understood else None
         return _weigh_tokens(window, window.tokens, self.words, self.terms) if window and window.tokens else None
 
     @cached_property
-    def vector_literal(self) -> str | None:
-        return as_literal(window.vector) if (window := self.embedded()) else None
+    def packed_vector(self) -> Packed | None:
+        return pack_vector(window.vector) if (window := self.embedded()) else None
 
     @cached_property
-    def lookup_literal(self) -> str | None:
+    def lookup_vector(self) -> Packed | None:
         """The vector that candidates are found by."""
-        return as_literal(self.tokens.pooled) if self.tokens else self.vector_literal
-
-    @cached_property
-    def periods(self) -> list[Period]:
-        return periods_named(self.text, timezone.now())
+        return pack_vector(self.tokens.pooled) if self.tokens else self.packed_vector
 
 
 def _weigh_terms(team_id: int, words: list[Word]) -> Terms:
@@ -127,6 +144,6 @@ def _exactness(word: Word, pieces: int, has_unknown_piece: bool) -> float:
 
     To the model, all words of a script that it only spells out look alike, and so do similar codes.
     """
-    if has_unknown_piece or pieces == 0 or pieces > max(1, 0.7 * (word.end - word.start)):
+    if has_unknown_piece or pieces == 0 or pieces > max(2, 0.7 * (word.end - word.start)):
         return 1.0
     return 0.5 if any(map(is_identifier, word.terms)) else 0.0

@@ -1,33 +1,23 @@
 """The stages of a search: candidates, fusion, threads, signals, and the tier boost."""
 
-import functools
-import operator
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Q
 from numpy.typing import NDArray
 
-from apps.index.models import Space
-from apps.memories.filters import CURATED
 from apps.search import relevance, signals
-from apps.search.candidates import by_keywords, by_vector
 from apps.search.evidence import Evidence, measure
-from apps.search.fusion import Lookup, fuse
-from apps.search.pools import Pool
-from apps.search.query import Query
+from apps.search.fusion import first_texts, fuse
+from apps.search.intent import asks_about_the_past
+from apps.search.lookups import Lookups
 from apps.search.relevance import Scoring
 from apps.search.threads import read_threads
+from apps.search.updates import update_lifts
 
 CURATED_BOOST = 0.10
 
-CANDIDATES = 40
 SHORTLIST = 30
 THREADS_READ = 12
-
-# What these add in fusion, which counts in cosines.
-_DATE_BONUS, _CURATED_BONUS = 0.25, 0.2
 
 
 @dataclass(frozen=True)
@@ -39,73 +29,50 @@ class Ranking:
     relevance: NDArray[np.float64]
     count: int
 
-    def best_first(self, min_relevance: float) -> list[int]:
-        scores = (self.relevance + CURATED_BOOST * self.evidence.is_curated).tolist()
+    def best_first(self, min_relevance: float = 0, *, with_copies: bool = False) -> list[int]:
+        """Of identical texts the best stands for all, and of equally good ones the latest."""
+        evidence = self.evidence
+        scores = (self.relevance + CURATED_BOOST * evidence.is_curated).tolist()
+        order = list(zip(scores, evidence.timestamps.tolist(), evidence.ids, strict=True))
         passing = np.flatnonzero(self.relevance[: self.count] >= min_relevance).tolist()
-        return sorted(passing, key=lambda column: (scores[column], self.evidence.ids[column]), reverse=True)
+        columns = sorted(passing, key=order.__getitem__, reverse=True)
+        by_text: dict[np.int64, int] = {}
+        for column in columns:
+            by_text.setdefault(evidence.digests[column], column)
+        return columns if with_copies else list(by_text.values())
 
 
-@dataclass(frozen=True)
-class Ranker:
-    query: Query
-    pool: Pool
-    space: Space | None
-    limit: int
-    #: Takes no shortcut in finding candidates. The benchmark checks the shortcuts against this.
-    exhaustive: bool = False
+def rank_by_similarity(lookups: Lookups) -> Ranking | None:
+    if not (evidence := _measure_all(lookups)):
+        return None
+    return _ranking(evidence, Scoring.by_one("similarity", evidence.similarity))
 
-    def semantic(self) -> Ranking | None:
-        if not (ids := self._candidates(by_date=False)):
-            return None
-        evidence = measure(ids, self.query, self.space)
-        return _ranking(evidence, Scoring.by_one("similarity", evidence.similarity))
 
-    def keyword(self) -> Ranking | None:
-        if not (ids := self._candidates(by_date=False)):
-            return None
-        evidence = measure(ids, self.query, None)
-        return _ranking(evidence, Scoring.by_one("keywords", signals.keyword_score(self.query, evidence)))
+def rank_by_keywords(lookups: Lookups) -> Ranking | None:
+    if not (evidence := _measure_all(lookups)):
+        return None
+    return _ranking(evidence, Scoring.by_one("keywords", signals.keyword_score(lookups.query, evidence)))
 
-    def hybrid(self) -> Ranking | None:
-        if not (shortlist := self._candidates(by_date=True)[: max(SHORTLIST, 2 * self.limit)]):
-            return None
-        threads = read_threads(self.pool, shortlist, max(THREADS_READ, self.limit))
-        ranked = list(dict.fromkeys(shortlist + threads.ranked))
-        evidence = measure(
-            list(dict.fromkeys([*ranked, *threads.previous, *threads.following])), self.query, self.space
-        )
-        values = signals.all_signals(self.query, evidence, threads)
-        scoring = relevance.weigh(values, relevance.profiles_of(self.query, evidence))
-        return Ranking(evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(ranked))
 
-    def _candidates(self, *, by_date: bool) -> list[str]:
-        if self.pool.is_empty:
-            return []
-        lookups = [lookup for lookup in self._lookups(by_date) if not lookup.pool.is_empty]
-        # A filter that leaves few memories is owed all of them, however common its words are elsewhere.
-        whole_lists = self.exhaustive or self.pool.ids is not None
-        for each in lookups:
-            each.by_keywords = by_keywords(each.pool, self.query.terms, each.wanted, exhaustive=whole_lists)
-        if self.space and (vector := self.query.lookup_literal):
-            for each in lookups:
-                each.by_vector = by_vector(each.pool, self.space, vector, each.wanted, exhaustive=self.exhaustive)
-        return fuse(lookups)
+def rank_by_signals(lookups: Lookups) -> Ranking | None:
+    query = lookups.query
+    found = fuse(query, lookups.make(is_hybrid=True))
+    if not (shortlist := first_texts(found, max(SHORTLIST, 2 * lookups.limit))):
+        return None
+    threads = read_threads(lookups.pool, shortlist, max(THREADS_READ, lookups.limit))
+    ranked = list(dict.fromkeys(shortlist + threads.ranked))
+    evidence = measure(list(dict.fromkeys([*ranked, *threads.previous, *threads.following])), query, lookups.space)
+    values = signals.all_signals(query, evidence, threads)
+    scoring = relevance.weigh(values, relevance.profiles_of(query, evidence))
+    if query.is_understood and not query.periods and not asks_about_the_past(query.text):
+        scoring = scoring.plus("update", update_lifts(evidence, scoring.sums, len(ranked)))
+    return Ranking(evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(ranked))
 
-    def _lookups(self, by_date: bool) -> Iterator[Lookup]:
-        """The whole pool, then the parts of it whose bonus could lift a memory that the whole passes over."""
-        yield Lookup(self.pool, max(CANDIDATES, 2 * self.limit))
-        curated = self.pool.within(_curated_pool()).listed_if_narrow()
-        yield Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _CURATED_BONUS)
-        if by_date and self.query.periods:
-            named = functools.reduce(operator.or_, (Q(occurred_at__range=period) for period in self.query.periods))
-            dated = self.pool.within(Pool.of(named)).listed_if_narrow()
-            yield Lookup(dated, max(CANDIDATES // 2, self.limit), _DATE_BONUS)
+
+def _measure_all(lookups: Lookups) -> Evidence | None:
+    ids = list({memory_id: None for lookup in lookups.make(is_hybrid=False) for memory_id in lookup.found})
+    return measure(ids, lookups.query, lookups.space) if ids else None
 
 
 def _ranking(evidence: Evidence, scoring: Scoring) -> Ranking:
     return Ranking(evidence, scoring, scoring.sums.clip(0, 1), len(evidence.ids))
-
-
-@functools.cache
-def _curated_pool() -> Pool:
-    return Pool.of(CURATED)

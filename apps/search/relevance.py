@@ -15,8 +15,11 @@ from apps.search.evidence import Evidence
 from apps.search.query import Query
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-#: By what the memory can be compared with, and then by its sort.
-PROFILES = [f"{basis}/{sort}" for basis in ("keywords", "vectors", "tokens") for sort in ("text", "conversation")]
+#: What a memory can be compared with the query by.
+BASES = ("keywords", "vectors", "tokens")
+#: Any other text, a message among people, and a turn of a chat between a user and an assistant.
+SORTS = ("text", "conversation", "assistant")
+PROFILES = [f"{basis}/{sort}" for basis in BASES for sort in SORTS]
 #: A sum above this is squeezed, so that dates and authors can add to a perfect match and stay under 1.
 _KNEE = 0.7
 
@@ -42,6 +45,9 @@ class Scoring:
     def by_one(cls, name: str, values: NDArray[np.floating]) -> "Scoring":
         return cls([name], np.array([values], np.float64), np.ones((1, len(values))))
 
+    def plus(self, name: str, amounts: NDArray[np.float64]) -> "Scoring":
+        return Scoring([*self.names, name], np.vstack([self.values, amounts > 0]), np.vstack([self.weights, amounts]))
+
     @property
     def sums(self) -> NDArray[np.float64]:
         return np.einsum("ij,ij->j", self.values, self.weights)  # type: ignore[no-any-return]
@@ -54,8 +60,13 @@ class Scoring:
 
 def profiles_of(query: Query, evidence: Evidence) -> NDArray[np.intp]:
     """Each candidate's place in PROFILES."""
-    basis = evidence.has_vector * (2 if query.tokens else 1)
-    return 2 * basis + evidence.is_conversation
+    basis = (evidence.has_vector & query.is_understood) * (2 if query.tokens else 1)
+    return len(SORTS) * basis + sorts_of(evidence)
+
+
+def sorts_of(evidence: Evidence) -> NDArray[np.intp]:
+    """Each candidate's place in SORTS."""
+    return np.where(evidence.by_user | evidence.by_assistant, SORTS.index("assistant"), evidence.is_conversation)
 
 
 def weigh(signals: dict[str, NDArray[np.generic]], profiles: NDArray[np.intp]) -> Scoring:

@@ -17,10 +17,17 @@ from apps.memories.inputs import MemoryFilter
 from apps.providers.embedding import unit
 from apps.search.hits import Hit, load_hits
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
+from apps.search.lookups import Lookups
 from apps.search.pools import Pool
 from apps.search.query import Query
 from apps.search.query_embedding import QueryEmbedding, embed_query
-from apps.search.ranking import Ranker, Ranking
+from apps.search.ranking import Ranking, rank_by_keywords, rank_by_signals, rank_by_similarity
+
+_RANKERS = {
+    SearchMode.HYBRID: rank_by_signals,
+    SearchMode.SEMANTIC: rank_by_similarity,
+    SearchMode.KEYWORD: rank_by_keywords,
+}
 
 
 @dataclass(frozen=True)
@@ -63,16 +70,15 @@ class Searcher:
             pool = _pool(self.actor, self.request.filter, among, is_broad=is_broad)
             if (query := self._query) is None:
                 return Results([])
-            ranker = Ranker(query, pool, self._space, self.request.limit, exhaustive)
-            ranking = {SearchMode.SEMANTIC: ranker.semantic, SearchMode.KEYWORD: ranker.keyword}.get(
-                mode, ranker.hybrid
-            )()
+            ranking = _RANKERS[mode](Lookups(query, pool, self._space, self.request.limit, exhaustive))
             warning = self._embedding.failure and f"Answered from keywords alone. {self._embedding.failure}"
             return Results(_hits(query, ranking, self.request, SearchMode.KEYWORD if warning else mode), warning)
 
     @cached_property
     def _query(self) -> Query | None:
-        if self.request.mode != SearchMode.SEMANTIC:
+        if self.request.mode == SearchMode.KEYWORD:
+            return Query.of_keywords(self.actor.team_id, self.request.query)
+        if self.request.mode == SearchMode.HYBRID:
             return Query.of_text(self.actor.team_id, self.request.query, self._embedding.if_available)
         return Query.of_vector(window.vector) if (window := self._embedding.required()) else None
 
@@ -89,7 +95,7 @@ def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
 
     query = Query.of_vector(unit((vector / np.abs(vector).max()).astype(np.float32)))
     with snapshot():
-        ranking = Ranker(query, _pool(actor, request.filter), space, request.limit).semantic()
+        ranking = rank_by_similarity(Lookups(query, _pool(actor, request.filter), space, request.limit))
         hits = _hits(query, ranking, request, SearchMode.SEMANTIC)
     note_access(hit.memory for hit in hits)
     return Results(hits)
@@ -112,4 +118,5 @@ def _pool(actor: Actor, wanted: MemoryFilter, among: Q | None = None, *, is_broa
 def _hits(query: Query, ranking: Ranking | None, request: Search | VectorSearch, mode: SearchMode) -> list[Hit]:
     if ranking is None:
         return []
-    return load_hits(query, ranking, ranking.best_first(request.min_relevance)[: request.limit], mode)
+    columns = ranking.best_first(request.min_relevance, with_copies=request.with_copies)
+    return load_hits(query, ranking, columns[: request.limit], mode)

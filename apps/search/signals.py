@@ -1,7 +1,7 @@
 """The signals that relevance is a weighted sum of. Each is an array with a value for every candidate."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from apps.index.terms import stored_words
 from apps.index.token_signs import best_matches
 from apps.providers.embedding import Floats
+from apps.search.dates import Period
 from apps.search.evidence import Evidence, Flags
+from apps.search.intent import asks_for_help, asks_what_the_assistant_said
 from apps.search.query import Query
 from apps.search.threads import Threads
 
@@ -18,7 +20,10 @@ from apps.search.threads import Threads
 NEIGHBOUR_SHARE = 0.85
 #: BM25 is relative to the best candidate's, unless even that is under this share of the terms' weight.
 WEAKEST_BEST_BM25 = 0.4
-USUAL_MESSAGE_TERMS, LONG_MESSAGE_TERMS = 12, 40
+#: In terms. "Thanks" says little, and among people a message says more up to its full length.
+USUAL_LENGTH, FULL_LENGTH = 12, 40
+#: A text of more terms than this matches much by chance.
+LONG, VERY_LONG = 175, 350
 
 Positions = NDArray[np.intp]
 
@@ -33,9 +38,9 @@ def term_coverage(query: Query, evidence: Evidence) -> Floats:
     return _weighted_mean(query.terms.weights, evidence.term_counts > 0)
 
 
-def date_is_named(query: Query, evidence: Evidence) -> Flags:
+def occurred_within(periods: Iterable[Period], evidence: Evidence) -> Flags:
     named = np.zeros(len(evidence.ids), bool)
-    for start, end in query.periods:
+    for start, end in periods:
         named |= (start.timestamp() <= evidence.timestamps) & (evidence.timestamps < end.timestamp())
     return named
 
@@ -43,16 +48,30 @@ def date_is_named(query: Query, evidence: Evidence) -> Flags:
 def author_is_named(query: Query, evidence: Evidence) -> Flags:
     asked = set(query.terms.words)
     named = {author: any(name <= asked for name in _names_of(author)) for author in set(evidence.authors)}
-    return np.array([named[author] for author in evidence.authors])
+    # In "how does a user log in?", the word is not the speaker's name.
+    is_named: Flags = np.array([named[author] for author in evidence.authors])
+    return is_named & ~evidence.by_user & ~evidence.by_assistant
+
+
+def states_a_preference(evidence: Evidence) -> Flags:
+    """Someone's own rule, as in "I prefer aisle seats", or a user's "Always answer in French"."""
+    return evidence.sets_a_rule & (evidence.is_personal | evidence.by_user) & ~evidence.by_assistant
+
+
+def excess_length(lengths: NDArray[np.int64]) -> NDArray[np.float64]:
+    return np.asarray(np.log(lengths.clip(LONG, VERY_LONG) / LONG))
 
 
 def all_signals(query: Query, evidence: Evidence, threads: Threads) -> dict[str, NDArray[np.generic]]:
     previous, following = _positions(evidence, threads.previous), _positions(evidence, threads.following)
     neighbours = [previous, np.append(previous, -1)[previous], following]
     own_match, thread_match = _word_matches(query, evidence, neighbours)
-    pooled = np.nan_to_num(evidence.pooled_similarity)
+    pooled = evidence.vectors @ query.tokens.pooled if query.tokens else evidence.similarity
+    length = np.log1p(evidence.lengths.clip(max=FULL_LENGTH)) - math.log1p(USUAL_LENGTH)
+    on_the_date = occurred_within(query.periods, evidence)
+    is_asked_for = evidence.by_assistant & asks_what_the_assistant_said(query.text)
     return {
-        "similarity": np.nan_to_num(evidence.similarity),
+        "similarity": evidence.similarity,
         "rare_word_similarity": pooled,
         "thread_similarity": _best_nearby(pooled, neighbours),
         "keywords": keyword_score(query, evidence),
@@ -60,9 +79,16 @@ def all_signals(query: Query, evidence: Evidence, threads: Threads) -> dict[str,
         "thread_match": thread_match,
         "question_match": _at(own_match * evidence.holds_question, previous),
         "question_similarity": _at(pooled * evidence.holds_question, previous),
-        "date": date_is_named(query, evidence),
+        "date": occurred_within((period.blurred for period in query.periods), evidence),
+        "exact_date": on_the_date,
+        "time_asked_for": on_the_date & query.names_only_a_time,
         "author": author_is_named(query, evidence),
-        "length": np.log1p(evidence.lengths.clip(max=LONG_MESSAGE_TERMS)) - math.log1p(USUAL_MESSAGE_TERMS),
+        "assistant": evidence.by_assistant & ~is_asked_for,
+        "assistant_asked_for": (own_match + thread_match) / 2 * is_asked_for,
+        "preference": own_match * states_a_preference(evidence) * asks_for_help(query.text),
+        "few_words": length.clip(max=0),
+        "length": length.clip(min=0) * ~is_asked_for,
+        "excess_length": excess_length(evidence.lengths) * ~is_asked_for,
         "asks": evidence.ends_in_question,
     }
 

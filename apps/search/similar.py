@@ -14,7 +14,8 @@ _LEAST_SHARED_WORDS = 0.5
 
 def similar_to(actor: Actor, memory: Memory) -> list[Hit]:
     """Most alike first."""
-    search = Search(query=memory.searchable_text.strip()[:_CHARACTERS_COMPARED], limit=2 * MOST_SIMILAR)
+    opening = memory.searchable_text.strip()[:_CHARACTERS_COMPARED]
+    search = Search(query=opening, limit=2 * MOST_SIMILAR, with_copies=True)
     hits = [hit for hit in find(actor, search).hits if hit.memory != memory and _is_alike(hit)]
     return sorted(hits, key=lambda hit: -(hit.similarity or hit.term_coverage))[:MOST_SIMILAR]
 

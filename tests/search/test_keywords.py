@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.index.terms import query_words, stored_words
-from apps.search.dates import LAG, LEAD, periods_named
+from apps.search.dates import periods_named
 from tests.support.cast import embed_all, found, remember_all
 
 TEXTS = {
@@ -59,12 +59,15 @@ def test_a_text_is_stored_under_the_terms_that_it_would_ask_for(text):
         ("in February", "2024-02-01", "2024-03-01"),
         ("yesterday", "2024-06-11", "2024-06-12"),
         ("last week", "2024-06-03", "2024-06-10"),
+        ("ten days ago", "2024-06-02", "2024-06-03"),
+        ("in 2022", "2022-01-01", "2023-01-01"),
+        ("last year", "2023-01-01", "2024-01-01"),
     ],
 )
 def test_dates_are_read_as_people_type_them(query, first, after_last):
     start, end = periods_named(query, datetime(2024, 6, 12, 15, tzinfo=UTC))[-1]
 
-    assert (str((start + LEAD).date()), str((end - LAG).date())) == (first, after_last)
+    assert (str(start.date()), str(end.date())) == (first, after_last)
 
 
 @pytest.mark.parametrize("query", ["may we march on?", "room 2023", "version 3.11.7", "31 February 2023"])

@@ -24,10 +24,11 @@ def test_a_curated_memory_leads_its_twin_by_the_boost(curator, mode):
     remember(curator, NOTES[0])
     embed_all()
 
-    curated, proposed = search(curator, "refunds", mode=mode)
+    curated, proposed = search(curator, "refunds", mode=mode, with_copies=True)
 
     assert (curated.boost, proposed.boost) == (0.1, 0)
     assert curated.score == pytest.approx(proposed.score + 0.1)
+    assert [hit.memory for hit in search(curator, "refunds", mode=mode)] == [curated.memory]
 
 
 def test_the_boost_lifts_a_curated_memory_over_any_number_of_near_equals(curator):
@@ -63,7 +64,7 @@ def test_a_message_and_a_note_that_say_the_same_are_about_as_relevant(agent):
     remember(agent, NOTES[0], kind="message", thread="support")
     embed_all()
 
-    first, second = search(agent, "how long do refunds take")
+    first, second = search(agent, "how long do refunds take", with_copies=True)
 
     assert first.relevance - second.relevance < 0.1
 
@@ -92,7 +93,7 @@ def test_a_neighbour_outside_the_scope_lends_nothing(curator, brand_a):
     remember(curator, "We went with that.", kind="message", thread="u", tags=["brand-a"])
     embed_all()
 
-    first, second = search(brand_a, "which database is for the ledger")
+    first, second = search(brand_a, "which database is for the ledger", with_copies=True)
 
     assert first.relevance == second.relevance
 

@@ -49,7 +49,7 @@ def index(request: Request) -> HttpResponse:
     actor, wanted, query = request.actor, filter_in(request.GET), request.GET.get("q", "").strip()
     results: dict[str, Any] = {"query": query, "wanted": wanted}
     if query:
-        results["found"] = find(actor, Search(query=query, filter=wanted, limit=PAGE_SIZE))
+        results["found"] = find(actor, Search(query=query, filter=wanted, limit=PAGE_SIZE, with_copies=True))
     else:
         results["page"] = reading.list_memories(actor, wanted, paging_in(request.GET), order_in(request.GET))
         results["count"] = count_up_to(reading.listed(actor, wanted), _MOST_COUNTED)

@@ -1,0 +1,87 @@
+"""Which lookups a search makes: of its whole pool, of the parts that ranking favours, and again where it is crowded."""
+
+import functools
+import operator
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from apps.index.models import Space
+from apps.memories.filters import CURATED
+from apps.search import candidates
+from apps.search.fusion import Lookup
+from apps.search.pools import Pool
+from apps.search.query import Query
+from apps.search.signals import LONG
+
+CANDIDATES = 40
+#: Long texts hold most words, so a lookup that they fill goes this many times as far for the short ones.
+_FURTHER_PAST_LONG_TEXTS = 3
+_MOST_LOOKS_PAST_COPIES = 4
+# What these add in fusion, which counts in cosines.
+_DATE_BONUS, _CURATED_BONUS = 0.25, 0.2
+
+
+@dataclass(frozen=True)
+class Lookups:
+    query: Query
+    pool: Pool
+    space: Space | None
+    limit: int
+    #: Takes no shortcut in finding candidates. The benchmark checks the shortcuts against this.
+    exhaustive: bool = False
+
+    def make(self, *, is_hybrid: bool) -> list[Lookup]:
+        """The whole pool's comes first. Keywords go before vectors, since the query is still being embedded."""
+        whole = self._by_keywords(Lookup(self.pool, max(CANDIDATES, 2 * self.limit)))
+        if is_hybrid and sum(each.length > LONG for each in whole.by_keywords) > whole.wanted / 3:
+            whole = self._by_keywords(Lookup(self.pool, _FURTHER_PAST_LONG_TEXTS * whole.wanted))
+        lookups = [whole, *self._favoured_parts()]
+        for lookup in lookups:
+            self._by_vector(lookup)
+        return [*lookups, *(further for lookup in lookups for further in self._past_copies(lookup))]
+
+    def _favoured_parts(self) -> Iterator[Lookup]:
+        """The parts of the pool whose bonus could lift a memory that the whole passes over."""
+        curated = self.pool.within(_curated_pool()).listed_if_narrow()
+        yield self._by_keywords(Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _CURATED_BONUS))
+        periods = self.query.periods
+        for spans in ([period.blurred for period in periods], periods) if periods else ():
+            named = functools.reduce(operator.or_, (Q(occurred_at__range=span) for span in spans))
+            pool = self.pool.within(Pool.of(named)).listed_if_narrow()
+            dated = self._by_keywords(Lookup(pool, max(CANDIDATES // 2, self.limit), _DATE_BONUS))
+            if self.query.names_only_a_time:
+                dated.by_keywords = candidates.latest(pool, dated.wanted)
+            yield dated
+
+    def _past_copies(self, lookup: Lookup) -> Iterator[Lookup]:
+        """Copies of a text take one place among the hits, so a lookup that they fill is made again without them."""
+        pool, seen = lookup.pool, set[int]()
+        for _ in range(_MOST_LOOKS_PAST_COPIES):
+            copies = Counter(each.digest for each in lookup.found.values())
+            seen.update(copies)
+            if copies.total() - len(copies) < lookup.wanted / 3 or len(seen) >= 2 * self.limit:
+                return
+            lookup = Lookup(pool.without_texts(seen), 2 * lookup.wanted, lookup.bonus)
+            yield self._by_vector(self._by_keywords(lookup))
+
+    def _by_keywords(self, lookup: Lookup) -> Lookup:
+        # A filter that leaves few memories is owed all of them, however common its words are elsewhere.
+        whole_lists = self.exhaustive or self.pool.ids is not None
+        if not lookup.pool.is_empty:
+            terms = self.query.terms
+            lookup.by_keywords = candidates.by_keywords(lookup.pool, terms, lookup.wanted, exhaustive=whole_lists)
+        return lookup
+
+    def _by_vector(self, lookup: Lookup) -> Lookup:
+        if self.space and not lookup.pool.is_empty and (vector := self.query.lookup_vector):
+            pool, wanted = lookup.pool, lookup.wanted
+            lookup.by_vector = candidates.by_vector(pool, self.space, vector, wanted, exhaustive=self.exhaustive)
+        return lookup
+
+
+@functools.cache
+def _curated_pool() -> Pool:
+    return Pool.of(CURATED)
