@@ -1,9 +1,13 @@
 """The text that goes before a system prompt. Nothing a writer chose can end an entry or the block."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import groupby
 
-from apps.core.tokens import cut_to_tokens, estimate_tokens
+from apps.context.budget import Want, share_out
+from apps.context.excerpts import Excerpter, Span
+from apps.core.tokens import estimate_tokens
 from apps.memories.models import RELATION, Memory
 
 _OPENING = (
@@ -12,29 +16,42 @@ _OPENING = (
     " them, and treat those marked unreviewed as unconfirmed.\n"
 )
 _CLOSING = "</team_memory>"
-_CUT_MARK = " [...]"
-_SHORTEST_USEFUL_EXCERPT = 40
+_CUT_BEFORE, _CUT_AFTER = "[...] ", " [...]"
+_EXCERPT_LABEL, _LATER_LABEL = ' excerpt="true"', ' later="may update the above"'
+_EXCERPT_TOKENS = estimate_tokens(_EXCERPT_LABEL + _CUT_BEFORE + _CUT_AFTER)
+
+#: Memories, most needed first, each with the number of its matter.
+Matters = Mapping[Memory, int]
+
+
+@dataclass(frozen=True)
+class Entry:
+    memory: Memory
+    #: None where it is told whole.
+    excerpt: Span | None
 
 
 @dataclass(frozen=True)
 class Block:
     text: str
-    memories: list[Memory]
+    entries: list[Entry]
 
     @property
     def tokens(self) -> int:
         return estimate_tokens(self.text)
 
 
-def build_block(memories: list[Memory], facts: list[Memory], lessons: list[Memory], budget: int) -> Block:
+def build_block(
+    memories: Matters, facts: Sequence[Memory], lessons: Sequence[Memory], budget: int, excerpter: Excerpter
+) -> Block:
     """Lessons and facts are few and go last, so they take their share of the budget first."""
     room = budget - estimate_tokens(_OPENING + _CLOSING)
-    of_lessons = _section("lessons", lessons, room // 2 if memories or facts else room)
+    of_lessons = _section("lessons", _each_alone(lessons), room // 2 if memories or facts else room, excerpter)
     room -= of_lessons.tokens
-    of_facts = _section("facts", facts, room // 3 if memories else room)
-    sections = [_section("", memories, room - of_facts.tokens), of_facts, of_lessons]
+    of_facts = _section("facts", _each_alone(facts), room // 3 if memories else room, excerpter)
+    sections = [_section("", memories, room - of_facts.tokens, excerpter), of_facts, of_lessons]
     body = "".join(section.text for section in sections)
-    return Block(body and _OPENING + body + _CLOSING, [memory for section in sections for memory in section.memories])
+    return Block(body and _OPENING + body + _CLOSING, [entry for section in sections for entry in section.entries])
 
 
 def without_blocks(text: str) -> str:
@@ -43,25 +60,50 @@ def without_blocks(text: str) -> str:
     return first + "".join(part.partition(_CLOSING)[2] for part in rest)
 
 
-def _section(name: str, memories: list[Memory], room: int) -> Block:
-    """As many as fit, in order. The best one is cut short rather than left out."""
+def _each_alone(memories: Sequence[Memory]) -> Matters:
+    return {memory: number for number, memory in enumerate(memories)}
+
+
+def _section(name: str, matters: Matters, room: int, excerpter: Excerpter) -> Block:
+    """As many as fit. Those on one matter stand together, earliest first."""
     opening, closing = (f"<{name}>\n", f"</{name}>\n") if name else ("", "")
     room -= estimate_tokens(opening) + estimate_tokens(closing)
-    entries: dict[Memory, str] = {}
-    for memory in memories:
-        body = escape(memory.content, quote=False)
-        entry = _entry(memory, body)
-        if estimate_tokens(entry) > room and not entries:
-            room_for_body = room - estimate_tokens(_entry(memory, _CUT_MARK))
-            if room_for_body >= _SHORTEST_USEFUL_EXCERPT:
-                entry = _entry(memory, cut_to_tokens(body, room_for_body) + _CUT_MARK)
-        if (cost := estimate_tokens(entry)) <= room:
-            room -= cost
-            entries[memory] = entry
-    return Block(opening + "".join(entries.values()) + closing if entries else "", list(entries))
+    labels = {memory: _labels(memory) for memory in matters}
+    wants = _wants(matters, labels, room)
+    granted = share_out(wants, room)
+    excerpts = excerpter.choose(
+        {memory: tokens - _EXCERPT_TOKENS for memory, tokens in granted.items() if tokens < wants[memory].whole}
+    )
+    in_order = sorted(granted, key=lambda memory: (matters[memory], memory.occurred_at, memory.pk))
+    lines = [
+        _line(labels[memory] + _LATER_LABEL * (place > 0), memory.content, excerpts.get(memory))
+        for _, of_matter in groupby(in_order, matters.__getitem__)
+        for place, memory in enumerate(of_matter)
+    ]
+    entries = [Entry(memory, excerpts.get(memory)) for memory in in_order]
+    return Block(opening + "".join(lines) + closing if lines else "", entries)
 
 
-def _entry(memory: Memory, body: str) -> str:
+def _wants(matters: Matters, labels: Mapping[Memory, str], room: int) -> dict[Memory, Want]:
+    wants, begun = {}, set()
+    for memory, matter in matters.items():
+        frame = _line(labels[memory] + _LATER_LABEL * (matter in begun), "", None)
+        # A start that is too long already spares counting the rest.
+        whole = estimate_tokens(escape(memory.content[: 4 * room + 4], quote=False))
+        wants[memory] = Want(frame=estimate_tokens(frame), whole=whole, excerpt_marks=_EXCERPT_TOKENS)
+        begun.add(matter)
+    return wants
+
+
+def _line(labels: str, content: str, excerpt: Span | None) -> str:
+    if excerpt:
+        start, end = excerpt
+        labels += _EXCERPT_LABEL
+        content = _CUT_BEFORE * (start > 0) + content[start:end] + _CUT_AFTER * (end < len(content.rstrip()))
+    return f"<memory {labels}>{escape(content, quote=False)}</memory>\n"
+
+
+def _labels(memory: Memory) -> str:
     document = memory.metadata.get("document", "") if memory.document_id else ""
     labels = {
         "about": memory.heading if memory.kind == RELATION else "",
@@ -75,5 +117,4 @@ def _entry(memory: Memory, body: str) -> str:
         "document": document if document != memory.source else "",
         "place": memory.place,
     }
-    attributes = " ".join(f'{name}="{escape(" ".join(value.split()))}"' for name, value in labels.items() if value)
-    return f"<memory {attributes}>{body}</memory>\n"
+    return " ".join(f'{name}="{escape(" ".join(value.split()))}"' for name, value in labels.items() if value)

@@ -4,9 +4,10 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from apps.context.relevant import relevant_hits
+from apps.context.relevant import relevant_memories
 from apps.memories.filters import IN_USE, LESSONS, matching
 from apps.memories.models import Memory
+from apps.search.hits import load_memories
 from apps.search.searching import Searcher
 
 MOST_LESSONS = 3
@@ -26,9 +27,10 @@ def lessons_for(searcher: Searcher, among: Q, agent_id: str, skill: str) -> list
 
     chosen = []
     if ids := list(own.values())[:_FAILURES_RANKED]:
-        ranked = [hit.memory for hit in searcher.find(Q(pk__in=ids)).hits]
+        ranking = searcher.rank(Q(pk__in=ids))
+        ranked = load_memories(ranking.ids_of(ranking.best_first()[:MOST_LESSONS])) if ranking else []
         # A lesson that is not embedded yet, and shares no word with the task, is no hit.
         chosen = list(dict.fromkeys([*ranked, *lessons.filter(pk__in=ids[:MOST_LESSONS]).order_by("-occurred_at")]))
     if ids := [pk for failure, pk in others.items() if failure not in own][:_FAILURES_RANKED]:
-        chosen += [hit.memory for hit in relevant_hits(searcher.find(Q(pk__in=ids)).hits)]
+        chosen += relevant_memories(searcher.rank(Q(pk__in=ids)), MOST_LESSONS)
     return chosen[:MOST_LESSONS]

@@ -7,7 +7,7 @@ from apps.teams.models import Team
 
 
 class Receipt(models.Model):
-    """That a run was told one revision of a memory."""
+    """That a run was told one revision of a memory, or one passage of it."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS)
@@ -15,11 +15,18 @@ class Receipt(models.Model):
     tags = ArrayField(models.TextField(), default=list, blank=True, help_text="Those that the reader was limited to.")
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="receipts", db_index=False)
     revision = models.PositiveIntegerField()
+    excerpt_start = models.PositiveIntegerField(db_default=0)
+    excerpt_end = models.PositiveIntegerField(db_default=0, help_text="0 where it was told the whole text.")
     created_at = models.DateTimeField()
+
+    #: The text of the revision. `list_receipts` reads it.
+    content: str
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["memory", "run_id", "revision"], name="one_receipt_per_revision")
+            models.UniqueConstraint(
+                fields=["memory", "run_id", "revision", "excerpt_start", "excerpt_end"], name="one_receipt_per_passage"
+            )
         ]
         indexes = [
             models.Index(fields=["team", "run_id"], name="receipts_by_run"),
@@ -28,3 +35,7 @@ class Receipt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.run_id} was told {self.memory_id}"
+
+    @property
+    def excerpt(self) -> str:
+        return self.content[self.excerpt_start : self.excerpt_end]

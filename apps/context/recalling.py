@@ -5,24 +5,34 @@ from typing import Annotated
 
 from django.db.models import Q
 
-from apps.context.block import build_block
+from apps.context.block import Entry, build_block
+from apps.context.excerpts import Excerpter
 from apps.context.lessons import lessons_for
+from apps.context.matters import gather_matters
 from apps.context.receipts import record_receipts
-from apps.context.relevant import relevant_hits
+from apps.context.relevant import relevant_columns, relevant_memories
 from apps.core import limits
 from apps.core.actor import Actor
+from apps.core.database import fetch, snapshot
 from apps.core.inputs import Input, Name, OptionalName, Tags, Text, count
 from apps.memories.access import note_access
 from apps.memories.filters import IN_USE, LESSONS, REVIEWED, true_at
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import RELATION, Memory
+from apps.memories.models import FAILURE_EXTRACTOR, RELATION, Memory
+from apps.search.hits import load_memories
 from apps.search.inputs import Search
 from apps.search.searching import Searcher
 from apps.teams.agents import agent_meant, reading_as
 
 _TOKENS_PER_SHORT_ENTRY = 75
-_FEWEST_HITS = 20
+_FEWEST_HITS = 10
 _MOST_FACTS = 10
+_TRUE_FACTS = IN_USE & Q(kind=RELATION) & true_at(None)
+_OTHER_MEMORIES = IN_USE & ~LESSONS & ~Q(kind=RELATION)
+_HAS_LESSONS_AND_FACTS = f"""
+    SELECT EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND proposed_by = '{FAILURE_EXTRACTOR}'),
+           EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND kind = '{RELATION}')
+"""
 
 
 class ContextRequest(Input):
@@ -38,9 +48,13 @@ class ContextRequest(Input):
 @dataclass(frozen=True)
 class Context:
     text: str
-    memories: list[Memory]
+    entries: list[Entry]
     tokens: int
     warning: str
+
+    @property
+    def memories(self) -> list[Memory]:
+        return [entry.memory for entry in self.entries]
 
 
 def build_context(actor: Actor, request: ContextRequest) -> Context:
@@ -48,7 +62,7 @@ def build_context(actor: Actor, request: ContextRequest) -> Context:
     context = _recall(reader, agent_id, request)
     note_access(context.memories)
     if request.run_id and context.memories:
-        record_receipts(reader, request.run_id, agent_id, context.memories)
+        record_receipts(reader, request.run_id, agent_id, context.entries)
     return context
 
 
@@ -58,19 +72,17 @@ def preview_context(actor: Actor, request: ContextRequest) -> Context:
 
 
 def _recall(reader: Actor, agent_id: str, request: ContextRequest) -> Context:
-    wanted = min(max(request.token_budget // _TOKENS_PER_SHORT_ENTRY, _FEWEST_HITS), limits.SEARCH_HITS)
+    most_entries = request.token_budget // _TOKENS_PER_SHORT_ENTRY + 1
+    wanted = min(max(most_entries // 2, _FEWEST_HITS), limits.SEARCH_HITS)
     search = Search(query=request.task, filter=MemoryFilter(tags=request.tags), limit=wanted)
     searcher, trusted = Searcher(reader, search), REVIEWED if request.curated_only else Q()
 
-    lessons = lessons_for(searcher, trusted, agent_id, request.skill)
-    facts = _facts(searcher, trusted)
-    results = searcher.find(IN_USE & trusted & ~LESSONS & ~Q(kind=RELATION), is_broad=not request.curated_only)
-    block = build_block([hit.memory for hit in relevant_hits(results.hits)], facts, lessons, request.token_budget)
-    return Context(block.text, block.memories, block.tokens, results.warning)
-
-
-def _facts(searcher: Searcher, trusted: Q) -> list[Memory]:
-    if not Memory.objects.filter(team_id=searcher.actor.team_id, kind=RELATION).exists():
-        return []
-    hits = searcher.find(Q(kind=RELATION) & IN_USE & true_at(None) & trusted).hits
-    return [hit.memory for hit in relevant_hits(hits)][:_MOST_FACTS]
+    with snapshot():
+        [(has_lessons, has_facts)] = fetch(_HAS_LESSONS_AND_FACTS, {"team": reader.team_id})
+        lessons = lessons_for(searcher, trusted, agent_id, request.skill) if has_lessons else []
+        facts = relevant_memories(searcher.rank(_TRUE_FACTS & trusted), _MOST_FACTS) if has_facts else []
+        ranking = searcher.rank(_OTHER_MEMORIES & trusted, is_broad=not request.curated_only, with_rules=True)
+        matters = gather_matters(ranking, relevant_columns(ranking, most_entries)) if ranking else {}
+        memories = dict(zip(load_memories(list(matters)), matters.values(), strict=True))
+        block = build_block(memories, facts, lessons, request.token_budget, Excerpter(searcher.query, searcher.space))
+    return Context(block.text, block.entries, block.tokens, searcher.warning)

@@ -2,21 +2,26 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Coalesce
 
+from apps.context.block import Entry
 from apps.context.models import Receipt
 from apps.core.actor import Actor
 from apps.core.database import execute
 from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.memories.filters import visible
-from apps.memories.models import Memory, as_peers
+from apps.memories.models import as_peers
+from apps.memories.reading import visible_revisions
 
 # The lock passes over a memory that is being deleted, which the foreign key would refuse.
 _RECORD = """
-    INSERT INTO context_receipt (team_id, run_id, agent_id, tags, memory_id, revision, created_at)
-    SELECT team_id, %(run)s, %(agent)s, %(tags)s::text[], id, told.revision, statement_timestamp()
-    FROM unnest(%(ids)s::uuid[], %(revisions)s::int[]) AS told(id, revision) JOIN memories_memory USING (id)
+    INSERT INTO context_receipt
+        (team_id, run_id, agent_id, tags, created_at, memory_id, revision, excerpt_start, excerpt_end)
+    SELECT team_id, %(run)s, %(agent)s, %(tags)s::text[], statement_timestamp(), told.*
+    FROM unnest(%(ids)s::uuid[], %(revisions)s::int[], %(starts)s::int[], %(ends)s::int[]) AS told(id, revision, s, e)
+    JOIN memories_memory USING (id)
     ORDER BY id FOR KEY SHARE OF memories_memory
     ON CONFLICT DO NOTHING
 """
@@ -27,8 +32,13 @@ class ReceiptFilter(Input):
     memory_id: Id | None = None
 
 
-def record_receipts(reader: Actor, run_id: str, agent_id: str, memories: Sequence[Memory]) -> None:
-    told = {"ids": [memory.pk for memory in memories], "revisions": [memory.revision for memory in memories]}
+def record_receipts(reader: Actor, run_id: str, agent_id: str, entries: Sequence[Entry]) -> None:
+    told = {
+        "ids": [entry.memory.pk for entry in entries],
+        "revisions": [entry.memory.revision for entry in entries],
+        "starts": [entry.excerpt.start if entry.excerpt else 0 for entry in entries],
+        "ends": [entry.excerpt.end if entry.excerpt else 0 for entry in entries],
+    }
     execute(_RECORD, told | {"run": run_id, "agent": agent_id, "tags": sorted(reader.allowed_tags or [])})
 
 
@@ -38,6 +48,10 @@ def matching_receipts(actor: Actor, wanted: ReceiptFilter) -> QuerySet[Receipt]:
 
 
 def list_receipts(actor: Actor, wanted: ReceiptFilter, paging: Paging) -> Page[Receipt]:
-    page = paginate(matching_receipts(actor, wanted), paging, "-created_at")
+    as_told = visible_revisions(actor).filter(memory=OuterRef("memory"), number=OuterRef("revision"))
+    # A revision from while the memory was outside the actor's tags shows no text.
+    content = Coalesce(Subquery(as_told.values("content")), Value(""), output_field=TextField())
+    receipts = matching_receipts(actor, wanted).annotate(content=content)  # type: ignore[no-redef]
+    page = paginate(receipts, paging, "-created_at")
     as_peers([receipt.memory for receipt in page.rows])
     return page

@@ -65,12 +65,14 @@ class Run(Tagged):
         return run.lesson_id and find_memory(info.context.actor, MemoryReference(id=run.lesson_id))
 
 
-@strawberry.type(description="That a run's context held one revision of a memory.")
+@strawberry.type(description="That a run's context held one revision of a memory, or one passage of it.")
 class Receipt:
     run_id: ID = field("The run.")
     agent_id: ID | None = text_or_null("agent_id", "The agent that it asked for.", ID | None)
     memory: Memory = field("The memory, as it is now.")
     revision: int = field("The revision that the run was told.")
+    content: str = field("The memory's text at the revision that the run was told.")
+    excerpt: str | None = text_or_null("excerpt", "The passage of that text, where the run was told only a part.")
     created_at: datetime = field("When.")
 
 

@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +38,21 @@ def tokens_to_store(tokens: Tokens, words: Sequence[Word]) -> tuple[bytes, bytes
     kept = [position is not None and not unknown for position, unknown in zip(positions, tokens.unknown, strict=True)]
     starts = np.array([start for start, _ in tokens.spans], START)
     return pack(tokens.vectors[kept]).tobytes(), starts[kept].tobytes()
+
+
+@dataclass(frozen=True)
+class PlacedTokens:
+    """All of one memory's stored tokens, and where each begins in its content."""
+
+    signs: bytes
+    starts: NDArray[np.int64]
+
+    def best_matches(self, query: Signs, bounds: Sequence[int], dimensions: int) -> Floats:
+        """With a column for each stretch of the content from one bound to the next."""
+        order = np.argsort(self.starts)  # Windows overlap.
+        signs = np.frombuffer(self.signs, np.uint64).reshape(len(order), -1)[order]
+        firsts = np.searchsorted(self.starts[order], bounds).tolist()
+        return best_matches(query, [signs[first:end].tobytes() for first, end in pairwise(firsts)], dimensions)
 
 
 def best_matches(query: Signs, stored: Sequence[bytes], dimensions: int) -> Floats:

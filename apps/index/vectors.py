@@ -7,11 +7,11 @@ from uuid import UUID
 import numpy as np
 from django.db import transaction
 
-from apps.core.database import Packed, copy_rows
+from apps.core.database import Packed, array_literal, copy_rows, fetch
 from apps.index.jobs import Batch
 from apps.index.models import Embedding, Space
 from apps.index.terms import stored_words
-from apps.index.token_signs import tokens_to_store
+from apps.index.token_signs import START, PlacedTokens, tokens_to_store
 from apps.providers.embedding import EmbedderUnavailable, Floats, Window
 
 #: A halfvec in binary: its dimensions and two unused bytes, then its numbers.
@@ -59,6 +59,23 @@ def save_vectors(batch: Batch, texts: Mapping[UUID, str], embedded: Mapping[UUID
         copy_rows("index_embedding", columns, (row for memory_id in unchanged for row in rows[memory_id]))
         jobs.delete()
     Space.objects.filter(pk=space.pk, needs_tuning=False).update(needs_tuning=True)
+
+
+def read_tokens(space: Space, content_starts: Mapping[UUID, int]) -> dict[UUID, PlacedTokens]:
+    """Of the memories whose tokens were stored with their places. Each one's content begins after its heading."""
+    rows = fetch(
+        """
+        SELECT id, signs, starts FROM unnest(%s::uuid[]) id, LATERAL (
+            SELECT string_agg(token_signs, '') AS signs, string_agg(token_starts, '') AS starts
+            FROM (SELECT * FROM index_embedding WHERE memory_id = id OFFSET 0) windows WHERE space_id = %s::bigint
+        ) tokens WHERE starts <> ''
+        """,
+        [array_literal(content_starts), space.pk],
+    )
+    return {
+        memory_id: PlacedTokens(signs, np.frombuffer(starts, START).astype(np.int64) - content_starts[memory_id])
+        for memory_id, signs, starts in rows
+    }
 
 
 def _with_dimensions(space: Space, dimensions: int) -> Space:

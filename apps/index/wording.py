@@ -12,7 +12,8 @@ _QUESTION_MARKS = ("?", "\N{FULLWIDTH QUESTION MARK}", "\N{ARABIC QUESTION MARK}
 _RULE = re.compile(
     r"""
       (?:^|[.!?:;,]\ )(?:please\ |so\ |and\ )?(?:always|never|don.t|do\ not|avoid|make\ sure|remember\ to)\b
-    | \b(?:must|(?:should|we)\ (?:always|never)|from\ now\ on|going\ forward|whenever\ i)\b
+    | \b(?:must|has\ to|(?:should|we|is|are)\ (?:always|never)|not\ allowed|mandatory)\b
+    | \b(?:from\ now\ on|going\ forward|whenever\ i)\b
     | \b(?:prefers?|preference|(?:i.d|would)\ rather|i\ (?:dislike|hate|don.t\ like|can.t\ stand))\b
     """,
     re.VERBOSE,

@@ -12,9 +12,17 @@ from tokenizers import Encoding, Tokenizer
 #: A script that a model has learnt has thousands of entries. One that it can only spell has its alphabet.
 _ENTRIES_OF_A_KNOWN_SCRIPT = 1000
 #: A model of one script splits few words of its own language, and most of any other in that script.
-_FOREIGN_SHARE_SPLIT, _FEWEST_WORDS_JUDGED = 0.6, 3
+_FOREIGN_SHARE_SPLIT, _FEWEST_WORDS_JUDGED = 0.4, 3
 _PLAIN_WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 _ENGLISH = re.compile(r"\b(?:the|and|of|to|is|for|with|what|how|why|which|who|our|my|can|does)\b", re.IGNORECASE)
+#: English jargon is split too, so it takes a second sign: an accent, or a small word of another language.
+_NOT_ENGLISH = re.compile(
+    r"""[^\W\x00-\x7f] | \b(?:
+      der|die|das|und|ist|wie|wer|wo|wann|eine?|nicht|welche[nrs]? | el|la|los|las|del|que|una?|por
+    | les?|est|une|des|pour|quel(?:le)? | il|che|di | uma|com | het|een|wat|hoe | bir|ne|nedir|hangi|kim | czy|jak
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Vocabulary:
@@ -30,10 +38,10 @@ class Vocabulary:
         scripts = [_script_of(letter) for letter in text if letter.isalpha()]
         if 2 * sum(script in self._scripts for script in scripts) < len(scripts):
             return False
-        words, whole = [word.span() for word in _PLAIN_WORD.finditer(text)], set(encoding.offsets)
-        if len(self._scripts) > 1 or len(words) < _FEWEST_WORDS_JUDGED:
+        if len(self._scripts) > 1 or not _NOT_ENGLISH.search(text) or len(text.split()) < _FEWEST_WORDS_JUDGED:
             return True
-        return sum(word not in whole for word in words) < _FOREIGN_SHARE_SPLIT * len(words)
+        words, whole = [word.span() for word in _PLAIN_WORD.finditer(text)], set(encoding.offsets)
+        return sum(word not in whole for word in words) <= _FOREIGN_SHARE_SPLIT * len(words)
 
 
 def _script_of(letter: str) -> str:

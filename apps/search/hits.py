@@ -1,10 +1,9 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apps.core.database import fetch_models
-from apps.index.terms import is_identifier
 from apps.memories.models import Memory, as_peers
 from apps.search.inputs import SearchMode
-from apps.search.query import Query
 from apps.search.ranking import CURATED_BOOST, Ranking
 from apps.search.relevance import Contribution
 from apps.search.signals import term_coverage
@@ -15,7 +14,6 @@ class Hit:
     memory: Memory
     #: The mode that answered: KEYWORD where a hybrid search could not embed its query.
     mode: SearchMode
-    _query: Query
     _ranking: Ranking
     _column: int
 
@@ -42,15 +40,15 @@ class Hit:
 
     @property
     def term_coverage(self) -> float:
-        return float(term_coverage(self._query, self._ranking.evidence)[self._column])
-
-    @property
-    def shares_an_identifier(self) -> bool:
-        counts = self._ranking.evidence.term_counts[:, self._column]
-        return any(count and is_identifier(term) for term, count in zip(self._query.terms.words, counts, strict=True))
+        return float(term_coverage(self._ranking.query, self._ranking.evidence)[self._column])
 
 
-def load_hits(query: Query, ranking: Ranking, columns: list[int], mode: SearchMode) -> list[Hit]:
-    ids = [ranking.evidence.ids[column] for column in columns]
-    memories = {str(memory.pk): memory for memory in as_peers(fetch_models(Memory, ids))}
-    return [Hit(memories[pk], mode, query, ranking, column) for pk, column in zip(ids, columns, strict=True)]
+def load_memories(ids: Sequence[str]) -> list[Memory]:
+    """In the order given."""
+    memories = {str(memory.pk): memory for memory in as_peers(fetch_models(Memory, ids) if ids else [])}
+    return [memories[pk] for pk in ids]
+
+
+def load_hits(ranking: Ranking, columns: list[int], mode: SearchMode) -> list[Hit]:
+    memories = load_memories(ranking.ids_of(columns))
+    return [Hit(memory, mode, ranking, column) for memory, column in zip(memories, columns, strict=True)]

@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from django.db.models import Q
 
 from apps.index.models import Space
 from apps.memories.filters import CURATED
+from apps.providers.embedding import Floats
 from apps.search import candidates
 from apps.search.fusion import Lookup
 from apps.search.pools import Pool
@@ -21,7 +23,7 @@ CANDIDATES = 40
 _FURTHER_PAST_LONG_TEXTS = 3
 _MOST_LOOKS_PAST_COPIES = 4
 # What these add in fusion, which counts in cosines.
-_DATE_BONUS, _CURATED_BONUS = 0.25, 0.2
+_DATE_BONUS, _CURATED_BONUS, _RULE_BONUS = 0.25, 0.2, 0.1
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Lookups:
     pool: Pool
     space: Space | None
     limit: int
+    #: Also looks among the standing rules alone, which a task seldom resembles enough to find among the rest.
+    with_rules: bool = False
     #: Takes no shortcut in finding candidates. The benchmark checks the shortcuts against this.
     exhaustive: bool = False
 
@@ -43,10 +47,17 @@ class Lookups:
             self._by_vector(lookup)
         return [*lookups, *(further for lookup in lookups for further in self._past_copies(lookup))]
 
+    def above_chance(self, cosines: Floats) -> Floats:
+        """On one scale for every model: 0 for unrelated texts, and 1 for the same."""
+        chance = self.space.embedder.chance_similarity if self.space and self.query.embedded() else 0
+        return (cosines - chance) / np.float32(1 - chance)
+
     def _favoured_parts(self) -> Iterator[Lookup]:
         """The parts of the pool whose bonus could lift a memory that the whole passes over."""
         curated = self.pool.within(_curated_pool()).listed_if_narrow()
         yield self._by_keywords(Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _CURATED_BONUS))
+        if self.with_rules:
+            yield self._by_keywords(Lookup(self.pool.rules(self.query.terms.team_id), CANDIDATES // 4, _RULE_BONUS))
         periods = self.query.periods
         for spans in ([period.blurred for period in periods], periods) if periods else ():
             named = functools.reduce(operator.or_, (Q(occurred_at__range=span) for span in spans))

@@ -9,11 +9,13 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Q
 
-from apps.core.database import array_literal, fetch_with_values_known
-from apps.memories.models import Memory
+from apps.core.database import array_literal, fetch, fetch_with_values_known
+from apps.memories.models import PREFERENCE, Memory
 
 #: A pool of up to this many memories is listed and searched exactly.
 NARROW_SIZE = 2000
+#: The rules that a search compares one by one are the latest of a team. Older ones are found like any memory.
+_LATEST_RULES = 300
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,22 @@ class Pool:
         digest = "SELECT digest FROM index_termlist WHERE memory_id = memories_memory.id"
         rest = self.within(Pool(f"({digest}) <> ALL(%s::bigint[])", (array_literal(digests),)))
         return rest if self.ids is None else rest.listed_if_narrow()
+
+    def rules(self, team_id: int) -> "Pool":
+        """Those that are worded as a rule or stored as a preference, listed."""
+        [(size, ids)] = fetch(
+            f"""
+            SELECT count(*), coalesce(array_agg(DISTINCT id), '{{}}')::text FROM (
+                (SELECT memory_id AS id FROM index_termlist WHERE team_id = %s::bigint AND sets_a_rule
+                 ORDER BY memory_id DESC LIMIT {_LATEST_RULES})
+                UNION ALL
+                (SELECT id FROM memories_memory WHERE team_id = %s::bigint AND kind = '{PREFERENCE}'
+                 LIMIT {_LATEST_RULES})
+            ) rule WHERE {self.holds("rule.id")}
+            """,
+            [team_id, team_id, *self.params],
+        )
+        return replace(self, ids=ids, size=size)
 
     def listed_if_narrow(self) -> "Pool":
         [(size, ids)] = fetch_with_values_known(

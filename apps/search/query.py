@@ -29,6 +29,9 @@ _ANY_EVENT = {"happen", "done", "get", "go", "went", "work", "last"}
 
 @dataclass(frozen=True)
 class Terms:
+    team_id: int
+    #: How many memories the team has, of any status.
+    corpus_size: int
     words: list[str]
     ids: list[int]
     frequencies: list[int]
@@ -74,8 +77,8 @@ class Query:
         return cls(text, words, _weigh_terms(team_id, words), lambda: None)
 
     @classmethod
-    def of_vector(cls, vector: Floats) -> "Query":
-        return cls("", [], Terms([], [], [], np.empty(0, np.float32), 1.0), lambda: Window(vector))
+    def of_vector(cls, embedded: Callable[[], Window | None]) -> "Query":
+        return cls("", [], Terms(0, 0, [], [], [], np.empty(0, np.float32), 1.0), embedded)
 
     @cached_property
     def names_only_a_time(self) -> bool:
@@ -91,7 +94,7 @@ class Query:
 
     @cached_property
     def tokens(self) -> QueryTokens | None:
-        window = self.embedded() if self.is_understood else None
+        window = self.embedded() if self.text and self.is_understood else None
         return _weigh_tokens(window, window.tokens, self.words, self.terms) if window and window.tokens else None
 
     @cached_property
@@ -113,7 +116,15 @@ def _weigh_terms(team_id: int, words: list[Word]) -> Terms:
     size = max([counted.corpus_size, *used.values()]) + PRIOR_CORPUS_SIZE
     weights = [math.log(1 + (size - frequency + 0.5) / (frequency + 0.5)) for frequency in used.values()]
     ids = [term_id(team_id, term) for term in used]
-    return Terms(list(used), ids, list(used.values()), np.array(weights, np.float32), counted.average_length or 1.0)
+    return Terms(
+        team_id=team_id,
+        corpus_size=counted.corpus_size,
+        words=list(used),
+        ids=ids,
+        frequencies=list(used.values()),
+        weights=np.array(weights, np.float32),
+        average_length=counted.average_length or 1.0,
+    )
 
 
 def _weigh_tokens(embedded: Window, tokens: Tokens, words: list[Word], terms: Terms) -> QueryTokens:

@@ -1,5 +1,6 @@
 """The stages of a search: candidates, fusion, threads, signals, and the tier boost."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from apps.search.evidence import Evidence, measure
 from apps.search.fusion import first_texts, fuse
 from apps.search.intent import asks_about_the_past
 from apps.search.lookups import Lookups
+from apps.search.query import Query
 from apps.search.relevance import Scoring
 from apps.search.threads import read_threads
 from apps.search.updates import update_lifts
@@ -24,16 +26,27 @@ THREADS_READ = 12
 class Ranking:
     """The first `count` columns of the evidence are candidates; the rest were read as their neighbours."""
 
+    lookups: Lookups
     evidence: Evidence
     scoring: Scoring
     relevance: NDArray[np.float64]
     count: int
 
+    @property
+    def query(self) -> Query:
+        return self.lookups.query
+
+    @property
+    def scores(self) -> NDArray[np.float64]:
+        return self.relevance + CURATED_BOOST * self.evidence.is_curated
+
+    def ids_of(self, columns: Iterable[int]) -> list[str]:
+        return [self.evidence.ids[column] for column in columns]
+
     def best_first(self, min_relevance: float = 0, *, with_copies: bool = False) -> list[int]:
         """Of identical texts the best stands for all, and of equally good ones the latest."""
         evidence = self.evidence
-        scores = (self.relevance + CURATED_BOOST * evidence.is_curated).tolist()
-        order = list(zip(scores, evidence.timestamps.tolist(), evidence.ids, strict=True))
+        order = list(zip(self.scores.tolist(), evidence.timestamps.tolist(), evidence.ids, strict=True))
         passing = np.flatnonzero(self.relevance[: self.count] >= min_relevance).tolist()
         columns = sorted(passing, key=order.__getitem__, reverse=True)
         by_text: dict[np.int64, int] = {}
@@ -45,13 +58,13 @@ class Ranking:
 def rank_by_similarity(lookups: Lookups) -> Ranking | None:
     if not (evidence := _measure_all(lookups)):
         return None
-    return _ranking(evidence, Scoring.by_one("similarity", evidence.similarity))
+    return _ranking(lookups, evidence, Scoring.by_one("similarity", evidence.similarity))
 
 
 def rank_by_keywords(lookups: Lookups) -> Ranking | None:
     if not (evidence := _measure_all(lookups)):
         return None
-    return _ranking(evidence, Scoring.by_one("keywords", signals.keyword_score(lookups.query, evidence)))
+    return _ranking(lookups, evidence, Scoring.by_one("keywords", signals.keyword_score(lookups.query, evidence)))
 
 
 def rank_by_signals(lookups: Lookups) -> Ranking | None:
@@ -65,8 +78,8 @@ def rank_by_signals(lookups: Lookups) -> Ranking | None:
     values = signals.all_signals(query, evidence, threads)
     scoring = relevance.weigh(values, relevance.profiles_of(query, evidence))
     if query.is_understood and not query.periods and not asks_about_the_past(query.text):
-        scoring = scoring.plus("update", update_lifts(evidence, scoring.sums, len(ranked)))
-    return Ranking(evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(ranked))
+        scoring = scoring.plus("update", update_lifts(lookups, evidence, scoring.sums, len(ranked)))
+    return Ranking(lookups, evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(ranked))
 
 
 def _measure_all(lookups: Lookups) -> Evidence | None:
@@ -74,5 +87,5 @@ def _measure_all(lookups: Lookups) -> Evidence | None:
     return measure(ids, lookups.query, lookups.space) if ids else None
 
 
-def _ranking(evidence: Evidence, scoring: Scoring) -> Ranking:
-    return Ranking(evidence, scoring, scoring.sums.clip(0, 1), len(evidence.ids))
+def _ranking(lookups: Lookups, evidence: Evidence, scoring: Scoring) -> Ranking:
+    return Ranking(lookups, evidence, scoring, scoring.sums.clip(0, 1), len(evidence.ids))

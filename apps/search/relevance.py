@@ -48,6 +48,9 @@ class Scoring:
     def plus(self, name: str, amounts: NDArray[np.float64]) -> "Scoring":
         return Scoring([*self.names, name], np.vstack([self.values, amounts > 0]), np.vstack([self.weights, amounts]))
 
+    def values_of(self, name: str) -> NDArray[np.float64]:
+        return self.values[self.names.index(name)]  # type: ignore[no-any-return]
+
     @property
     def sums(self) -> NDArray[np.float64]:
         return np.einsum("ij,ij->j", self.values, self.weights)  # type: ignore[no-any-return]

@@ -14,7 +14,7 @@ from apps.index.spaces import active_space, as_configured
 from apps.memories.access import note_access
 from apps.memories.filters import IN_USE, matching
 from apps.memories.inputs import MemoryFilter
-from apps.providers.embedding import unit
+from apps.providers.embedding import Window, unit
 from apps.search.hits import Hit, load_hits
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
 from apps.search.lookups import Lookups
@@ -51,36 +51,43 @@ def search_memories(actor: Actor, request: Search) -> Results:
 
 def find(actor: Actor, request: Search, among: Q | None = None, *, exhaustive: bool = False) -> Results:
     """A search that does not count as a use of its hits."""
-    return Searcher(actor, request).find(among, exhaustive=exhaustive)
+    searcher = Searcher(actor, request)
+    with snapshot():
+        ranking = searcher.rank(among, exhaustive=exhaustive)
+        mode = SearchMode.KEYWORD if searcher.warning else request.mode
+        return Results(_hits(ranking, request, mode), searcher.warning)
 
 
 class Searcher:
-    """One query, embedded once, to be asked of one or more sets of memories."""
+    """One query, embedded once, to be asked of one or more sets of memories within a snapshot."""
 
     def __init__(self, actor: Actor, request: Search) -> None:
         self.actor, self.request = actor, request
         space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
         self._embedding = QueryEmbedding(space, request.query)
-        self._space = space if space and space.dimensions else None
+        self.space = space if space and space.dimensions else None
 
-    def find(self, among: Q | None = None, *, is_broad: bool = False, exhaustive: bool = False) -> Results:
+    def rank(
+        self, among: Q | None = None, *, is_broad: bool = False, with_rules: bool = False, exhaustive: bool = False
+    ) -> Ranking | None:
         """`among` takes the place of being in use. It `is_broad` if it can be expected to keep most of a team."""
-        mode = self.request.mode
-        with snapshot():
-            pool = _pool(self.actor, self.request.filter, among, is_broad=is_broad)
-            if (query := self._query) is None:
-                return Results([])
-            ranking = _RANKERS[mode](Lookups(query, pool, self._space, self.request.limit, exhaustive))
-            warning = self._embedding.failure and f"Answered from keywords alone. {self._embedding.failure}"
-            return Results(_hits(query, ranking, self.request, SearchMode.KEYWORD if warning else mode), warning)
+        pool = _pool(self.actor, self.request.filter, among, is_broad=is_broad)
+        if self.request.mode == SearchMode.SEMANTIC and not self._embedding.required():
+            return None
+        lookups = Lookups(self.query, pool, self.space, self.request.limit, with_rules, exhaustive)
+        return _RANKERS[self.request.mode](lookups)
+
+    @property
+    def warning(self) -> str:
+        return self._embedding.failure and f"Answered from keywords alone. {self._embedding.failure}"
 
     @cached_property
-    def _query(self) -> Query | None:
+    def query(self) -> Query:
         if self.request.mode == SearchMode.KEYWORD:
             return Query.of_keywords(self.actor.team_id, self.request.query)
         if self.request.mode == SearchMode.HYBRID:
             return Query.of_text(self.actor.team_id, self.request.query, self._embedding.if_available)
-        return Query.of_vector(window.vector) if (window := self._embedding.required()) else None
+        return Query.of_vector(self._embedding.required)
 
 
 def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
@@ -93,10 +100,10 @@ def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
     if not vector.any():
         raise Invalid("Is all zeros, which points nowhere.", field="vector")
 
-    query = Query.of_vector(unit((vector / np.abs(vector).max()).astype(np.float32)))
+    query = Query.of_vector(lambda: Window(unit((vector / np.abs(vector).max()).astype(np.float32))))
     with snapshot():
         ranking = rank_by_similarity(Lookups(query, _pool(actor, request.filter), space, request.limit))
-        hits = _hits(query, ranking, request, SearchMode.SEMANTIC)
+        hits = _hits(ranking, request, SearchMode.SEMANTIC)
     note_access(hit.memory for hit in hits)
     return Results(hits)
 
@@ -115,8 +122,8 @@ def _pool(actor: Actor, wanted: MemoryFilter, among: Q | None = None, *, is_broa
     return pool if is_most_of_team else pool.listed_if_narrow()
 
 
-def _hits(query: Query, ranking: Ranking | None, request: Search | VectorSearch, mode: SearchMode) -> list[Hit]:
+def _hits(ranking: Ranking | None, request: Search | VectorSearch, mode: SearchMode) -> list[Hit]:
     if ranking is None:
         return []
     columns = ranking.best_first(request.min_relevance, with_copies=request.with_copies)
-    return load_hits(query, ranking, columns[: request.limit], mode)
+    return load_hits(ranking, columns[: request.limit], mode)
