@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 
 import psycopg
-from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections, transaction
 from django.db.models import Model
 
 P = ParamSpec("P")
@@ -75,8 +75,23 @@ def snapshot() -> Iterator[None]:
 
 def fetch(sql: str, params: Params = ()) -> list[tuple[Any, ...]]:
     """Rows of a statement that is prepared once and answered in binary, unlike those of Django's cursor."""
-    with connection.wrap_database_errors, psycopg.Cursor(_open()) as cursor:
-        return cursor.execute(sql, params, prepare=True, binary=True).fetchall()
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    with database.wrap_database_errors:
+        if database.connection and not database.health_check_done and not database.in_atomic_block:
+            # A request's first read stands in for Django's health check, which would be a round trip more.
+            try:
+                rows = _rows(database.connection, sql, params)
+            except psycopg.OperationalError:
+                if not database.connection.broken:
+                    raise
+            else:
+                database.health_check_done = True
+                return rows
+        return _rows(_open(database), sql, params)
+
+
+def _rows(open_connection: Any, sql: str, params: Params) -> list[tuple[Any, ...]]:
+    return psycopg.Cursor(open_connection).execute(sql, params, prepare=True, binary=True).fetchall()
 
 
 def fetch_with_values_known(sql: str, params: Params) -> list[tuple[Any, ...]]:
@@ -97,10 +112,10 @@ def fetch_models(model: type[M], ids: Iterable[object]) -> list[M]:
     return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
 
 
-def _open() -> Any:
-    connection.close_if_health_check_failed()
-    connection.ensure_connection()
-    return connection.connection
+def _open(database: Any = connection) -> Any:
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    return database.connection
 
 
 def array_literal(items: Iterable[object]) -> str:

@@ -87,7 +87,7 @@ class Query:
             return False
         return {term for word in stored_words(without_dates(self.text)) for term in word.terms} <= _ANY_EVENT
 
-    @property
+    @cached_property
     def is_understood(self) -> bool:
         """Whether its vector says what it means. Otherwise only its keywords can be trusted."""
         return bool((window := self.embedded()) and window.is_understood)
@@ -135,19 +135,21 @@ def _weigh_tokens(embedded: Window, tokens: Tokens, words: list[Word], terms: Te
 
     word_weights: dict[int | None, float] = {}
     fuzzy_shares: dict[int | None, float] = {}
-    exact_weights = np.zeros_like(terms.weights)
+    term_weights, exact_weights = terms.weights.tolist(), [0.0] * len(rows)  # Lists: a few numbers are slow as arrays.
     for position, word in enumerate(words):
         if own_rows := [rows[term] for term in word.terms if term in rows]:
             exactness = _exactness(word, pieces[position], position in unknown)
             # A word in four pieces counts twice, not four times.
-            word_weights[position] = terms.weights[own_rows].max() / math.sqrt(pieces[position] or 1)
+            word_weights[position] = max(term_weights[row] for row in own_rows) / math.sqrt(pieces[position] or 1)
             fuzzy_shares[position] = 1 - exactness
-            exact_weights[own_rows] += exactness * terms.weights[own_rows]
+            for row in own_rows:
+                exact_weights[row] += exactness * term_weights[row]
 
     weights = np.array([word_weights.get(position, 0) for position in positions], np.float32)
     fuzzy = weights * np.array([fuzzy_shares.get(position, 0) for position in positions], np.float32)
     pooled = unit(weights @ tokens.vectors) if weights.any() else embedded.vector
-    return QueryTokens(token_signs.pack(tokens.vectors[fuzzy > 0]), fuzzy[fuzzy > 0], exact_weights, pooled)
+    signs = token_signs.pack(tokens.vectors[fuzzy > 0])
+    return QueryTokens(signs, fuzzy[fuzzy > 0], np.array(exact_weights, np.float32), pooled)
 
 
 def _exactness(word: Word, pieces: int, has_unknown_piece: bool) -> float:

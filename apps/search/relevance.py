@@ -4,6 +4,7 @@ benchmarks/fit_ranking.py writes weights.json. In each set, the weights of the s
 likeness add up to the same total, so a message and a note that say the same are equally relevant.
 """
 
+import functools
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,8 +74,12 @@ def sorts_of(evidence: Evidence) -> NDArray[np.intp]:
 
 
 def weigh(signals: dict[str, NDArray[np.generic]], profiles: NDArray[np.intp]) -> Scoring:
-    table = np.array([[_WEIGHTS[profile].get(name, 0.0) for profile in PROFILES] for name in signals])
-    return Scoring(list(signals), np.array(list(signals.values()), np.float64), table[:, profiles])
+    return Scoring(list(signals), np.array(list(signals.values()), np.float64), _table(*signals)[:, profiles])
+
+
+@functools.cache
+def _table(*signals: str) -> NDArray[np.float64]:
+    return np.array([[_WEIGHTS[profile].get(name, 0.0) for profile in PROFILES] for name in signals])
 
 
 def squeeze(sums: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -64,7 +64,7 @@ def excess_length(lengths: NDArray[np.int64]) -> NDArray[np.float64]:
 
 def all_signals(query: Query, evidence: Evidence, threads: Threads) -> dict[str, NDArray[np.generic]]:
     previous, following = _positions(evidence, threads.previous), _positions(evidence, threads.following)
-    neighbours = [previous, np.append(previous, -1)[previous], following]
+    neighbours = np.array([previous, np.append(previous, -1)[previous], following])
     own_match, thread_match = _word_matches(query, evidence, neighbours)
     pooled = evidence.vectors @ query.tokens.pooled if query.tokens else evidence.similarity
     length = np.log1p(evidence.lengths.clip(max=FULL_LENGTH)) - math.log1p(USUAL_LENGTH)
@@ -93,19 +93,24 @@ def all_signals(query: Query, evidence: Evidence, threads: Threads) -> dict[str,
     }
 
 
-def _word_matches(query: Query, evidence: Evidence, neighbours: list[Positions]) -> tuple[Floats, Floats]:
+def _word_matches(query: Query, evidence: Evidence, neighbours: Positions) -> Floats:
     """How well the query's words are matched by the memory, and by it together with its neighbours.
 
     With token vectors, each token takes its closest in the memory. Without, a term is there or it is not.
     """
     held = (evidence.term_counts > 0).astype(np.float32)
-    exact = [_weighted_mean(query.terms.weights, matches) for matches in (held, _best_nearby(held, neighbours))]
     if query.tokens is None:
-        return exact[0], exact[1]
+        return _own_and_nearby(query.terms.weights, held, neighbours)
     likeness = np.vstack([best_matches(query.tokens.signs, evidence.token_signs, len(query.tokens.pooled)), held])
     weights = np.concatenate([query.tokens.weights, query.tokens.exact_weights])
-    own = np.where(evidence.has_vector, _weighted_mean(weights, likeness), exact[0])
-    return own, np.where(evidence.has_vector, _weighted_mean(weights, _best_nearby(likeness, neighbours)), exact[1])
+    by_tokens = _own_and_nearby(weights, likeness, neighbours)
+    if evidence.has_vector.all():
+        return by_tokens
+    return np.where(evidence.has_vector, by_tokens, _own_and_nearby(query.terms.weights, held, neighbours))
+
+
+def _own_and_nearby(weights: Floats, matches: Floats, neighbours: Positions) -> Floats:
+    return _weighted_mean(weights, np.array([matches, _best_nearby(matches, neighbours)]))
 
 
 def _weighted_mean(weights: Floats, rows: Floats | Flags) -> Floats:
@@ -114,20 +119,16 @@ def _weighted_mean(weights: Floats, rows: Floats | Flags) -> Floats:
 
 def _positions(evidence: Evidence, neighbour_of: Mapping[str, str]) -> Positions:
     """Where each memory's neighbour stands among the columns, or -1."""
-    positions = np.full(len(evidence.ids), -1)
-    if neighbour_of:
-        position = {memory_id: index for index, memory_id in enumerate(evidence.ids)}
-        for memory_id, neighbour in neighbour_of.items():
-            positions[position[memory_id]] = position[neighbour]
-    return positions
+    position = {memory_id: index for index, memory_id in enumerate(evidence.ids)}
+    return np.array([position[neighbour_of[each]] if each in neighbour_of else -1 for each in evidence.ids])
 
 
 def _at(values: Floats, positions: Positions) -> Floats:
     return values[..., positions] * (positions >= 0)
 
 
-def _best_nearby(values: Floats, neighbours: list[Positions]) -> Floats:
-    nearby = np.maximum.reduce([_at(values, positions) for positions in neighbours])
+def _best_nearby(values: Floats, neighbours: Positions) -> Floats:
+    nearby = _at(values, neighbours).max(axis=-2)
     return np.maximum(values, NEIGHBOUR_SHARE * nearby)  # type: ignore[no-any-return]
 
 
