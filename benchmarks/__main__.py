@@ -15,8 +15,9 @@ from tests.support.installation import Installation
 PARTS = {
     "quality": quality.alone,
     "mixed": quality.mixed,
-    "context": quality.context_floor,
-    "mem0": against_mem0.latency,
+    "context": quality.context,
+    "languages": quality.across_languages,
+    "mem0": against_mem0.compare,
     "indexing": scale.indexing_rate,
     "scale": scale.latency_by_size,
     "fidelity": scale.fidelity,

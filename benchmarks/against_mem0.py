@@ -1,29 +1,44 @@
-"""Teamlore over HTTP beside mem0 in process, on the same conversations, model and Postgres."""
+"""Teamlore over HTTP beside mem0 in process, on the same data, model and Postgres."""
+
+from collections import defaultdict
 
 from benchmarks.bench import milliseconds, p50, p95
 from benchmarks.datasets import averages, recall_and_ndcg
 from benchmarks.mem0_setup import mem0_beside
+from benchmarks.quality import CONTEXT
 
 _TURN = 25
 
 
-def latency(bench):
-    ours, theirs, their_scores = [], [], []
+def compare(bench):
+    """The first figures are those of chats among people."""
     with mem0_beside(bench.installation) as ask:
-        for scope in bench.conversations:
-            api, _ = bench.loaded(scope, text_only=False)
-            ask(scope=scope.name, add=scope.memories, query="warm up")
-            api.search("warm up")
-            for start in range(0, len(scope.queries), _TURN):
-                queries = scope.queries[start : start + _TURN]
-                ours += [milliseconds(api.search, query["text"]) for query in queries]
-                for query in queries:
-                    reply = ask(scope=scope.name, query=query["text"])
-                    theirs.append(reply["ms"])
-                    their_scores.append(recall_and_ndcg(reply["rows"], set(query["relevant"])))
+        by_set = {name: _compare_on(bench, ask, scopes) for name, scopes in bench.sets.items()}
+    chats = next(name for name, scopes in bench.sets.items() if scopes[0] in bench.conversations)
+    return by_set[chats] | {"by set": by_set}
+
+
+def _compare_on(bench, ask, scopes):
+    times, scores = defaultdict(list), defaultdict(list)
+    for scope in scopes:
+        api, [stored_as] = bench.loaded(scope, text_only=False)
+        ask(scope=scope.name, add=scope.memories, query="warm up")
+        for start in range(0, len(scope.answerable), _TURN):
+            queries = scope.answerable[start : start + _TURN]
+            times["search"] += [milliseconds(api.search, query["text"]) for query in queries]
+            for query in queries:
+                reply = ask(scope=scope.name, query=query["text"])
+                times["mem0"].append(reply["ms"])
+                scores["mem0"].append(recall_and_ndcg(reply["rows"], set(query["relevant"])))
+            times["context"] += [milliseconds(api, CONTEXT, task=query["text"]) for query in queries]
+        for query in scope.answerable:
+            ranked = [hit["id"] for hit in api.search(query["text"])]
+            scores["search"].append(recall_and_ndcg(ranked, {stored_as[row] for row in query["relevant"]}))
     return {
-        "Teamlore p50, p95 ms": [p50(ours), p95(ours)],
-        "mem0 p50, p95 ms": [p50(theirs), p95(theirs)],
-        "ratio": round(p50(ours) / p50(theirs), 2),
-        "mem0 recall, nDCG": averages(their_scores),
+        "Teamlore p50, p95 ms": [p50(times["search"]), p95(times["search"])],
+        "mem0 p50, p95 ms": [p50(times["mem0"]), p95(times["mem0"])],
+        "ratio": round(p50(times["search"]) / p50(times["mem0"]), 2),
+        "context against search": round(p50(times["context"]) / p50(times["search"]), 2),
+        "Teamlore recall, nDCG": averages(scores["search"]),
+        "mem0 recall, nDCG": averages(scores["mem0"]),
     }

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import django
 
-from benchmarks.datasets import of_sort, paired_messages
+from benchmarks.datasets import paired_messages
 from tests.support.installation import Installation, wait_for
 
 
@@ -31,11 +31,14 @@ class Bench:
 
     @property
     def conversations(self):
-        return of_sort(self.sets, conversation=True)
+        """The chats among people, of which the large teams are made."""
+        return [scope for scopes in self.sets.values() for scope in scopes if scope.is_among_people]
 
     @property
     def documents(self):
-        return of_sort(self.sets, conversation=False)
+        """Undated texts, the largest scope first."""
+        undated = [scope for scopes in self.sets.values() for scope in scopes if "occurred_at" not in scope.memories[0]]
+        return sorted(undated, key=lambda scope: -len(scope.memories))
 
     @property
     def questions(self):

@@ -22,6 +22,10 @@ class Scope:
         return "thread" in self.memories[0]
 
     @property
+    def is_among_people(self):
+        return self.is_conversation and self.memories[0]["author"] not in ("user", "assistant")
+
+    @property
     def answerable(self):
         """The questions that have an answer, and are in the memories' own language."""
         return [query for query in self.queries if query["relevant"] and not is_across_languages(query)]
@@ -50,10 +54,6 @@ def read_sets(data: Path):
 
 def is_across_languages(query):
     return "-to-" in query.get("kind", "")
-
-
-def of_sort(sets, *, conversation):
-    return [scope for scopes in sets.values() for scope in scopes if scope.is_conversation == conversation]
 
 
 def paired_messages(scopes, count, seed=0):
