@@ -17,12 +17,12 @@ from apps.documents.erasing import delete_document
 from apps.documents.models import Document
 from apps.documents.reading import DocumentReference
 from apps.documents.uploading import retry_document
-from apps.memories import review
-from apps.memories.editing import edit_memory
-from apps.memories.erasing import delete_memory
-from apps.memories.indexing import embed_again
+from apps.memories.indexing.index_entries import embed_again
 from apps.memories.inputs import MemoryEdit, MemoryReference, Promotion, Rejection
 from apps.memories.models import STAGED, Memory, Tier
+from apps.memories.review import promoting
+from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.erasing import delete_memory
 
 
 class ReviewActionForm(ActionForm):
@@ -63,14 +63,14 @@ class MemoryAdmin(RevisedAdmin):
     @admin.action(description="Promote to the tier", permissions=["curate"])
     def promote(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
         def act(actor: Actor, row: Memory) -> None:
-            review.promote(actor, Promotion(**self.as_seen(request, row), tier=request.POST.get("tier")))
+            promoting.promote(actor, Promotion(**self.as_seen(request, row), tier=request.POST.get("tier")))
 
         self.apply(request, rows, "Promoted", act)
 
     @admin.action(description="Reject", permissions=["curate"])
     def reject(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
         def act(actor: Actor, row: Memory) -> None:
-            review.reject(actor, Rejection(**self.as_seen(request, row)))
+            promoting.reject(actor, Rejection(**self.as_seen(request, row)))
 
         self.apply(request, rows, "Rejected", act)
 

@@ -13,7 +13,7 @@ from apps.teams.agents import AgentSettings, configure_agent
 from apps.teams.models import Agent, Membership, Token
 from apps.teams.tokens import TokenReference, revoke_token
 from apps.upkeep.models import UpkeepSettings
-from apps.upkeep.tidying import SettingsChange, change_settings
+from apps.upkeep.removal import SettingsChange, change_settings
 
 
 class _ForAdmins(TeamAdmin):

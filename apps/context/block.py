@@ -7,7 +7,7 @@ from itertools import groupby
 
 from apps.context.budget import Want, share_out
 from apps.context.excerpts import Excerpter, Span
-from apps.core.tokens import estimate_tokens
+from apps.core.token_counts import estimate_tokens
 from apps.memories.models import RELATION, Memory
 
 _OPENING = (

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from apps.core.text import fold_accents
-from apps.core.tokens import estimate_tokens
+from apps.core.token_counts import estimate_tokens
 from apps.index.models import Space
 from apps.index.token_signs import PlacedTokens
 from apps.index.vectors import read_tokens

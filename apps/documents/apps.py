@@ -6,6 +6,6 @@ class DocumentsConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.documents.erasing import follow_erasure
-        from apps.memories import followers
+        from apps.memories.writing import followers
 
         followers.before_erasure.append(follow_erasure)

@@ -8,8 +8,8 @@ from apps.core.database import atomic_write
 from apps.documents.models import Document, Upload
 from apps.documents.reading import DocumentReference, lock_document
 from apps.memories import trust
-from apps.memories.erasing import erase_all
 from apps.memories.models import STAGED, Memory
+from apps.memories.writing.erasing import erase_all
 from apps.teams import audit
 
 

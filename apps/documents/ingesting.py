@@ -12,11 +12,11 @@ from apps.core.work import work_through
 from apps.documents.formats import read_file
 from apps.documents.formats.chunks import Chunk, Reading
 from apps.documents.models import Document, Upload
-from apps.memories import indexing
-from apps.memories.erasing import erase_all
+from apps.memories.indexing import index_entries
 from apps.memories.inputs import DEFAULT_CONFIDENCE
 from apps.memories.models import CHUNK, STAGED, Action, Memory, Status
-from apps.memories.revisions import revise_all
+from apps.memories.writing.erasing import erase_all
+from apps.memories.writing.revisions import revise_all
 
 
 def read_due_uploads() -> None:
@@ -47,7 +47,7 @@ def _stage(upload: Upload, reading: Reading) -> None:
     for start in range(0, len(reading.chunks), limits.BATCH):
         numbered = list(enumerate(reading.chunks[start : start + limits.BATCH], start))
         memories = [_as_memory(upload, chunk, now + timedelta(microseconds=number)) for number, chunk in numbered]
-        indexing.index_new(upload.document.team_id, Memory.objects.bulk_create(memories))
+        index_entries.index_new(upload.document.team_id, Memory.objects.bulk_create(memories))
     # Locked last, so that nobody who deletes or replaces the document waits for all of the above.
     if _lock_if_current(upload):
         Upload.objects.filter(pk=upload.pk).update(

@@ -13,7 +13,7 @@ from apps.documents.reading import SeenDocument, lock_document
 from apps.memories import trust
 from apps.memories.inputs import CuratedTier
 from apps.memories.models import Action, Status
-from apps.memories.revisions import revise_all
+from apps.memories.writing.revisions import revise_all
 from apps.teams import audit
 
 

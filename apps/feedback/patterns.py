@@ -11,7 +11,7 @@ from apps.core.inputs import Fraction, Tags, Text, lenient
 from apps.feedback.records import FeedbackFilter, GivenStatus, UseCase, matching, reviewed
 from apps.memories.inputs import AnyTier, NewMemory
 from apps.memories.models import Memory, Tier
-from apps.memories.storing import store_memory
+from apps.memories.writing.storing import store_memory
 
 MOST_RECORDS_CITED = 200
 

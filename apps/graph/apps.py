@@ -6,7 +6,7 @@ class GraphConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.graph import following
-        from apps.memories import followers
+        from apps.memories.writing import followers
 
         followers.after_revision.append(following.follow_revision)
         followers.before_erasure.append(following.follow_erasure)

@@ -18,8 +18,8 @@ from apps.memories import trust
 from apps.memories.filters import with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
 from apps.memories.models import RELATION, Action, Memory, Status, Tier
-from apps.memories.revisions import lock_memory, save_revision
-from apps.memories.storing import draft_memory, record_new, repeat
+from apps.memories.writing.revisions import lock_memory, save_revision
+from apps.memories.writing.storing import draft_memory, record_new, repeat
 from apps.providers.language import configured_language_model
 from apps.teams.agents import writing_as
 

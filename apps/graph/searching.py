@@ -13,10 +13,10 @@ from apps.graph.following import KEYED_CONFIDENCE
 from apps.graph.loading import load_facts
 from apps.graph.models import Edge, EntityType
 from apps.graph.names import AnyEntityType, name_key
-from apps.memories.access import note_access
 from apps.memories.filters import true_at, with_status
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import RELATION, Status
+from apps.memories.stats.access import note_access
 from apps.search.inputs import HitCount, Search
 from apps.search.searching import find
 

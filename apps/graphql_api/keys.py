@@ -7,8 +7,8 @@ from strawberry.scalars import JSON
 from apps.graphql_api.common import DeleteResult
 from apps.graphql_api.memories.types import KeyScope, Memory, Tier
 from apps.graphql_api.support import Info, describe_enum, field, given, optional
-from apps.memories import keys
-from apps.memories.merging import MergeStrategy
+from apps.memories.keys import values
+from apps.memories.keys.merging import MergeStrategy
 
 describe_enum(
     MergeStrategy,
@@ -45,8 +45,8 @@ class Query:
     def recall_memory(
         self, info: Info, key: str, scope: KeyScope = KeyScope.WORKFLOW, workflow_id: ID | None = UNSET
     ) -> Any:
-        return keys.recall(
-            info.context.actor, keys.KeyReference(**given(key=key, scope=scope, workflow_id=workflow_id))
+        return values.recall(
+            info.context.actor, values.KeyReference(**given(key=key, scope=scope, workflow_id=workflow_id))
         )
 
 
@@ -54,11 +54,11 @@ class Query:
 class Mutation:
     @field("Store a value under a key, merging it atomically with what is there.", graphql_type=Memory)
     def store_keyed_memory(self, info: Info, input: KeyedMemoryInput) -> Any:
-        return keys.store_keyed(info.context.actor, keys.KeyedValue(**given(input)))
+        return values.store_keyed(info.context.actor, values.KeyedValue(**given(input)))
 
     @field("Erase the memory under a key, for good.")
     def delete_keyed_memory(
         self, info: Info, key: str, scope: KeyScope = KeyScope.WORKFLOW, workflow_id: ID | None = UNSET
     ) -> DeleteResult:
-        reference = keys.KeyReference(**given(key=key, scope=scope, workflow_id=workflow_id))
-        return DeleteResult(deleted=keys.delete_keyed(info.context.actor, reference))
+        reference = values.KeyReference(**given(key=key, scope=scope, workflow_id=workflow_id))
+        return DeleteResult(deleted=values.delete_keyed(info.context.actor, reference))

@@ -4,7 +4,7 @@ import strawberry
 from strawberry import UNSET
 
 from apps.graphql_api.support import Info, field, given, optional
-from apps.upkeep import tidying
+from apps.upkeep import removal
 
 
 @strawberry.type(description="What the team's scheduled upkeep removes, besides expired memories.")
@@ -35,19 +35,19 @@ class UpkeepReport:
 class Query:
     @field("The team's upkeep settings. For admins.", graphql_type=UpkeepSettings)
     def upkeep_settings(self, info: Info) -> Any:
-        return tidying.read_settings(info.context.actor)
+        return removal.read_settings(info.context.actor)
 
     @field("What upkeep would remove now, with these changes to its settings. For admins.", graphql_type=UpkeepReport)
     def upkeep_preview(self, info: Info, settings: UpkeepSettingsInput | None = UNSET) -> Any:
-        return tidying.preview_upkeep(info.context.actor, tidying.SettingsChange(**given(settings)))
+        return removal.preview_upkeep(info.context.actor, removal.SettingsChange(**given(settings)))
 
 
 @strawberry.type
 class Mutation:
     @field("Change the team's upkeep settings. For admins.", graphql_type=UpkeepSettings)
     def configure_upkeep(self, info: Info, input: UpkeepSettingsInput) -> Any:
-        return tidying.change_settings(info.context.actor, tidying.SettingsChange(**given(input)))
+        return removal.change_settings(info.context.actor, removal.SettingsChange(**given(input)))
 
     @field("Do the upkeep now, rather than at its next turn. For admins.", graphql_type=UpkeepReport)
     def run_upkeep(self, info: Info) -> Any:
-        return tidying.run_upkeep(info.context.actor)
+        return removal.run_upkeep(info.context.actor)

@@ -4,11 +4,11 @@ from apps.core.actor import Actor
 from apps.core.database import atomic_write
 from apps.core.inputs import Input, JsonObject, Moment, Name, OptionalName, Tags, Text
 from apps.core.paging import Page, Paging, paginate
-from apps.memories.erasing import delete_memories
 from apps.memories.filters import active_matching
 from apps.memories.inputs import MemoryFilter, NewMemory
 from apps.memories.models import MESSAGE, Memory, as_peers
-from apps.memories.storing import draft_memory, record_new
+from apps.memories.writing.erasing import delete_memories
+from apps.memories.writing.storing import draft_memory, record_new
 from apps.teams.agents import AgentReference, writing_as
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from apps.core import limits
 from apps.core.ids import new_id
 from apps.index.models import EmbeddingJob
-from apps.memories.importance import importance_of
+from apps.memories.stats.importance import importance_of
 from apps.teams.models import Team
 
 MESSAGE, CHUNK, RELATION, PREFERENCE = "message", "chunk", "relation", "preference"

@@ -2,10 +2,10 @@ from django.db import models
 
 from apps.core.actor import Actor
 from apps.core.paging import Page, Paging, paginate
-from apps.memories import importance
 from apps.memories.filters import active_matching, matching, visible
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Memory, Revision, as_peers
+from apps.memories.stats import importance
 
 
 class Order(models.TextChoices):

@@ -3,10 +3,10 @@ import time
 from celery import shared_task
 
 from apps.index import jobs
-from apps.memories import access, census
-from apps.memories.embedding import embed_next_batch
-from apps.memories.indexing import wake_workers
-from apps.memories.model_switch import advance_model_switch
+from apps.memories.indexing.embedding import embed_next_batch
+from apps.memories.indexing.index_entries import wake_workers
+from apps.memories.indexing.model_switch import advance_model_switch
+from apps.memories.stats import access, census
 
 _TURN_SECONDS = 3
 

@@ -5,10 +5,11 @@ from uuid import UUID
 from ninja import Field, Query, Router, Schema, Status
 from pydantic import field_validator
 
-from apps.memories import erasing, reading, storing
+from apps.memories import reading
 from apps.memories.inputs import MemoryFilter, MemoryReference, NewMemory
 from apps.memories.models import IndexState, Tier
-from apps.memories.stats import Stats
+from apps.memories.stats.figures import Stats
+from apps.memories.writing import erasing, storing
 from apps.rest_api.support import (
     Data,
     DataPage,

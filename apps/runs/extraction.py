@@ -9,7 +9,7 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.ids import digest_of
 from apps.core.text import storable
-from apps.memories.keys import DEFAULT_KIND, KeyedValue, is_taken, store_keyed
+from apps.memories.keys.values import DEFAULT_KIND, KeyedValue, is_taken, store_keyed
 from apps.memories.models import KeyScope
 from apps.providers.language import ask, configured_language_model
 from apps.runs.inputs import RunReport

@@ -6,8 +6,8 @@ from pydantic.alias_generators import to_camel
 from apps.core import limits
 from apps.core.inputs import Input, Json, Name, OptionalName, Tags, count, lenient, text
 from apps.memories.inputs import Scope, WritableKind
-from apps.memories.keys import AnyMerge
-from apps.memories.merging import MergeStrategy
+from apps.memories.keys.merging import MergeStrategy
+from apps.memories.keys.values import AnyMerge
 from apps.memories.models import KeyScope
 from apps.runs.models import RunStatus
 

@@ -9,7 +9,7 @@ from apps.core.ids import digest_of
 from apps.core.text import fold_case, storable
 from apps.memories.inputs import NewMemory
 from apps.memories.models import FAILURE_EXTRACTOR, Memory, Tier
-from apps.memories.storing import draft_memory, record_new
+from apps.memories.writing.storing import draft_memory, record_new
 from apps.providers.language import LanguageModelFailed, ask
 from apps.runs.inputs import RunReport, Step
 from apps.runs.models import Run

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from apps.core.database import atomic_write, lock
 from apps.core.work import work_through
-from apps.memories.keys import KeyedValue
+from apps.memories.keys.values import KeyedValue
 from apps.providers.language import configured_language_model
 from apps.runs import extraction, lessons
 from apps.runs.inputs import RunReport

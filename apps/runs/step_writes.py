@@ -8,7 +8,7 @@ from pydantic.alias_generators import to_camel
 
 from apps.core.actor import Actor
 from apps.core.errors import Invalid, TeamloreError
-from apps.memories.keys import KeyedValue, store_keyed
+from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.runs.inputs import RunReport, Step, StepWrite
 
 _VARIABLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)

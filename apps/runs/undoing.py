@@ -17,10 +17,10 @@ from apps.core.errors import Conflict, LimitExceeded, NotFound
 from apps.core.inputs import Input, Moment, Name
 from apps.documents.review import DocumentRejection, reject_document
 from apps.memories.filters import visible
+from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.inputs import Rejection
 from apps.memories.models import Memory, Revision, Status, as_peers
-from apps.memories.restoring import Restoration, restore_memory
-from apps.memories.review import reject
+from apps.memories.review.promoting import reject
 
 _REASON = "Reverted with its writer's other changes."
 

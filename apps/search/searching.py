@@ -11,9 +11,9 @@ from apps.core.database import snapshot
 from apps.core.errors import Invalid
 from apps.index.models import Space
 from apps.index.spaces import active_space, as_configured
-from apps.memories.access import note_access
 from apps.memories.filters import IN_USE, matching
 from apps.memories.inputs import MemoryFilter
+from apps.memories.stats.access import note_access
 from apps.providers.embedding import Window, unit
 from apps.search.hits import Hit, load_hits
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch

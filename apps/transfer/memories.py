@@ -8,8 +8,9 @@ from django.db.models import Q
 from apps.core.errors import Invalid
 from apps.documents.models import Document, Upload
 from apps.graph.models import Edge
-from apps.memories import indexing, repeats
+from apps.memories.indexing import index_entries
 from apps.memories.models import Memory, Revision, Status
+from apps.memories.writing import repeats
 from apps.transfer import records
 from apps.transfer.graph import GraphImport
 from apps.transfer.ids import Ids
@@ -56,7 +57,7 @@ class MemoryImport:
                 if record.supersedes_id:
                     self._superseding.append((number, memory.pk, record.supersedes_id))
         if memories:
-            indexing.index_new(self._team_id, Memory.objects.bulk_create(memories))
+            index_entries.index_new(self._team_id, Memory.objects.bulk_create(memories))
             Revision.objects.bulk_create(revisions)
             Edge.objects.bulk_create(edges)
         return len(memories)

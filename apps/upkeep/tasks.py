@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.core.management import call_command
 
-from apps.upkeep.tidying import tidy_every_team
+from apps.upkeep.removal import tidy_every_team
 
 
 @shared_task

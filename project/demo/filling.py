@@ -15,12 +15,12 @@ from apps.graph.curating import record_merge
 from apps.graph.facts import NewFact, add_fact
 from apps.graph.models import MergeStatus
 from apps.memories.conversations import NewMessage, add_message
-from apps.memories.deciding import Decision, decide
-from apps.memories.editing import edit_memory
 from apps.memories.filters import visible
 from apps.memories.inputs import MemoryEdit, NewMemory
-from apps.memories.keys import KeyedValue, store_keyed
-from apps.memories.storing import store_memory
+from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.review.decisions import Decision, decide
+from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.storing import store_memory
 from apps.runs.inputs import RunReport
 from apps.runs.reporting import report_run
 from apps.semantic.trees import SemanticValue, write_value

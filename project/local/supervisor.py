@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from django.conf import settings
 from django.db import connection
 
-from apps.memories.model_switch import advance_model_switch
+from apps.memories.indexing.model_switch import advance_model_switch
 from project.home import Home, SetupError
 from project.local import services
 from project.local.backend.base import local_postgres

@@ -5,8 +5,8 @@ from django.test import Client
 
 from apps.browser.marking import Piece, changes, excerpt
 from apps.browser.pages import link
-from apps.memories import census
 from apps.memories.models import Census
+from apps.memories.stats import census
 from apps.teams.members import MemberRole, TeamReference, add_member, operator_of
 from apps.teams.tokens import authenticate
 from project.demo.filling import fill_team

@@ -10,7 +10,7 @@ from apps.browser.pages import link
 from apps.core.actor import Role
 from apps.feedback.records import NewFeedback, set_feedback
 from apps.memories.conversations import NewMessage, add_message
-from apps.memories.keys import KeyedValue, store_keyed
+from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.semantic.trees import SemanticValue, write_value
 from tests.isolation import world
 from tests.isolation.rows import all_rows

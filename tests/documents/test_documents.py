@@ -12,10 +12,10 @@ from apps.documents.erasing import delete_document
 from apps.documents.models import Document, DocumentState, Upload
 from apps.documents.reading import DocumentReference, list_chunks
 from apps.documents.uploading import retry_document
-from apps.memories.erasing import delete_memories, delete_memory
 from apps.memories.inputs import MemoryFilter, MemoryReference, Promotion
 from apps.memories.models import Memory, Tier
-from apps.memories.review import promote
+from apps.memories.review.promoting import promote
+from apps.memories.writing.erasing import delete_memories, delete_memory
 from tests.support.cast import bearer, edit, embed_all, found, graphql, keep_trying, listed, search, tables_holding
 from tests.support.documents import finish, ingest, upload
 from tests.support.files import pdf_of, protected

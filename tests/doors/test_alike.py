@@ -4,7 +4,7 @@ import pytest
 
 from apps.core import limits
 from apps.memories.inputs import Promotion
-from apps.memories.review import promote
+from apps.memories.review.promoting import promote
 from tests.support.cast import embed_all, graphql
 from tests.support.doors import Refused, call, rest
 from tests.support.installation import ApiError

@@ -5,8 +5,8 @@ from apps.graph import curating
 from apps.graph.models import Entity
 from apps.graph.reading import EntityFilter, EntityReference, list_entities
 from apps.graph.searching import FactSearch, search_facts
-from apps.memories.erasing import delete_memory
 from apps.memories.inputs import MemoryReference
+from apps.memories.writing.erasing import delete_memory
 from tests.support.cast import at_once
 from tests.support.graph import facts_of, state
 

@@ -8,11 +8,11 @@ from apps.graph.facts import FactEnd, end_fact
 from apps.graph.models import Edge, Entity
 from apps.graph.reading import Traversal, traverse
 from apps.graph.searching import FactSearch, search_facts
-from apps.memories.erasing import delete_memory
 from apps.memories.inputs import MemoryReference, Promotion, Rejection
-from apps.memories.keys import KeyedValue, KeyReference, delete_keyed, store_keyed
+from apps.memories.keys.values import KeyedValue, KeyReference, delete_keyed, store_keyed
 from apps.memories.models import Tier
-from apps.memories.review import promote, reject
+from apps.memories.review.promoting import promote, reject
+from apps.memories.writing.erasing import delete_memory
 from tests.support.cast import at_once, embed_all, found, graphql, remember, tables_holding
 from tests.support.graph import facts_of, state
 

@@ -6,7 +6,7 @@ from apps.feedback.records import NewFeedback, set_feedback
 from apps.graph.curating import EntityMerge, merge_entities, record_merge
 from apps.graph.models import MergeStatus
 from apps.index.models import EmbeddingJob
-from apps.memories.keys import KeyedValue, store_keyed
+from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier
 from apps.providers.usage import record_usage
 from apps.runs.models import Run
@@ -15,7 +15,7 @@ from apps.search.searching import embed_text
 from apps.semantic.trees import SemanticValue, write_value
 from apps.teams.members import NewUser, create_user
 from apps.teams.tokens import NewToken, create_token
-from apps.upkeep.tidying import SettingsChange, change_settings
+from apps.upkeep.removal import SettingsChange, change_settings
 from tests.support.cast import edit, embed_all, remember
 from tests.support.documents import ingest
 from tests.support.graph import state

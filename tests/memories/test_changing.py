@@ -3,11 +3,11 @@ import pytest
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.core.paging import Paging
 from apps.index.models import Embedding, EmbeddingJob, Posting, TermList
-from apps.memories.erasing import delete_memories, delete_memory
 from apps.memories.inputs import MemoryFilter, MemoryReference, Promotion, Rejection
 from apps.memories.models import Status, Tier
 from apps.memories.reading import list_revisions
-from apps.memories.review import promote, reject
+from apps.memories.review.promoting import promote, reject
+from apps.memories.writing.erasing import delete_memories, delete_memory
 from apps.teams.audit import read_log
 from tests.support.cast import edit, embed_all, found, listed, remember, remember_all, reread, tables_holding
 

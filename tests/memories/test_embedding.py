@@ -3,11 +3,11 @@ import pytest
 from apps.index import jobs
 from apps.index.models import Embedding, Space
 from apps.index.vectors import save_vectors
-from apps.memories.embedding import embed_next_batch
-from apps.memories.indexing import retry_failed
-from apps.memories.model_switch import advance_model_switch
+from apps.memories.indexing.embedding import embed_next_batch
+from apps.memories.indexing.index_entries import retry_failed
+from apps.memories.indexing.model_switch import advance_model_switch
 from apps.memories.models import IndexState
-from apps.memories.stats import Stats
+from apps.memories.stats.figures import Stats
 from apps.providers.embedders import configured_embedder, configured_model
 from tests.support.cast import (
     edit,

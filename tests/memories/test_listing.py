@@ -5,7 +5,7 @@ from apps.core.paging import Paging
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Tier
 from apps.memories.reading import list_memories
-from apps.memories.stats import Stats
+from apps.memories.stats.figures import Stats
 from apps.teams.agents import AgentSettings, configure_agent
 from tests.support.cast import edit, embed_all, found, listed, remember, remember_all, reread
 

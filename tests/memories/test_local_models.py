@@ -11,7 +11,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from apps.index.models import Space
-from apps.memories.model_switch import advance_model_switch
+from apps.memories.indexing.model_switch import advance_model_switch
 from apps.providers.embedders import configured_embedder, configured_model, prepare_configured_model
 from apps.providers.embedding import EmbedderUnavailable
 from tests.support.cast import embed_all, remember, search

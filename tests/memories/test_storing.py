@@ -8,8 +8,8 @@ from apps.core.errors import Forbidden, Invalid, LimitExceeded, NotFound
 from apps.core.ids import new_id
 from apps.memories.inputs import NewMemories, Rejection
 from apps.memories.models import IndexState, Memory, Tier
-from apps.memories.review import reject
-from apps.memories.storing import store_memories
+from apps.memories.review.promoting import reject
+from apps.memories.writing.storing import store_memories
 from tests.support.cast import at_once, cast_member, found, listed, remember, remember_all, reread, store
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from apps.context.recalling import ContextRequest, build_context
 from apps.core.errors import Invalid
-from apps.memories.erasing import erase_all
 from apps.memories.inputs import Rejection
-from apps.memories.keys import KeyedValue, store_keyed
+from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Memory, Tier
-from apps.memories.review import reject
+from apps.memories.review.promoting import reject
+from apps.memories.writing.erasing import erase_all
 from apps.runs.inputs import RunReference
 from apps.runs.models import Run
 from apps.runs.processing import process_due_runs

@@ -4,7 +4,7 @@ from apps.context.recalling import ContextRequest, build_context
 from apps.core.errors import Forbidden
 from apps.memories.inputs import Promotion
 from apps.memories.models import Memory, Tier
-from apps.memories.review import promote
+from apps.memories.review.promoting import promote
 from apps.runs.models import Run
 from apps.runs.processing import process_due_runs
 from tests.support.cast import edit, embed_all, keep_trying, listed, remember

@@ -8,9 +8,9 @@ from apps.core.errors import Forbidden, Invalid
 from apps.core.paging import Paging
 from apps.graph.facts import FactEnd, end_fact
 from apps.memories.inputs import Promotion
-from apps.memories.keys import REVISIONS_KEPT, KeyedValue, store_keyed
+from apps.memories.keys.values import REVISIONS_KEPT, KeyedValue, store_keyed
 from apps.memories.models import Tier
-from apps.memories.review import promote
+from apps.memories.review.promoting import promote
 from apps.runs.undoing import Writes, preview_revert, revert_writes
 from tests.support.cast import cast_member, edit, found, listed, remember
 from tests.support.documents import ingest

@@ -9,7 +9,7 @@ from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory, Tier
 from apps.memories.reading import Order, list_memories
 from apps.runs.models import Run
-from apps.upkeep.tidying import SettingsChange, UpkeepReport, change_settings, preview_upkeep, tidy_every_team
+from apps.upkeep.removal import SettingsChange, UpkeepReport, change_settings, preview_upkeep, tidy_every_team
 from tests.support.cast import listed, remember, tables_holding
 from tests.support.documents import ingest
 from tests.support.runs import report

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from apps.context.budget import Want, share_out
 from apps.context.excerpts import best_passage
 from apps.context.recalling import ContextRequest, build_context
-from apps.core.tokens import estimate_tokens
+from apps.core.token_counts import estimate_tokens
 from apps.index.models import Embedding
 from apps.memories.models import Tier
 from apps.providers.embedders import configured_embedder

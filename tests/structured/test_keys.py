@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded
 from apps.index.models import Embedding, EmbeddingJob
 from apps.memories.inputs import Promotion, Rejection
-from apps.memories.keys import REVISIONS_KEPT, KeyedValue, KeyReference, delete_keyed, recall, store_keyed
-from apps.memories.merging import MergeStrategy, merged
+from apps.memories.keys.merging import MergeStrategy, merged
+from apps.memories.keys.values import REVISIONS_KEPT, KeyedValue, KeyReference, delete_keyed, recall, store_keyed
 from apps.memories.models import Tier
-from apps.memories.review import promote, reject
+from apps.memories.review.promoting import promote, reject
 from tests.support.cast import at_once, edit, embed_all, found, graphql, listed
 
 

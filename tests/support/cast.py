@@ -13,11 +13,11 @@ from apps.core.database import fetch
 from apps.core.paging import Paging
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
-from apps.memories.editing import edit_memory
-from apps.memories.embedding import embed_next_batch
+from apps.memories.indexing.embedding import embed_next_batch
 from apps.memories.inputs import MemoryEdit, MemoryFilter, MemoryReference, NewMemories, NewMemory
 from apps.memories.reading import find_memory, list_memories
-from apps.memories.storing import store_memories, store_memory
+from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.storing import store_memories, store_memory
 from apps.search.inputs import Search
 from apps.search.searching import search_memories
 from apps.teams.members import TeamReference, operator_of

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from apps.core.errors import Forbidden, Invalid, LimitExceeded
 from apps.documents.models import Document, Upload
 from apps.graph.models import Edge, Entity, Merge
-from apps.memories.keys import KeyedValue, KeyReference, recall, store_keyed
+from apps.memories.keys.values import KeyedValue, KeyReference, recall, store_keyed
 from apps.memories.models import Memory, Revision
 from apps.semantic.trees import SemanticValue, Subtree, read_value, write_value
 from apps.transfer import records

@@ -11,11 +11,11 @@ from apps.browser.fields import given, list_in, paging_in
 from apps.browser.pages import Request, action, found, go, page, show
 from apps.browser.views.runs import revert_preview
 from apps.context.recalling import ContextRequest, preview_context
-from apps.memories.census import counts_by_agent, tags_in_use
 from apps.memories.conversations import History, read_history
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import MESSAGE
 from apps.memories.reading import list_memories
+from apps.memories.stats.census import counts_by_agent, tags_in_use
 from apps.teams.agents import AgentReference, AgentSettings, configure_agent, find_agent, list_agents
 
 

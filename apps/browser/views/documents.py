@@ -9,8 +9,8 @@ from apps.core.errors import Forbidden, Invalid, LimitExceeded
 from apps.documents import erasing, reading, review, uploading
 from apps.documents.models import DocumentState
 from apps.memories import trust
-from apps.memories.census import tags_in_use
 from apps.memories.models import Tier
+from apps.memories.stats.census import tags_in_use
 
 
 @page

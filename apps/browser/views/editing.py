@@ -12,14 +12,15 @@ from apps.browser.pages import Request, action, done, found, go, page, show
 from apps.browser.views.memories import filter_in
 from apps.core.actor import Role
 from apps.core.errors import Invalid
-from apps.memories import erasing, trust
-from apps.memories.census import tags_in_use
-from apps.memories.editing import edit_memory
+from apps.memories import trust
+from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.inputs import MemoryEdit, MemoryFilter, MemoryReference, NewMemory
 from apps.memories.models import Status, Tier
 from apps.memories.reading import find_memory
-from apps.memories.restoring import Restoration, restore_memory
-from apps.memories.storing import store_memory
+from apps.memories.stats.census import tags_in_use
+from apps.memories.writing import erasing
+from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.storing import store_memory
 
 _SAMPLE = 5
 

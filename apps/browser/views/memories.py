@@ -13,9 +13,9 @@ from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.paging import Paging, count_up_to
 from apps.graph.reading import find_fact
 from apps.memories import reading, trust
-from apps.memories.census import tags_in_use
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Revision, Status, Tier
+from apps.memories.stats.census import tags_in_use
 from apps.search.inputs import Search
 from apps.search.searching import find
 

@@ -11,10 +11,10 @@ from apps.browser.views.memories import order_in
 from apps.core.errors import Conflict, NotFound
 from apps.core.paging import Paging
 from apps.documents.reading import DocumentFilter, list_documents
-from apps.memories import deciding
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Memory, Tier
 from apps.memories.reading import find_memory, list_memories
+from apps.memories.review import decisions
 from apps.search.similar import similar_to
 
 _DOCUMENTS_SHOWN = 5
@@ -41,10 +41,10 @@ def queue(request: Request) -> HttpResponse:
 def decide(request: Request) -> HttpResponse:
     """One proposal or a selection. Any that has changed since it was shown is left in the queue."""
     decisions = [_decision(request.POST, seen) for seen in request.POST.getlist("seen")]
-    ways_back, passed_over = list[deciding.WayBack](), list[deciding.Decision]()
+    ways_back, passed_over = list[decisions.WayBack](), list[decisions.Decision]()
     for decision in decisions:
         try:
-            ways_back += deciding.decide(request.actor, decision)
+            ways_back += decisions.decide(request.actor, decision)
         except (Conflict, NotFound) as obstacle:
             if decision.content is not None:  # Leave the reviewer's wording on the screen.
                 raise
@@ -70,7 +70,7 @@ def undo(request: Request) -> HttpResponse:
     steps = request.session.pop("undo", {}).get("steps")
     if not steps:
         return done(request, "There is nothing to undo.", "review")
-    deciding.take_back(request.actor, deciding.WaysBack(steps=steps))
+    decisions.take_back(request.actor, decisions.WaysBack(steps=steps))
     messages.success(request, "Undone.")
     return go("review", id=steps[0]["id"], **_place(request.POST))
 
@@ -79,10 +79,10 @@ def _pane(request: Request, memory: Memory | None) -> dict[str, Any]:
     return {"memory": memory, "similar": memory and similar_to(request.actor, memory), "tiers": Tier.values[1:]}
 
 
-def _decision(form: QueryDict, seen: str) -> deciding.Decision:
+def _decision(form: QueryDict, seen: str) -> decisions.Decision:
     """The button's value is `reject` or a tier, and after a space the memory to replace."""
     verdict, _, older = form.get("verdict", "").partition(" ")
-    return deciding.Decision(
+    return decisions.Decision(
         **_as_seen(seen),
         **given(form, "reason"),
         tier=None if verdict == "reject" else verdict,

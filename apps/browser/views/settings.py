@@ -11,7 +11,7 @@ from apps.core.actor import Role
 from apps.teams import audit
 from apps.teams import members as team_members
 from apps.teams import tokens as team_tokens
-from apps.upkeep import tidying
+from apps.upkeep import removal
 
 
 @page
@@ -69,14 +69,14 @@ def revoke_token(request: Request) -> HttpResponse:
 @page
 def upkeep(request: Request) -> HttpResponse:
     change = _upkeep_change(request.GET) if "dry_run" in request.GET else None
-    settings = vars(tidying.read_settings(request.actor)) | (change.model_dump(exclude_none=True) if change else {})
-    report = change and tidying.preview_upkeep(request.actor, change)
+    settings = vars(removal.read_settings(request.actor)) | (change.model_dump(exclude_none=True) if change else {})
+    report = change and removal.preview_upkeep(request.actor, change)
     return show(request, "settings/upkeep", settings=settings, report=report)
 
 
 @action
 def save_upkeep(request: Request) -> HttpResponse:
-    tidying.change_settings(request.actor, _upkeep_change(request.POST))
+    removal.change_settings(request.actor, _upkeep_change(request.POST))
     messages.success(request, "Saved. Upkeep runs every five minutes.")
     return go("upkeep")
 
@@ -92,6 +92,6 @@ def _show_tokens(request: Request, **context: Any) -> HttpResponse:
     )
 
 
-def _upkeep_change(form: QueryDict) -> tidying.SettingsChange:
+def _upkeep_change(form: QueryDict) -> removal.SettingsChange:
     numbers = given(form, "evict_after_days", "evict_below_confidence", "run_retention_days")
-    return tidying.SettingsChange(evicts="evicts" in form, **numbers)
+    return removal.SettingsChange(evicts="evicts" in form, **numbers)

@@ -4,10 +4,10 @@ from datetime import date, timedelta
 from django.http import HttpResponse
 
 from apps.browser.pages import Request, action, done, page, show
-from apps.memories import census
-from apps.memories.indexing import retry_failed
+from apps.memories.indexing.index_entries import retry_failed
 from apps.memories.models import Census, Tier
-from apps.memories.stats import Stats
+from apps.memories.stats import census
+from apps.memories.stats.figures import Stats
 from apps.providers.usage import read_usage
 
 _KINDS_CHARTED = 8

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 
 from apps.core import limits
 from apps.core.errors import Invalid, LimitExceeded
-from apps.core.tokens import estimate_tokens
+from apps.core.token_counts import estimate_tokens
 from apps.documents.formats.chunks import Chunk, Reading, decode
 
 #: Its number as a spreadsheet shows it, and its cells.

@@ -9,9 +9,13 @@ from apps.graphql_api.common import Connection, DeleteResult
 from apps.graphql_api.memories.inputs import MemoryFilter, MemoryInput, MemoryPatch
 from apps.graphql_api.memories.types import Memory, MemoryStats, Order, StoreResult, Tier
 from apps.graphql_api.support import Info, field, given, paging
-from apps.memories import editing, erasing, indexing, reading, restoring, review, storing
 from apps.memories import inputs as core
-from apps.memories.stats import Stats
+from apps.memories import reading
+from apps.memories.history import restoring
+from apps.memories.indexing import index_entries
+from apps.memories.review import promoting
+from apps.memories.stats.figures import Stats
+from apps.memories.writing import editing, erasing, storing
 
 
 @strawberry.type
@@ -66,14 +70,14 @@ class Mutation:
     @field("Move a memory into a curated tier, or acknowledge a lesson. For curators.", graphql_type=Memory)
     def promote_memory(self, info: Info, id: ID, tier: Tier, expected_revision: int | None = UNSET) -> Any:
         promotion = core.Promotion(**given(id=id, tier=tier, expected_revision=expected_revision))
-        return review.promote(info.context.actor, promotion)
+        return promoting.promote(info.context.actor, promotion)
 
     @field("Turn a memory down. Storing it again leaves it rejected. For curators.", graphql_type=Memory)
     def reject_memory(
         self, info: Info, id: ID, reason: str | None = UNSET, expected_revision: int | None = UNSET
     ) -> Any:
         rejection = core.Rejection(**given(id=id, reason=reason, expected_revision=expected_revision))
-        return review.reject(info.context.actor, rejection)
+        return promoting.reject(info.context.actor, rejection)
 
     @field("Put a memory back as an earlier revision left it. For curators.", graphql_type=Memory)
     def restore_memory(self, info: Info, id: ID, revision: int, expected_revision: int | None = UNSET) -> Any:
@@ -90,4 +94,4 @@ class Mutation:
 
     @field("Queue the memories whose embedding failed again, and say how many. For curators.")
     def retry_failed_embeddings(self, info: Info) -> int:
-        return indexing.retry_failed(info.context.actor)
+        return index_entries.retry_failed(info.context.actor)

@@ -10,7 +10,7 @@ from apps.memories import models, reading
 from apps.memories.inputs import MemoryReference
 from apps.memories.models import Action, IndexState, KeyScope, Status, Tier
 from apps.memories.reading import Order
-from apps.memories.stats import Stats
+from apps.memories.stats.figures import Stats
 
 describe_enum(
     Tier,

@@ -6,9 +6,10 @@ from apps.core.paging import Paging
 from apps.mcp_api.arguments import Cursor, NewTags, NewTier, RunId, SeenRevision
 from apps.mcp_api.results import compact, of_key, of_page
 from apps.mcp_api.tool import Result, about, given, tool
-from apps.memories import keys, reading
+from apps.memories import reading
 from apps.memories.inputs import MemoryFilter
-from apps.memories.merging import MergeStrategy
+from apps.memories.keys import values
+from apps.memories.keys.merging import MergeStrategy
 from apps.memories.models import KeyScope
 from apps.runs.inputs import Percent
 from apps.search import searching
@@ -22,7 +23,7 @@ Category = Annotated[str | None, about("Such as fact, insight, preference or out
 @tool(camel_case=True)
 def recall_memory(actor: Actor, key: str, scope: Scope = "workflow", workflow_id: str | None = None) -> Result:
     """Get the exact value stored under a key that you know."""
-    memory = keys.recall(actor, keys.KeyReference(key=key, scope=scope, workflow_id=workflow_id or ""))
+    memory = values.recall(actor, values.KeyReference(key=key, scope=scope, workflow_id=workflow_id or ""))
     return {"found": True} | of_key(actor, memory) if memory else {"found": False}
 
 
@@ -76,7 +77,7 @@ def store_memory(
     idempotency_key: Annotated[str | None, about("Makes a retry of this same call harmless.")] = None,
 ) -> Result:
     """Save an exact value under a key: a score, a counter, a list or a setting. For a note, use memory_add."""
-    write = keys.KeyedValue(
+    write = values.KeyedValue(
         key=key,
         value=value,
         scope=scope,
@@ -85,18 +86,20 @@ def store_memory(
         **given(workflow_id=workflow_id, kind=category, tags=tags, tier=tier, run_id=run_id),
         **given(expected_revision=expected_revision, idempotency_key=idempotency_key),
     )
-    return of_key(actor, keys.store_keyed(actor, write))
+    return of_key(actor, values.store_keyed(actor, write))
 
 
 @tool(Role.AGENT, destructive=True, camel_case=True)
 def delete_memory(actor: Actor, key: str, scope: Scope = "workflow", workflow_id: str | None = None) -> Result:
     """Erase the value under a key, for good."""
-    return {"deleted": keys.delete_keyed(actor, keys.KeyReference(key=key, scope=scope, workflow_id=workflow_id or ""))}
+    return {
+        "deleted": values.delete_keyed(actor, values.KeyReference(key=key, scope=scope, workflow_id=workflow_id or ""))
+    }
 
 
 def _keys_in(scope: str | None, workflow_id: str | None, category: str | None) -> MemoryFilter:
     where = given(scope=scope, workflow_id=workflow_id)
-    space = keys.KeySpace(**where) if where else None
+    space = values.KeySpace(**where) if where else None
     return MemoryFilter(
         has_key=True,
         kinds=category and [category],

@@ -19,12 +19,12 @@ from apps.mcp_api.arguments import (
 )
 from apps.mcp_api.results import compact, of_memory, of_page
 from apps.mcp_api.tool import Result, about, given, tool
-from apps.memories.editing import edit_memory
-from apps.memories.erasing import delete_memory
 from apps.memories.inputs import MemoryEdit, MemoryFilter, MemoryReference, NewMemory
 from apps.memories.reading import list_memories
-from apps.memories.stats import Stats
-from apps.memories.storing import store_memory
+from apps.memories.stats.figures import Stats
+from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.erasing import delete_memory
+from apps.memories.writing.storing import store_memory
 from apps.search.inputs import Search, SearchMode
 from apps.search.searching import search_memories
 

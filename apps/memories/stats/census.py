@@ -11,7 +11,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import sole_runner
 from apps.memories.filters import visible, with_status
 from apps.memories.models import Census, Status
-from apps.memories.stats import Stats
+from apps.memories.stats.figures import Stats
 from apps.teams.models import AuditEntry
 
 DAYS = 30

@@ -11,14 +11,15 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, Forbidden, NotFound
 from apps.core.inputs import Fraction, Input, Json, Name, OptionalName, Tags, check_result, lenient
-from apps.memories import indexing, trust
-from apps.memories.erasing import erase
+from apps.memories import trust
 from apps.memories.filters import with_status
+from apps.memories.indexing import index_entries
 from apps.memories.inputs import AnyTier, NewMemory, Scope, WritableKind
-from apps.memories.merging import MergeStrategy, merged
+from apps.memories.keys.merging import MergeStrategy, merged
 from apps.memories.models import Action, KeyScope, Memory, Status, Tier
-from apps.memories.revisions import check_revision, save_revision
-from apps.memories.storing import draft_memory, record_new
+from apps.memories.writing.erasing import erase
+from apps.memories.writing.revisions import check_revision, save_revision
+from apps.memories.writing.storing import draft_memory, record_new
 from apps.teams.idempotency import Retriable, is_retry
 
 DEFAULT_KIND = "insight"
@@ -142,7 +143,7 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue) -> Memory:
     save_revision(actor, memory, Action.EDITED, write.run_id)
     memory.revisions.filter(number__lte=memory.revision - REVISIONS_KEPT).delete()
     if has_new_text:
-        indexing.index_changed(memory)
+        index_entries.index_changed(memory)
     return memory
 
 

@@ -6,10 +6,10 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import NotFound
 from apps.memories import trust
-from apps.memories.editing import save_changes
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import Action, Memory, Versioned
-from apps.memories.revisions import lock_memory
+from apps.memories.writing.editing import save_changes
+from apps.memories.writing.revisions import lock_memory
 
 
 class Restoration(SeenMemory):

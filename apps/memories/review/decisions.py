@@ -9,13 +9,13 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid
 from apps.core.inputs import Input, Note, Text
-from apps.memories.editing import edit_memory
 from apps.memories.filters import visible
+from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.inputs import CuratedTier, MemoryEdit, Promotion, Rejection, SeenMemory
 from apps.memories.models import Memory
-from apps.memories.restoring import Restoration, restore_memory
-from apps.memories.review import end_superseded, promote, reject
-from apps.memories.revisions import lock_memory
+from apps.memories.review.promoting import end_superseded, promote, reject
+from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.revisions import lock_memory
 
 
 class Decision(SeenMemory):

@@ -11,9 +11,9 @@ from apps.context.models import Receipt
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, sole_runner
 from apps.core.inputs import Fraction, Input, count
-from apps.memories.erasing import erase_all
 from apps.memories.filters import visible, with_status
 from apps.memories.models import CHUNK, Memory, Status, Tier
+from apps.memories.writing.erasing import erase_all
 from apps.runs.models import Run
 from apps.teams import audit
 from apps.teams.models import IdempotentRequest, Team

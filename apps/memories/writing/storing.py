@@ -8,11 +8,13 @@ from django.utils import timezone
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
-from apps.memories import indexing, repeats, trust
+from apps.memories import trust
+from apps.memories.indexing import index_entries
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier, as_peers
-from apps.memories.review import end_superseded, move_to_tier
-from apps.memories.revisions import lock_memory, record_revisions, save_revision
+from apps.memories.review.promoting import end_superseded, move_to_tier
+from apps.memories.writing import repeats
+from apps.memories.writing.revisions import lock_memory, record_revisions, save_revision
 from apps.teams.agents import agent_meant, writing_as
 
 
@@ -78,7 +80,7 @@ def record_new(actor: Actor, memories: Sequence[Memory]) -> None:
     """What follows every insert: the first revision, the audit entry and the index."""
     if memories:
         record_revisions(actor, memories, Action.CREATED)
-        indexing.index_new(actor.team_id, memories)
+        index_entries.index_new(actor.team_id, memories)
 
 
 def _insert_unless_repeated(drafts: Sequence[Memory]) -> dict[UUID, Memory]:

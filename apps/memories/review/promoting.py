@@ -7,7 +7,7 @@ from apps.memories import trust
 from apps.memories.filters import visible
 from apps.memories.inputs import Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
-from apps.memories.revisions import lock_memory, save_revision
+from apps.memories.writing.revisions import lock_memory, save_revision
 
 
 @atomic_write

@@ -5,10 +5,12 @@ from django.db import IntegrityError
 from apps.core.actor import Actor
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Invalid
-from apps.memories import indexing, repeats, trust
+from apps.memories import trust
+from apps.memories.indexing import index_entries
 from apps.memories.inputs import MemoryEdit
 from apps.memories.models import Action, Memory, Status
-from apps.memories.revisions import lock_memory, save_revision
+from apps.memories.writing import repeats
+from apps.memories.writing.revisions import lock_memory, save_revision
 
 
 @atomic_write
@@ -39,7 +41,7 @@ def save_changes(actor: Actor, memory: Memory, changes: Mapping[str, object], ac
     except IntegrityError:
         raise Conflict("Another memory already says this, with the same tags. Delete one of the two.") from None
     if has_new_text:
-        indexing.index_changed(memory)
+        index_entries.index_changed(memory)
 
 
 def _wanted(actor: Actor, memory: Memory, edit: MemoryEdit) -> dict[str, object]:

@@ -9,10 +9,10 @@ from django.utils import timezone
 from apps.core.actor import Actor
 from apps.core.database import execute
 from apps.core.errors import Conflict, NotFound
-from apps.memories import followers
 from apps.memories.filters import visible
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import Action, Memory, Versioned
+from apps.memories.writing import followers
 from apps.teams import audit
 
 _VERSIONED = ", ".join(f'"{field.column}"' for field in Versioned._meta.fields)

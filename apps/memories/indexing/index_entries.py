@@ -10,7 +10,7 @@ from apps.index.models import EmbeddingJob
 from apps.memories.filters import visible
 from apps.memories.inputs import MemoryReference, SeenMemory
 from apps.memories.models import Memory
-from apps.memories.revisions import lock_memory
+from apps.memories.writing.revisions import lock_memory
 from apps.teams import audit
 
 _MOST_WORKERS_WOKEN = 4

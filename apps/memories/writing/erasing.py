@@ -10,11 +10,12 @@ from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Invalid
 from apps.core.inputs import Input
 from apps.index.entries import remove_texts
-from apps.memories import followers, trust
+from apps.memories import trust
 from apps.memories.filters import matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
-from apps.memories.revisions import lock_memory
+from apps.memories.writing import followers
+from apps.memories.writing.revisions import lock_memory
 from apps.teams import audit
 
 _IDS_PER_STATEMENT = 1000
