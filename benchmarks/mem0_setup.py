@@ -12,7 +12,7 @@ import rattler
 import rattler.package_streaming
 
 from apps.providers.embedders import DEFAULT_LOCAL_MODEL
-from project.home import Home
+from project.installation.home import Home
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks" / ".work"

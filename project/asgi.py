@@ -10,8 +10,8 @@ _options: Any = settings.DATABASES["default"]["OPTIONS"]
 _options["options"] += f" -c statement_timeout={settings.TEAMLORE_STATEMENT_SECONDS * 1000:.0f}"
 django.setup(set_prefix=False)
 
-from project.threaded_handler import ThreadedHandler  # noqa: E402 - needs Django set up
-from project.warm_up import warm_up  # noqa: E402
+from project.web.threaded_handler import ThreadedHandler  # noqa: E402 - needs Django set up
+from project.web.warm_up import warm_up  # noqa: E402
 
 warm_up()
 application = ThreadedHandler()

@@ -8,7 +8,7 @@ import environ
 from corsheaders.defaults import default_headers
 
 from apps.core import limits
-from project.home import Home
+from project.installation.home import Home
 
 env = environ.Env()
 home = Home.from_environment()
@@ -41,7 +41,7 @@ if env.bool("TEAMLORE_HTTPS", False):  # Behind a proxy that ends TLS.
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-    AXES_CLIENT_IP_CALLABLE = "project.proxy.client_address"
+    AXES_CLIENT_IP_CALLABLE = "project.web.proxy.client_address"
 
 INSTALLED_APPS = [
     "django.contrib.admin.apps.SimpleAdminConfig",  # apps.backoffice registers its models when the routes load.
@@ -72,7 +72,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "apps.core.request_ids.request_id_middleware",
-    "project.logs.observing_middleware",
+    "project.monitoring.logs.observing_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -86,7 +86,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 
-ROOT_URLCONF = "project.urls"
+ROOT_URLCONF = "project.web.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -206,7 +206,7 @@ CELERY_BEAT_SCHEDULE = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"structured": {"()": "project.logs.Formatter"}},
+    "formatters": {"structured": {"()": "project.monitoring.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -11,7 +11,7 @@ from project.cli.remote import token_option, url_option
 def bridge(url: str | None, token: str | None, tools: str) -> None:
     import anyio
 
-    from project.stdio_bridge import run_bridge
+    from project.cli.stdio_bridge import run_bridge
 
     base, _, query = (url or "").partition("?")
     server, secret = locate(base.rstrip("/").removesuffix("/mcp"), token)

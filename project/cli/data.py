@@ -13,7 +13,7 @@ import django
 from django.db import transaction
 
 from project.cli.support import open_database, operator, team_option
-from project.home import Home
+from project.installation.home import Home
 
 _NEW_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 

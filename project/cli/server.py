@@ -27,7 +27,7 @@ def serve(host: str, port: int) -> None:
 @_port_option
 def web(host: str, port: int) -> None:
     django.setup()
-    from project import parts
+    from project.installation import parts
 
     parts.become_web(host, port)
 
@@ -38,7 +38,7 @@ def web(host: str, port: int) -> None:
 )
 def worker(queue: str | None) -> None:
     django.setup()
-    from project import parts
+    from project.installation import parts
 
     parts.become_worker(queue)
 
@@ -46,7 +46,7 @@ def worker(queue: str | None) -> None:
 @click.command(help="Run only the scheduler, against DATABASE_URL and REDIS_URL.")
 def scheduler() -> None:
     django.setup()
-    from project import parts
+    from project.installation import parts
 
     parts.become_scheduler()
 
@@ -54,7 +54,7 @@ def scheduler() -> None:
 @click.command(help="Bring the database up to date, and download the embedding model.")
 def migrate() -> None:
     django.setup()
-    from project import migrating, parts
+    from project.installation import migrating, parts
 
     migrating.migrate()
     parts.prepare_models()
@@ -64,7 +64,7 @@ def migrate() -> None:
 @click.command(help="Say what is wrong with this installation, and how to put it right.")
 def doctor() -> None:
     django.setup()
-    from project.doctor import examine
+    from project.monitoring.doctor import examine
 
     is_well = True
     for finding in examine():

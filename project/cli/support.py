@@ -9,7 +9,7 @@ from django.db import OperationalError
 
 from apps.core.actor import Actor, Role
 from apps.core.errors import NotFound, TeamloreError
-from project.home import SetupError
+from project.installation.home import SetupError
 
 team_option = click.option("--team", required=True, help="The team's name.")
 role_option = click.option("--role", required=True, type=click.Choice(Role.values, case_sensitive=False))
@@ -27,7 +27,7 @@ class OneLineErrors(click.Group):
 
 def open_database() -> None:
     django.setup()
-    from project.migrating import require_migrated
+    from project.installation.migrating import require_migrated
 
     require_migrated()
 

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 from typing import Any
 
-from project.home import Home, SetupError, is_root
+from project.installation.home import Home, SetupError, is_root
 
 
 def server_account(home: Home) -> pwd.struct_passwd | None:

@@ -16,11 +16,11 @@ from django.conf import settings
 from django.db import connection
 
 from apps.memories.models import Memory
-from project.home import Home, SetupError
+from project.installation.home import Home, SetupError
+from project.installation.migrating import migrate, refuse_newer
 from project.local.backend.base import local_postgres
 from project.local.locks import FileLock
 from project.local.programs import POSTGRES
-from project.migrating import migrate, refuse_newer
 
 FORMAT_VERSION = 1
 _DUMP, _MANIFEST = "database.dump", "manifest.json"

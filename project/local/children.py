@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from project.home import Home
+from project.installation.home import Home
 
 logger = logging.getLogger("teamlore")
 

@@ -11,7 +11,7 @@ from apps.core.actor import Role
 from apps.core.database import lock
 from apps.teams.members import NewUser, TeamReference, create_user, operator_of
 from apps.teams.tokens import NewToken, create_token
-from project.home import Home
+from project.installation.home import Home
 
 TEAM = "default"
 USERNAME = "admin"

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from project.home import Home, SetupError
+from project.installation.home import Home, SetupError
 from project.local.accounts import as_server_user, make_private_folder, require_reachable
 from project.local.locks import FileLock
 from project.local.programs import POSTGRES

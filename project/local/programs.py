@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from project.home import SetupError, cache_folder
+from project.installation.home import SetupError, cache_folder
 from project.local.locks import FileLock
 
 

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 
-from project.home import Home, SetupError
+from project.installation.home import Home, SetupError
 from project.local.accounts import as_server_user, make_private_folder, require_reachable
 from project.local.children import Child
 from project.local.programs import VALKEY

@@ -11,14 +11,14 @@ from django.conf import settings
 from django.db import connection
 
 from apps.memories.indexing.model_switch import advance_model_switch
-from project.home import Home, SetupError
+from project.installation.home import Home, SetupError
+from project.installation.migrating import migrate
+from project.installation.parts import prepare_models
 from project.local import services
 from project.local.backend.base import local_postgres
 from project.local.children import Child, kill_leftovers, stop_all
 from project.local.first_start import create_first_admin, welcome
 from project.local.locks import FileLock
-from project.migrating import migrate
-from project.parts import prepare_models
 
 logger = logging.getLogger("teamlore")
 

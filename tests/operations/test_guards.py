@@ -8,9 +8,9 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from apps.core.database import execute
 from apps.memories import reading
-from project import migrating
-from project.home import SetupError
-from project.logs import Formatter
+from project.installation import migrating
+from project.installation.home import SetupError
+from project.monitoring.logs import Formatter
 from tests.support.cast import post_graphql
 from tests.support.installation import TEAMLORE, Installation
 

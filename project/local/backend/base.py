@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.backends.postgresql import base, client
 
-from project.home import Home
+from project.installation.home import Home
 from project.local.children import SUPERVISED_HOME
 from project.local.postgres import LocalPostgres
 from project.local.programs import POSTGRES

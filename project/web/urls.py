@@ -5,8 +5,8 @@ from apps.backoffice.site import site
 from apps.graphql_api.views import graphql
 from apps.mcp_api.views import mcp
 from apps.rest_api.api import api, no_such_route
-from project.health import healthz
-from project.prometheus import metrics
+from project.monitoring.health import healthz
+from project.monitoring.prometheus import metrics
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="memories")),

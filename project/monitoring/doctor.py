@@ -19,9 +19,9 @@ from apps.providers.embedders import configured_embedder, configured_model, conf
 from apps.providers.embedding import EmbeddingFailed
 from apps.providers.language import configured_language_model
 from apps.runs.models import Run
-from project.health import WORRYING_BACKLOG_SECONDS, read_health
-from project.home import Home, SetupError
-from project.migrating import require_current
+from project.installation.home import Home, SetupError
+from project.installation.migrating import require_current
+from project.monitoring.health import WORRYING_BACKLOG_SECONDS, read_health
 
 _LEAST_FREE_BYTES = 2**30
 _KEYS = {"anthropic": ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"], "openai": ["OPENAI_API_KEY"]}

@@ -16,7 +16,7 @@ from apps.core.errors import Unauthenticated, for_caller
 from apps.core.metrics import BUCKETS, Series, read_counts
 from apps.rest_api.api import refuse
 from apps.teams.tokens import authenticate
-from project.health import read_health
+from project.monitoring.health import read_health
 
 _COUNTERS = {
     "requests": ("Requests answered.", ["route", "status"]),

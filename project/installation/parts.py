@@ -8,10 +8,10 @@ from django.db import connection
 from apps.providers.embedders import configured_embedder, configured_model, prepare_configured_model
 from apps.providers.embedding import EmbedderUnavailable
 from apps.providers.language import configured_language_model
-from project.home import Home, SetupError
+from project.installation.home import Home, SetupError
+from project.installation.migrating import require_current
 from project.local import services
 from project.local.children import Child
-from project.migrating import require_current
 
 
 def prepare_models() -> None:

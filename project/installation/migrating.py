@@ -7,7 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from apps.core.database import execute, hash64
-from project.home import SetupError
+from project.installation.home import SetupError
 
 
 def migrate() -> None:
