@@ -14,7 +14,8 @@ from apps.documents.reading import DocumentFilter, list_documents
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Memory, Tier
 from apps.memories.reading import find_memory, list_memories
-from apps.memories.review import decisions
+from apps.memories.review.decisions import Decision, WayBack, WaysBack, take_back
+from apps.memories.review.decisions import decide as make_decision
 from apps.search.similar import similar_to
 
 _DOCUMENTS_SHOWN = 5
@@ -41,10 +42,10 @@ def queue(request: Request) -> HttpResponse:
 def decide(request: Request) -> HttpResponse:
     """One proposal or a selection. Any that has changed since it was shown is left in the queue."""
     decisions = [_decision(request.POST, seen) for seen in request.POST.getlist("seen")]
-    ways_back, passed_over = list[decisions.WayBack](), list[decisions.Decision]()
+    ways_back, passed_over = list[WayBack](), list[Decision]()
     for decision in decisions:
         try:
-            ways_back += decisions.decide(request.actor, decision)
+            ways_back += make_decision(request.actor, decision)
         except (Conflict, NotFound) as obstacle:
             if decision.content is not None:  # Leave the reviewer's wording on the screen.
                 raise
@@ -70,7 +71,7 @@ def undo(request: Request) -> HttpResponse:
     steps = request.session.pop("undo", {}).get("steps")
     if not steps:
         return done(request, "There is nothing to undo.", "review")
-    decisions.take_back(request.actor, decisions.WaysBack(steps=steps))
+    take_back(request.actor, WaysBack(steps=steps))
     messages.success(request, "Undone.")
     return go("review", id=steps[0]["id"], **_place(request.POST))
 
@@ -79,10 +80,10 @@ def _pane(request: Request, memory: Memory | None) -> dict[str, Any]:
     return {"memory": memory, "similar": memory and similar_to(request.actor, memory), "tiers": Tier.values[1:]}
 
 
-def _decision(form: QueryDict, seen: str) -> decisions.Decision:
+def _decision(form: QueryDict, seen: str) -> Decision:
     """The button's value is `reject` or a tier, and after a space the memory to replace."""
     verdict, _, older = form.get("verdict", "").partition(" ")
-    return decisions.Decision(
+    return Decision(
         **_as_seen(seen),
         **given(form, "reason"),
         tier=None if verdict == "reject" else verdict,
