@@ -53,7 +53,7 @@ def best_passage(text: str, query: Query, tokens: PlacedTokens | None, most_toke
     bounds = _sentence_bounds(text)
     sentences = [text[start:end] for start, end in pairwise(bounds)]
     scores = _scores(sentences, bounds, query, tokens)
-    first = last = int(scores.argmax())
+    first = last = int((scores - [sentence.isspace() for sentence in sentences]).argmax())
     if (room := most_tokens - _cost(sentences[first])) < 0:
         return _part_of(sentences[first], bounds[first], query, most_tokens)
     while True:
@@ -94,7 +94,8 @@ def _pattern_of(term: str) -> re.Pattern[str]:
 
 def _part_of(sentence: str, offset: int, query: Query, most_tokens: int) -> Span:
     """For a budget that is too small for one sentence: around its rarest term."""
-    found = (_pattern_of(term).search(sentence.lower()) for term in query.terms.words)
+    folded = "".join(fold_accents(character)[:1] or character for character in sentence)  # Places stay the same.
+    found = (_pattern_of(term).search(folded) for term in query.terms.words)
     centre = next((match.start() for match in found if match), 0)
     start, end = 0, len(sentence)
     while _cost(sentence[start:end]) > most_tokens:

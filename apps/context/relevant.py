@@ -67,10 +67,10 @@ def _worth_as_a_note(ranking: Ranking) -> NDArray[np.floating]:
 
 def _is_on_topic(ranking: Ranking) -> Flags:
     query, evidence = ranking.query, ranking.evidence
-    if query.names_only_a_time:
-        return occurred_within(query.periods, evidence)
     coverage = term_coverage(query, evidence)
-    if query.embedded() and not query.is_understood:
+    if query.names_only_a_time:
+        return occurred_within(query.periods, evidence) | (coverage >= _CONVINCING_COVERAGE)
+    if query.embedded() and not query.is_understood and settings.TEAMLORE_CONTEXT_FLOOR is None:
         return (coverage >= _FOREIGN_COVERAGE) | _shares_a_telling_word(ranking)
     if settings.TEAMLORE_CONTEXT_FLOOR is None:
         is_close = _closeness(ranking) + _RULE_BONUS * evidence.sets_a_rule >= _bar(ranking)

@@ -56,7 +56,8 @@ def find_facts(actor: Actor, request: FactSearch) -> FactResults:
     if request.entity_type:
         among &= _touching_type(actor, request.entity_type)
     query = _with_other_names(actor, request.query)
-    results = find(actor, Search(query=query, filter=MemoryFilter(tags=request.tags), limit=request.limit), among)
+    search = Search(query=query, filter=MemoryFilter(tags=request.tags), limit=request.limit, with_copies=True)
+    results = find(actor, search, among)
     scores = {hit.memory.pk: hit.score for hit in results.hits}
     facts = load_facts(actor, list(scores))
     return FactResults([FactHit(fact, scores[fact.pk]) for fact in facts], results.warning)

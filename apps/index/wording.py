@@ -11,12 +11,12 @@ _OPENING_CHARACTERS = 400
 _QUESTION_MARKS = ("?", "\N{FULLWIDTH QUESTION MARK}", "\N{ARABIC QUESTION MARK}")
 _RULE = re.compile(
     r"""
-      (?:^|[.!?:;,]\ )(?:please\ |so\ |and\ )?(?:always|never|don.t|do\ not|avoid|make\ sure|remember\ to)\b
+      (?:^[ *•-]*|[.!?:;,]\ )(?:please\ |so\ |and\ )?(?:always|never|don.t|do\ not|avoid|make\ sure|remember\ to)\b
     | \b(?:must|has\ to|(?:should|we|is|are)\ (?:always|never)|not\ allowed|mandatory)\b
     | \b(?:from\ now\ on|going\ forward|whenever\ i)\b
     | \b(?:prefers?|preference|(?:i.d|would)\ rather|i\ (?:dislike|hate|don.t\ like|can.t\ stand))\b
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my)\b")
 _CHANGE = re.compile(
@@ -54,7 +54,7 @@ class Wording(NamedTuple):
 
 def wording_of(team_id: int, text: str) -> Wording:
     folded = fold_case(text)
-    opening = folded[:_OPENING_CHARACTERS]
+    opening = text.lstrip()[:_OPENING_CHARACTERS].casefold()
     return Wording(
         digest=hash64(team_id, folded),
         holds_question=any(mark in text for mark in _QUESTION_MARKS),

@@ -14,13 +14,15 @@ _ENTRIES_OF_A_KNOWN_SCRIPT = 1000
 #: A model of one script splits few words of its own language, and most of any other in that script.
 _FOREIGN_SHARE_SPLIT, _FEWEST_WORDS_JUDGED = 0.4, 3
 _PLAIN_WORD = re.compile(r"\b[^\W\d_]{4,}\b")
-_ENGLISH = re.compile(r"\b(?:the|and|of|to|is|for|with|what|how|why|which|who|our|my|can|does)\b", re.IGNORECASE)
+_ENGLISH = re.compile(
+    r"\b(?:the|and|of|to|is|for|with|from|after|this|that|what|how|why|which|who|our|my|can|does)\b", re.IGNORECASE
+)
 #: English jargon is split too, so it takes a second sign: an accent, or a small word of another language.
 _NOT_ENGLISH = re.compile(
-    r"""[^\W\x00-\x7f] | \b(?:
+    r"""[^\W\x00-\x7f] | (?<!\S)(?:
       der|die|das|und|ist|wie|wer|wo|wann|eine?|nicht|welche[nrs]? | el|la|los|las|del|que|una?|por
-    | les?|est|une|des|pour|quel(?:le)? | il|che|di | uma|com | het|een|wat|hoe | bir|ne|nedir|hangi|kim | czy|jak
-    )\b""",
+    | les?|est|une|des|pour|quel(?:le)? | il|che|di | uma | het|een|wat|hoe | bir|ne|nedir|hangi|kim | czy|jak
+    )(?!\S)""",
     re.IGNORECASE | re.VERBOSE,
 )
 

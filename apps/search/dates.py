@@ -8,6 +8,8 @@ from typing import NamedTuple
 from dateparser.date import DateDataParser
 from dateutil.relativedelta import relativedelta
 
+from apps.search.intent import asks_about_the_past
+
 # People tell of an event in the days after it, and time zones blur the day before.
 LEAD = timedelta(days=1)
 LAG = timedelta(days=7)
@@ -20,6 +22,7 @@ _MONTH = (
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
+_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _NUMBER = "an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 # This only finds the phrases; dateparser reads them. Its own search is ten times slower and takes
 # "may we" for a date.
@@ -36,8 +39,9 @@ _PHRASE = re.compile(
       | (?P<relative>
             today|day\ before\ yesterday|yesterday|(?:last|this)\ (?:week|month|year)
           | (?:\d{{1,3}}|{_NUMBER})\ (?:day|week|month|year)s?\ ago
-          | (?:(?<=\bon\ )|(?<=last\ ))(?:mon|tues|wednes|thurs|fri|satur|sun)day
+          | (?<=last\ ){_WEEKDAY}
         )
+      | (?P<weekday>(?<=\bon\ ){_WEEKDAY})
     )(?:\b|(?=T\d))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -54,7 +58,9 @@ class Period(NamedTuple):
 
 
 def periods_named(query: str, now: datetime) -> list[Period]:
-    phrases = list(_PHRASE.finditer(query))[:MOST_PHRASES]
+    # "Can we deploy on Friday?" is about any Friday.
+    is_about_the_past = asks_about_the_past(query)
+    phrases = [each for each in _PHRASE.finditer(query) if is_about_the_past or not each["weekday"]][:MOST_PHRASES]
     return sorted({period for phrase in phrases for period in _readings(phrase, now)})
 
 

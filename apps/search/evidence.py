@@ -18,7 +18,8 @@ Flags = NDArray[np.bool_]
 _MEASURE = f"""
     SELECT memory.tier <> '{Tier.PROPOSED}', memory.thread <> '' OR memory.kind = '{MESSAGE}',
            memory.author, lower(coalesce(nullif(memory.role, ''), memory.author)),
-           date_part('epoch', memory.occurred_at), list.length, list.digest,
+           date_part('epoch', memory.occurred_at), list.length,
+           list.digest # hashtext(memory.workflow_id),  -- One key in two workflows is two records.
            list.holds_question, list.ends_in_question, list.tells_of_change,
            list.sets_a_rule OR memory.kind = '{PREFERENCE}', list.is_personal OR memory.kind = '{PREFERENCE}',
            coalesce(halfvec_send(best.vector), ''), coalesce(best.token_signs, '')

@@ -12,7 +12,7 @@ _ABOUT_THE_ASSISTANT = re.compile(
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_THE_PAST = re.compile(r"\b(?:did|was|were|had|ever|originally|previously|used to)\b", re.IGNORECASE)
+_THE_PAST = re.compile(r"\b(?:did|was|were|had|happened|ever|originally|previously|used to)\b", re.IGNORECASE)
 _A_FACT = re.compile(r"\b(?:have (?:i|we|you)|how (?:many|much|long|often))\b", re.IGNORECASE)
 
 

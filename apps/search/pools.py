@@ -53,17 +53,17 @@ class Pool:
         """Those that are worded as a rule or stored as a preference, listed."""
         [(size, ids)] = fetch(
             f"""
-            SELECT count(*), coalesce(array_agg(DISTINCT id), '{{}}')::text FROM (
+            SELECT count(DISTINCT id), coalesce(array_agg(DISTINCT id), '{{}}')::text FROM (
                 (SELECT memory_id AS id FROM index_termlist WHERE team_id = %s::bigint AND sets_a_rule
                  ORDER BY memory_id DESC LIMIT {_LATEST_RULES})
                 UNION ALL
                 (SELECT id FROM memories_memory WHERE team_id = %s::bigint AND kind = '{PREFERENCE}'
-                 LIMIT {_LATEST_RULES})
+                 ORDER BY id DESC LIMIT {_LATEST_RULES})
             ) rule WHERE {self.holds("rule.id")}
             """,
             [team_id, team_id, *self.params],
         )
-        return replace(self, ids=ids, size=size)
+        return replace(self.within(Pool("id = ANY(%s::uuid[])", (ids,))), ids=ids, size=size)
 
     def listed_if_narrow(self) -> "Pool":
         [(size, ids)] = fetch_with_values_known(

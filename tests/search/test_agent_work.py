@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier
 from apps.search.inputs import SearchMode
 from tests.support.cast import embed_all, found, remember, remember_all, search
@@ -123,3 +124,10 @@ def test_no_correction_leads_in_a_question_about_the_past_or_over_a_curated_memo
 
     assert found(curator, "how many connections did the pool have?")[0] == "The pool has 10 connections"
     assert found(curator, "how many days do refunds take?")[0] == "Refunds take five days"
+
+
+def test_one_key_and_value_in_two_workflows_are_two_hits(agent):
+    for workflow_id in ("sales", "support"):
+        store_keyed(agent, KeyedValue(key="tone", value="friendly", workflow_id=workflow_id))
+
+    assert found(agent, "tone") == ["tone: friendly"] * 2

@@ -241,15 +241,26 @@ def test_context_goes_by_keywords_in_a_language_that_the_model_does_not_know(age
     assert contents(agent, unrelated) == []
 
 
-def test_english_jargon_is_not_taken_for_another_language():
-    assert configured_embedder().embed_query("Dedupe Paylark webhooks").is_understood
+@pytest.mark.parametrize("task", ["Dedupe Paylark webhooks", "Renew certbot on api.acme.com", "Pods die after rollout"])
+def test_english_jargon_is_not_taken_for_another_language(task):
+    assert configured_embedder().embed_query(task).is_understood
+
+
+@pytest.mark.parametrize(
+    ("note", "task"),
+    [("Pat works on Saturday", "Who works on Saturday?"), ("The merger happened in 2019", "What happened in 2019?")],
+)
+def test_a_note_that_speaks_of_a_time_is_told_whenever_it_was_written(agent, note, task):
+    remember(agent, note, occurred_at=days_ago(60))
+
+    assert contents(agent, task) == [note]
 
 
 @given(st.text(min_size=1) | st.text("ab <.\n", min_size=200), st.integers(10, 80))
 def test_a_passage_keeps_within_its_tokens(text, tokens):
     start, end = best_passage(text, Query.of_vector(lambda: None), None, tokens)
 
-    assert 0 <= start <= end <= len(text)
+    assert 0 <= start < end <= len(text) or text.isspace()
     assert estimate_tokens(text[start:end]) <= tokens
 
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.index.terms import query_words, stored_words
+from apps.index.wording import wording_of
 from apps.search.dates import periods_named
 from tests.support.cast import embed_all, found, remember_all
 
@@ -70,6 +71,15 @@ def test_dates_are_read_as_people_type_them(query, first, after_last):
     assert (str(start.date()), str(end.date())) == (first, after_last)
 
 
-@pytest.mark.parametrize("query", ["may we march on?", "room 2023", "version 3.11.7", "31 February 2023"])
+@pytest.mark.parametrize(
+    "query", ["may we march on?", "room 2023", "version 3.11.7", "31 February 2023", "can we ship on Friday?"]
+)
 def test_other_words_and_numbers_are_no_dates(query):
     assert periods_named(query, datetime(2024, 6, 12, tzinfo=UTC)) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Never deploy on Friday", "Deploys\nNever on Friday", "- Always use uv", "I prefer tea"]
+)
+def test_a_rule_is_known_by_its_wording_wherever_its_sentence_begins(text):
+    assert wording_of(1, text).sets_a_rule
