@@ -81,7 +81,7 @@ def questions_of(basis, set_name, group, team, scope, stored_as):
     from apps.teams.members import TeamReference, operator_of
 
     actor = operator_of(TeamReference(team=team))
-    space, pool = active_space(actor.team_id), Pool.of(actor.scope() & IN_USE)
+    space, pool = active_space(actor.team_id), Pool.of(actor.scope, IN_USE)
     for asked in scope.answerable:
         window = embed_query(space, asked["text"])
         window = {"keywords": None, "vectors": replace(window, tokens=None), "tokens": window}[basis]

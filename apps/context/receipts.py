@@ -39,11 +39,11 @@ def record_receipts(reader: Actor, run_id: str, agent_id: str, entries: Sequence
         "starts": [entry.excerpt.start if entry.excerpt else 0 for entry in entries],
         "ends": [entry.excerpt.end if entry.excerpt else 0 for entry in entries],
     }
-    execute(_RECORD, told | {"run": run_id, "agent": agent_id, "tags": sorted(reader.allowed_tags or [])})
+    execute(_RECORD, told | {"run": run_id, "agent": agent_id, "tags": reader.scope.tag_limit or []})
 
 
 def matching_receipts(actor: Actor, wanted: ReceiptFilter) -> QuerySet[Receipt]:
-    receipts = Receipt.objects.filter(actor.scope(), **wanted.model_dump(exclude_none=True))
+    receipts = Receipt.objects.filter(actor.scope.filter(), **wanted.model_dump(exclude_none=True))
     return receipts.filter(memory__in=visible(actor)).select_related("memory")
 
 

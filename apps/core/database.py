@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 
 import psycopg
+from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections, transaction
-from django.db.models import Model
+from django.db.models import Model, Q
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -116,6 +117,17 @@ def _open(database: Any = connection) -> Any:
     database.close_if_health_check_failed()
     database.ensure_connection()
     return database.connection
+
+
+@functools.lru_cache(maxsize=256)  # Compiling takes the ORM a millisecond.
+def compile_condition(model: type[Model], condition: Q) -> tuple[str, tuple[Any, ...]]:
+    """As SQL on the model's own table, with its parameters."""
+    query = model._default_manager.filter(condition).query
+    try:
+        where, params = query.get_compiler(connection=connection).compile(query.where)
+    except EmptyResultSet:
+        return "false", ()
+    return where, tuple(params)
 
 
 def array_literal(items: Iterable[object]) -> str:

@@ -30,7 +30,7 @@ class DocumentFilter(Input):
 
 
 def visible(actor: Actor) -> QuerySet[Document]:
-    return Document.objects.filter(actor.scope()).select_related("upload").defer("upload__data")
+    return Document.objects.filter(actor.scope.filter()).select_related("upload").defer("upload__data")
 
 
 def find_document(actor: Actor, reference: DocumentReference) -> Document | None:
@@ -39,7 +39,7 @@ def find_document(actor: Actor, reference: DocumentReference) -> Document | None
 
 def lock_document(actor: Actor, seen: DocumentReference) -> Document:
     # Read after locking: a locking join would give the upload as it was before the wait.
-    if not Document.objects.filter(actor.scope(), pk=seen.id).select_for_update().values("pk"):
+    if not Document.objects.filter(actor.scope.filter(), pk=seen.id).select_for_update().values("pk"):
         raise NotFound("No document has this id.", field="id")
     document = visible(actor).get(pk=seen.id)
     check_revision(getattr(seen, "expected_revision", None), document.revision)

@@ -48,7 +48,7 @@ def retag_document(actor: Actor, wanted: DocumentTags) -> Document:
     document = lock_document(actor, wanted)
     trust.require_change(actor, document)
     try:
-        return _change(actor, document, Action.EDITED, {"tags": actor.tags_to_write(wanted.tags, document.tags)})
+        return _change(actor, document, Action.EDITED, {"tags": actor.scope.tags_to_write(wanted.tags, document.tags)})
     except IntegrityError:
         raise Conflict("Another document has this name and these tags. Delete one of the two.", field="tags") from None
 

@@ -126,9 +126,11 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
 
 def _document_meant(actor: Actor, new: NewFile) -> Document:
     """The one with this name and these tags. With no tags given, the uploader's only one of that name will do."""
-    tags = actor.tags_to_write(new.tags)
+    tags = actor.scope.tags_to_write(new.tags)
     named = list(visible(actor).filter(name=new.name))
-    own = [each for each in named if each.proposed_by == actor.name and actor.visible_tags(each.tags) == each.tags]
+    own = [
+        each for each in named if each.proposed_by == actor.name and actor.scope.visible_tags(each.tags) == each.tags
+    ]
     for document in [each for each in named if each.tags == tags] or (own if len(own) == 1 and not new.tags else []):
         return lock_document(actor, DocumentReference(id=document.pk))
     return Document.objects.create(

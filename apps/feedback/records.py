@@ -54,7 +54,7 @@ class NewFeedback(SeenRecord):
 
 def get_feedback(actor: Actor, record: Record) -> RecordFeedback:
     feedback = _stored_or_unreviewed(actor, record)
-    if actor.allowed_tags is None:
+    if actor.scope.is_whole_team:
         return feedback
     return RecordFeedback(use_case_id=record.use_case_id, row_id=record.row_id, status=feedback.status)
 

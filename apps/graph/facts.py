@@ -71,7 +71,7 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
     memory.heading = " ".join(filter(None, [source.name, edge.relation_type.replace("_", " "), target.name]))
     memory.save(force_insert=True)
     edge.memory, edge.valid_at, edge.is_exclusive = memory, memory.occurred_at, new.exclusive
-    edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), writer.allowed_tags is not None
+    edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), not writer.scope.is_whole_team
     edge.save(force_insert=True)
     record_new(writer, [memory])
     if to_tidy:

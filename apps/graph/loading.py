@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Q
+
 from apps.core.actor import Actor
 from apps.core.database import array_literal, fetch, fetch_models
 from apps.graph.models import Edge, Entity
@@ -57,9 +59,9 @@ def load_facts(actor: Actor, ids: Sequence[UUID]) -> list[Edge]:
 
 def entities_seen_by(actor: Actor, ids: Collection[UUID]) -> dict[UUID, Entity]:
     """Names and types come from facts, so a limited caller gets only those that its own facts gave."""
-    if actor.allowed_tags is None:
+    if actor.scope.is_whole_team:
         return {entity.pk: entity for entity in fetch_models(Entity, ids)}
-    return _as_mentioned(actor, reversed(links_of(ids, Pool.of(actor.scope()), _MENTIONS_READ)))
+    return _as_mentioned(actor, reversed(links_of(ids, Pool.of(actor.scope, Q()), _MENTIONS_READ)))
 
 
 def _as_mentioned(actor: Actor, links: Iterable[Link]) -> dict[UUID, Entity]:

@@ -72,7 +72,7 @@ def find_entity(actor: Actor, reference: EntityReference) -> Entity | None:
 def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
     """By name."""
     entities = Entity.objects.filter(team_id=actor.team_id, merged_into=None)
-    if actor.allowed_tags is None:
+    if actor.scope.is_whole_team:
         if wanted.query:
             entities = entities.filter(Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query))
         if wanted.entity_type:
@@ -118,7 +118,7 @@ def traverse(actor: Actor, request: Traversal) -> Neighbourhood:
 
 def _pool(actor: Actor, request: _AroundAnEntity, *, with_history: bool = False) -> Pool:
     history = Q(occurred_at__lte=request.as_of) if request.as_of else Q()
-    return Pool.of(actor.scope() & with_status(Status.ACTIVE) & (history if with_history else true_at(request.as_of)))
+    return Pool.of(actor.scope, with_status(Status.ACTIVE) & (history if with_history else true_at(request.as_of)))
 
 
 def _entities_meant(actor: Actor, name_or_id: str) -> list[UUID]:

@@ -64,7 +64,7 @@ def find_facts(actor: Actor, request: FactSearch) -> FactResults:
 
 
 def _touching_type(actor: Actor, type: EntityType) -> Q:
-    if actor.allowed_tags is None:
+    if actor.scope.is_whole_team:
         test, wanted = "EXISTS (SELECT FROM graph_entity WHERE id IN (source_id, target_id) AND type = %s)", type.value
     else:
         test, wanted = "%s IN (source_type, target_type)", "" if type == EntityType.OTHER else type.value
@@ -74,7 +74,7 @@ def _touching_type(actor: Actor, type: EntityType) -> Q:
 
 def _with_other_names(actor: Actor, query: str) -> str:
     """Facts are indexed under the names that their writers used, so a renamed or merged entity brings those."""
-    if actor.allowed_tags is not None:
+    if not actor.scope.is_whole_team:
         return query
     words = query.split()[:_WORDS_READ]
     phrases = {

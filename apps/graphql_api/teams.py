@@ -34,7 +34,7 @@ class Viewer:
     @field("The tags that it is limited to; null for no limit.")
     @staticmethod
     def allowed_tags(actor: Parent[Actor]) -> list[str] | None:
-        return None if actor.allowed_tags is None else sorted(actor.allowed_tags)
+        return actor.scope.tag_limit
 
 
 @strawberry.type(description="An agent that has written, or has been configured.")

@@ -85,5 +85,5 @@ def _trust_in(actor: Actor, memory: Memory) -> Result:
         "reviewed": memory.is_reviewed,
         "status": None if memory.current_status == Status.ACTIVE else memory.current_status,
         "proposed_by": memory.proposed_by,
-        "tags": actor.visible_tags(memory.tags),
+        "tags": actor.scope.visible_tags(memory.tags),
     }

@@ -35,7 +35,7 @@ _LOOKUPS = {
 
 
 def visible(actor: Actor) -> QuerySet[Memory]:
-    return Memory.objects.filter(actor.scope() & _SHOWN)
+    return Memory.objects.filter(actor.scope.filter() & _SHOWN)
 
 
 def with_status(*statuses: Status) -> Q:
@@ -58,13 +58,18 @@ IN_USE = with_status(Status.ACTIVE) & (Q(invalid_at=None) | Q(invalid_at__gt=Now
 
 def matching(actor: Actor, wanted: MemoryFilter) -> Q:
     """What the actor may see and the filter asks for, of any status unless it names some."""
-    condition = actor.scope() & _SHOWN
+    return actor.scope.filter() & asked_for(actor, wanted)
+
+
+def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
+    """The filter's own part of `matching`, for a caller that applies the scope as SQL."""
+    condition = _SHOWN
     for field, lookup in _LOOKUPS.items():
         if (value := getattr(wanted, field)) not in (None, []):
             condition &= Q(**{lookup: value})
     if wanted.tags:
         # A hidden tag matches nothing, or filtering by it would show which visible rows carry it.
-        condition &= Q(tags__overlap=actor.visible_tags(wanted.tags))
+        condition &= Q(tags__overlap=actor.scope.visible_tags(wanted.tags))
     if wanted.without_kinds:
         condition &= ~Q(kind__in=wanted.without_kinds)
     if wanted.has_key is not None:

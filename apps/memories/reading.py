@@ -33,8 +33,7 @@ def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Ord
 
 def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
     """Leaving out those from while a memory was outside the actor's tags."""
-    revisions = Revision.objects.filter(memory__in=visible(actor))
-    return revisions if actor.allowed_tags is None else revisions.filter(tags__overlap=sorted(actor.allowed_tags))
+    return Revision.objects.filter(actor.scope.filter(team="memory__team_id"), memory__in=visible(actor))
 
 
 def list_revisions(actor: Actor, reference: MemoryReference, paging: Paging) -> Page[Revision]:

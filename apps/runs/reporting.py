@@ -30,7 +30,7 @@ def report_run(actor: Actor, report: RunReport) -> Run:
     """A run id that the actor can already see changes nothing. Another tag scope may use the same one."""
     actor.require(Role.AGENT, "report runs")
     writer = replace(writing_as(actor, report.agent_id), agent=agent_meant(actor, report.agent_id))
-    tags = writer.tags_to_write(report.tags)
+    tags = writer.scope.tags_to_write(report.tags)
     lock("run", actor.team_id, report.run_id)
     if earlier := find_run(writer, report):
         return earlier
@@ -81,7 +81,7 @@ def delete_run(actor: Actor, reference: RunReference) -> int:
 
 
 def _visible(actor: Actor) -> QuerySet[Run]:
-    return Run.objects.filter(actor.scope()).defer("report")
+    return Run.objects.filter(actor.scope.filter()).defer("report")
 
 
 def _run_to_change(actor: Actor, reference: RunReference) -> Run:

@@ -54,14 +54,14 @@ class Lookups:
 
     def _favoured_parts(self) -> Iterator[Lookup]:
         """The parts of the pool whose bonus could lift a memory that the whole passes over."""
-        curated = self.pool.within(_curated_pool()).listed_if_narrow()
+        curated = self.pool.filter(CURATED).listed_if_narrow()
         yield self._by_keywords(Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _CURATED_BONUS))
         if self.with_rules:
             yield self._by_keywords(Lookup(self.pool.rules(self.query.terms.team_id), CANDIDATES // 4, _RULE_BONUS))
         periods = self.query.periods
         for spans in ([period.blurred for period in periods], periods) if periods else ():
             named = functools.reduce(operator.or_, (Q(occurred_at__range=span) for span in spans))
-            pool = self.pool.within(Pool.of(named)).listed_if_narrow()
+            pool = self.pool.filter(named).listed_if_narrow()
             dated = self._by_keywords(Lookup(pool, max(CANDIDATES // 2, self.limit), _DATE_BONUS))
             if self.query.names_only_a_time:
                 dated.by_keywords = candidates.latest(pool, dated.wanted)
@@ -91,8 +91,3 @@ class Lookups:
             pool, wanted = lookup.pool, lookup.wanted
             lookup.by_vector = candidates.by_vector(pool, self.space, vector, wanted, exhaustive=self.exhaustive)
         return lookup
-
-
-@functools.cache
-def _curated_pool() -> Pool:
-    return Pool.of(CURATED)

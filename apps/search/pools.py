@@ -1,15 +1,13 @@
 """The memories that a search may return, as SQL that the candidate lookups can embed."""
 
-import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.core.exceptions import EmptyResultSet
-from django.db import connection
 from django.db.models import Q
 
-from apps.core.database import array_literal, fetch, fetch_with_values_known
+from apps.core.database import array_literal, compile_condition, fetch, fetch_with_values_known
+from apps.core.scope import Scope
 from apps.memories.models import PREFERENCE, Memory
 
 #: A pool of up to this many memories is listed and searched exactly.
@@ -28,25 +26,22 @@ class Pool:
     size: int = 0
 
     @classmethod
-    @functools.lru_cache(maxsize=256)  # Compiling takes the ORM a millisecond.
-    def of(cls, condition: Q) -> "Pool":
-        query = Memory.objects.filter(condition).query
-        try:
-            where, params = query.get_compiler(connection=connection).compile(query.where)
-        except EmptyResultSet:
-            return cls("false", (), "{}")
-        return cls(where, tuple(params))
+    def of(cls, scope: Scope, condition: Q) -> "Pool":
+        return cls(*scope.sql(Memory, condition))
 
     @property
     def is_empty(self) -> bool:
-        return self.ids == "{}"
+        return self.ids == "{}" or self.where == "false"
 
-    def within(self, other: "Pool") -> "Pool":
-        return Pool(f"{self.where} AND {other.where}", self.params + other.params)
+    def filter(self, condition: Q) -> "Pool":
+        return self._and(*compile_condition(Memory, condition))
+
+    def _and(self, where: str, params: tuple[Any, ...]) -> "Pool":
+        return Pool(f"{self.where} AND {where}", self.params + params)
 
     def without_texts(self, digests: Iterable[int]) -> "Pool":
         digest = "SELECT digest FROM index_termlist WHERE memory_id = memories_memory.id"
-        rest = self.within(Pool(f"({digest}) <> ALL(%s::bigint[])", (array_literal(digests),)))
+        rest = self._and(f"({digest}) <> ALL(%s::bigint[])", (array_literal(digests),))
         return rest if self.ids is None else rest.listed_if_narrow()
 
     def rules(self, team_id: int) -> "Pool":
@@ -63,7 +58,7 @@ class Pool:
             """,
             [team_id, team_id, *self.params],
         )
-        return replace(self.within(Pool("id = ANY(%s::uuid[])", (ids,))), ids=ids, size=size)
+        return replace(self._and("id = ANY(%s::uuid[])", (ids,)), ids=ids, size=size)
 
     def listed_if_narrow(self) -> "Pool":
         [(size, ids)] = fetch_with_values_known(

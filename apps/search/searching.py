@@ -11,7 +11,7 @@ from apps.core.database import snapshot
 from apps.core.errors import Invalid
 from apps.index.models import Space
 from apps.index.spaces import active_space, as_configured
-from apps.memories.filters import IN_USE, matching
+from apps.memories.filters import IN_USE, asked_for
 from apps.memories.inputs import MemoryFilter
 from apps.memories.stats.access import note_access
 from apps.providers.embedding import Window, unit
@@ -117,8 +117,8 @@ def embed_text(actor: Actor, request: TextToEmbed) -> TextEmbedding:
 def _pool(actor: Actor, wanted: MemoryFilter, among: Q | None = None, *, is_broad: bool = False) -> Pool:
     if wanted.statuses:
         raise Invalid("Search covers only active memories. List the others instead.", field="filter.statuses")
-    pool = Pool.of(matching(actor, wanted) & (among or IN_USE))
-    is_most_of_team = wanted.is_empty and (among is None or is_broad) and actor.allowed_tags is None
+    pool = Pool.of(actor.scope, asked_for(actor, wanted) & (among or IN_USE))
+    is_most_of_team = wanted.is_empty and (among is None or is_broad) and actor.scope.is_whole_team
     return pool if is_most_of_team else pool.listed_if_narrow()
 
 

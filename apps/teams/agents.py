@@ -52,9 +52,7 @@ def agents_within(actor: Actor) -> QuerySet[Agent]:
     agents = Agent.objects.filter(team_id=actor.team_id)
     if actor.agent:
         return agents.filter(name=actor.agent)
-    return (
-        agents if actor.allowed_tags is None else agents.filter(allowed_tags__contained_by=sorted(actor.allowed_tags))
-    )
+    return agents.filter(actor.scope.covers("allowed_tags"))
 
 
 def find_agent(actor: Actor, reference: AgentReference) -> Agent | None:

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 
 from apps.core.actor import Actor, Role
+from apps.core.scope import Scope
 from apps.teams.models import Membership, Team
 
 
@@ -19,4 +20,4 @@ def staff_actors_of(user: User) -> dict[Team, Actor]:
 
 
 def _as_actor(user: User, team: Team, role: Role) -> Actor:
-    return Actor(team.pk, role, f"user:{user.username}")
+    return Actor(Scope(team.pk), role, f"user:{user.username}")

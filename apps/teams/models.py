@@ -8,6 +8,7 @@ from django.utils import timezone
 from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.ids import new_id
+from apps.core.scope import Scope
 
 
 class Team(models.Model):
@@ -79,17 +80,16 @@ class Writer(models.Model):
 
     @staticmethod
     def writer_fields(actor: Actor) -> dict[str, Any]:
-        tags = None if actor.allowed_tags is None else sorted(actor.allowed_tags)
         return {
             "writer_name": actor.name,
             "writer_token": actor.token,
             "writer_agent": actor.agent,
-            "writer_tags": tags,
+            "writer_tags": actor.scope.tag_limit,
         }
 
     def writer(self, team_id: int) -> Actor:
         """Never more than an agent: nobody is there to review what a worker writes."""
-        actor = Actor(team_id, Role.AGENT, self.writer_name, self.writer_agent, token=self.writer_token)
+        actor = Actor(Scope(team_id), Role.AGENT, self.writer_name, self.writer_agent, token=self.writer_token)
         return actor.limited_to(self.writer_tags)
 
 

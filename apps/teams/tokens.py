@@ -12,6 +12,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, fetch
 from apps.core.errors import Invalid, NotFound, Unauthenticated
 from apps.core.inputs import Input, Moment, Name, OptionalName, Tags
+from apps.core.scope import Scope
 from apps.teams import audit
 from apps.teams.agents import ensure_agent
 from apps.teams.models import Token
@@ -105,7 +106,9 @@ def authenticate(authorization: str) -> Actor:
     if last_used_at is None or now - last_used_at > _LAST_USE_PRECISION:
         Token.objects.filter(prefix=prefix).update(last_used_at=now)
 
-    actor = Actor(team_id, Role(role), f"agent:{agent}" if agent else f"token:{prefix}", agent or "", token=prefix)
+    actor = Actor(
+        Scope(team_id), Role(role), f"agent:{agent}" if agent else f"token:{prefix}", agent or "", token=prefix
+    )
     return actor.limited_to(token_tags).limited_to(agent_tags)
 
 

@@ -44,7 +44,7 @@ def add_example(operator: Actor) -> None:
 
 
 def _agent(curator: Actor, name: str) -> Actor:
-    return Actor(curator.team_id, Role.AGENT, f"agent:{name}", name).limited_to(content.AGENT_TAGS[name])
+    return Actor(curator.scope, Role.AGENT, f"agent:{name}", name).limited_to(content.AGENT_TAGS[name])
 
 
 def _days_ago(days: int) -> datetime:

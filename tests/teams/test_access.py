@@ -1,10 +1,13 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import Q
 from django.utils import timezone
 
 from apps.core.actor import Role
+from apps.core.database import fetch
 from apps.core.errors import Conflict, Forbidden, Invalid, Unauthenticated
+from apps.memories.models import Memory
 from apps.teams.agents import AgentSettings, configure_agent
 from apps.teams.members import MemberReference, MemberRole, NewUser, change_role, create_user, remove_member
 from apps.teams.models import Token
@@ -68,3 +71,18 @@ def test_a_team_admin_makes_no_superuser_and_no_weak_password(admin):
         create_user(admin, NewUser(username="root", role=Role.ADMIN, password="a long phrase", superuser=True))
     with pytest.raises(Invalid, match="too short"):
         create_user(admin, NewUser(username="weak", role=Role.READER, password="abc"))
+
+
+def test_a_scopes_three_forms_agree(admin, outsider):
+    for actor in (admin, outsider):
+        for tags in ([], ["a"], ["b"], ["a", "b"]):
+            remember(actor, "A note", tags=tags)
+
+    for limit, count in [(None, 4), (["a"], 2), (["a", "b"], 3), ([], 0)]:
+        scope = admin.scope.limited_to(limit)
+        where, params = scope.sql(Memory, Q())
+        admitted = {memory.pk for memory in Memory.objects.all() if scope.admits(memory)}
+
+        assert len(admitted) == count
+        assert {memory.pk for memory in Memory.objects.filter(scope.filter())} == admitted
+        assert {pk for (pk,) in fetch(f"SELECT id FROM memories_memory WHERE {where}", params)} == admitted

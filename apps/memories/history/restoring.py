@@ -8,6 +8,7 @@ from apps.core.errors import NotFound
 from apps.memories import trust
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import Action, Memory, Versioned
+from apps.memories.reading import visible_revisions
 from apps.memories.writing.editing import save_changes
 from apps.memories.writing.revisions import lock_memory
 
@@ -22,10 +23,10 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
     actor.require(Role.CURATOR, "restore a revision")
     memory = lock_memory(actor, restoration)
     trust.refuse_chunk(memory)
-    earlier = memory.revisions.filter(number=restoration.revision).first()
-    if earlier is None or not actor.can_see(earlier.tags):
+    earlier = visible_revisions(actor).filter(memory=memory, number=restoration.revision).first()
+    if earlier is None:
         raise NotFound("The memory has no such revision, or no longer keeps it.", field="revision")
     changes = {field.name: getattr(earlier, field.name) for field in Versioned._meta.fields}
-    changes["tags"] = actor.tags_to_write(actor.visible_tags(earlier.tags), current=memory.tags)
+    changes["tags"] = actor.scope.tags_to_write(actor.scope.visible_tags(earlier.tags), current=memory.tags)
     save_changes(actor, memory, changes, Action.RESTORED)
     return memory

@@ -67,7 +67,7 @@ class KeyedValue(KeyReference, Retriable):
 
 
 def recall(actor: Actor, reference: KeyReference) -> Memory | None:
-    return _under(actor, reference).filter(actor.scope(), with_status(Status.ACTIVE)).first()
+    return _under(actor, reference).filter(actor.scope.filter(), with_status(Status.ACTIVE)).first()
 
 
 def is_taken(actor: Actor, reference: KeyReference) -> bool:
@@ -80,7 +80,7 @@ def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
     is_repeated = is_retry(actor, write)
     lock("key", actor.team_id, write.workflow_id, write.key)  # A row's lock would not cover a key's first write.
     memory = _under(actor, write).select_for_update().first()
-    if memory and not actor.can_see(memory.tags):
+    if memory and not actor.scope.admits(memory):
         raise Conflict("Is taken outside your tags. Choose another key.", field="key")
     if is_repeated:
         if memory is None:
@@ -92,7 +92,7 @@ def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
 @atomic_write
 def delete_keyed(actor: Actor, reference: KeyReference) -> int:
     actor.require(Role.AGENT, "delete memories")
-    memory = _under(actor, reference).filter(actor.scope()).select_for_update().first()
+    memory = _under(actor, reference).filter(actor.scope.filter()).select_for_update().first()
     if memory is None:
         raise NotFound("No memory has this key.", field="key")
     trust.require_change(actor, memory)
@@ -130,8 +130,8 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue) -> Memory:
     changes = write.model_dump(include={"kind", "confidence", "tier"}, exclude_none=True) | {"content": content}
     if write.tags is not None:
         # Someone else's key gains tags but loses none, which would hide it from its other writers.
-        kept = [] if trust.may_change(actor, memory) else actor.visible_tags(memory.tags)
-        changes["tags"] = actor.tags_to_write([*write.tags, *kept], current=memory.tags)
+        kept = [] if trust.may_change(actor, memory) else actor.scope.visible_tags(memory.tags)
+        changes["tags"] = actor.scope.tags_to_write([*write.tags, *kept], current=memory.tags)
     if not is_in_use:
         changes = {"status": Status.ACTIVE, "tier": Tier.PROPOSED, "expires_at": None, "rejection_reason": ""} | changes
     if all(getattr(memory, name) == new for name, new in changes.items()) and _is_same(value, memory.value):

@@ -47,7 +47,7 @@ def save_changes(actor: Actor, memory: Memory, changes: Mapping[str, object], ac
 def _wanted(actor: Actor, memory: Memory, edit: MemoryEdit) -> dict[str, object]:
     wanted = edit.model_dump(include={"content", "metadata", "confidence"}, exclude_none=True)
     if edit.tags is not None:
-        wanted["tags"] = actor.tags_to_write(edit.tags, current=memory.tags)
+        wanted["tags"] = actor.scope.tags_to_write(edit.tags, current=memory.tags)
     if "expires_at" in edit.model_fields_set:
         wanted["expires_at"] = edit.expires_at
     return wanted

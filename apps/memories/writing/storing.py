@@ -58,7 +58,7 @@ def draft_memory(writer: Actor, new: NewMemory) -> Memory:
         content=new.content,
         kind=new.kind,
         tier=new.tier,
-        tags=writer.tags_to_write(new.tags),
+        tags=writer.scope.tags_to_write(new.tags),
         metadata=new.metadata,
         confidence=DEFAULT_CONFIDENCE if new.confidence is None else new.confidence,
         agent_id=agent_meant(writer, new.agent_id),
