@@ -8,7 +8,8 @@ from itertools import groupby
 from apps.context.budget import Want, share_out
 from apps.context.excerpts import Excerpter, Span
 from apps.core.token_counts import estimate_tokens
-from apps.memories.models import RELATION, Memory
+from apps.memories.models import Memory
+from apps.memories.sorts import RELATION
 
 _OPENING = (
     "<team_memory>\n"
@@ -109,7 +110,7 @@ def _labels(memory: Memory) -> str:
         "about": memory.heading if memory.kind == RELATION else "",
         "tier": memory.tier,
         "review": "" if memory.is_reviewed else "unreviewed",
-        "by": memory.proposed_by,
+        "by": memory.writer,
         "date": memory.occurred_at.date().isoformat(),
         "author": memory.author,
         "role": memory.role,

@@ -17,7 +17,8 @@ from apps.core.database import fetch, snapshot
 from apps.core.inputs import Input, Name, OptionalName, Tags, Text, count
 from apps.memories.filters import IN_USE, LESSONS, REVIEWED, true_at
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import FAILURE_EXTRACTOR, RELATION, Memory
+from apps.memories.models import Memory
+from apps.memories.sorts import FAILURE_EXTRACTOR, RELATION
 from apps.memories.stats.access import note_access
 from apps.search.hits import load_memories
 from apps.search.inputs import Search

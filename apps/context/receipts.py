@@ -1,6 +1,6 @@
 """What each run was told."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db.models import OuterRef, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
@@ -12,7 +12,7 @@ from apps.core.database import execute
 from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.memories.filters import visible
-from apps.memories.models import as_peers
+from apps.memories.models import Memory, as_peers
 from apps.memories.reading import visible_revisions
 
 # The lock passes over a memory that is being deleted, which the foreign key would refuse.
@@ -40,6 +40,10 @@ def record_receipts(reader: Actor, run_id: str, agent_id: str, entries: Sequence
         "ends": [entry.excerpt.end if entry.excerpt else 0 for entry in entries],
     }
     execute(_RECORD, told | {"run": run_id, "agent": agent_id, "tags": reader.scope.tag_limit or []})
+
+
+def revisions_told(memory: Memory) -> Iterable[int]:
+    return Receipt.objects.filter(memory=memory).values_list("revision", flat=True)
 
 
 def matching_receipts(actor: Actor, wanted: ReceiptFilter) -> QuerySet[Receipt]:

@@ -6,6 +6,8 @@ class DocumentsConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.documents.erasing import follow_erasure
+        from apps.documents.review import follow_revert
         from apps.memories.writing import followers
 
         followers.before_erasure.append(follow_erasure)
+        followers.reject_document.append(follow_revert)

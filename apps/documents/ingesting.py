@@ -12,11 +12,11 @@ from apps.core.work import work_through
 from apps.documents.formats import read_file
 from apps.documents.formats.chunks import Chunk, Reading
 from apps.documents.models import Document, Upload
-from apps.memories.indexing import index_entries
 from apps.memories.inputs import DEFAULT_CONFIDENCE
-from apps.memories.models import CHUNK, STAGED, Action, Memory, Status
+from apps.memories.models import STAGED, Action, Memory, Status
+from apps.memories.sorts import CHUNK
+from apps.memories.writing.changes import create, revise_chunks
 from apps.memories.writing.erasing import erase_all
-from apps.memories.writing.revisions import revise_all
 
 
 def read_due_uploads() -> None:
@@ -47,7 +47,7 @@ def _stage(upload: Upload, reading: Reading) -> None:
     for start in range(0, len(reading.chunks), limits.BATCH):
         numbered = list(enumerate(reading.chunks[start : start + limits.BATCH], start))
         memories = [_as_memory(upload, chunk, now + timedelta(microseconds=number)) for number, chunk in numbered]
-        index_entries.index_new(upload.document.team_id, Memory.objects.bulk_create(memories))
+        create(upload.writer(upload.document.team_id), memories)
     # Locked last, so that nobody who deletes or replaces the document waits for all of the above.
     if _lock_if_current(upload):
         Upload.objects.filter(pk=upload.pk).update(
@@ -86,7 +86,7 @@ def _publish(upload: Upload) -> None:
         return
     writer = upload.writer(document.team_id)
     erase_all(writer, document.chunks())
-    revise_all(writer, upload.staged_chunks(), Action.CREATED, upload.run_id, status=Status.ACTIVE, tier=upload.tier)
+    revise_chunks(writer, upload.staged_chunks(), Action.CREATED, upload.run_id, status=Status.ACTIVE, tier=upload.tier)
     document.digest, document.chunk_count, document.warnings = upload.digest, upload.staged_count, upload.warnings
     document.source, document.tier, document.status = upload.source, upload.tier, Status.ACTIVE
     document.save_revision()

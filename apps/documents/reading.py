@@ -8,7 +8,7 @@ from apps.core.paging import Page, Paging, paginate
 from apps.documents.models import Document
 from apps.memories.filters import visible as visible_memories
 from apps.memories.models import STAGED, Memory, Status, Tier, as_peers
-from apps.memories.writing.revisions import check_revision
+from apps.memories.writing.locking import check_revision
 
 _UNEMBEDDED = """
     SELECT count(*) FROM memories_memory chunk JOIN index_embeddingjob job ON job.memory_id = chunk.id

@@ -1,6 +1,7 @@
 """A document is reviewed as a whole: each change goes to all its chunks."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db import IntegrityError
 
@@ -13,7 +14,7 @@ from apps.documents.reading import SeenDocument, lock_document
 from apps.memories import trust
 from apps.memories.inputs import CuratedTier
 from apps.memories.models import Action, Status
-from apps.memories.writing.revisions import revise_all
+from apps.memories.writing.changes import revise_chunks
 from apps.teams import audit
 
 
@@ -43,6 +44,10 @@ def reject_document(actor: Actor, rejection: DocumentRejection) -> Document:
     return _change(actor, lock_document(actor, rejection), Action.REJECTED, changes, rejection_reason=rejection.reason)
 
 
+def follow_revert(actor: Actor, document_id: UUID, reason: str) -> None:
+    reject_document(actor, DocumentRejection(id=document_id, reason=reason))
+
+
 @atomic_write
 def retag_document(actor: Actor, wanted: DocumentTags) -> Document:
     document = lock_document(actor, wanted)
@@ -61,7 +66,7 @@ def _change(actor: Actor, document: Document, action: Action, changes: dict[str,
         document.save_revision()
         but_status = {name: value for name, value in changes.items() if name != "status"}
         superseded = document.chunks().filter(status=Status.SUPERSEDED)
-        revise_all(actor, document.chunks().exclude(status=Status.SUPERSEDED), action, **changes, **of_chunks)
-        revise_all(actor, superseded, action, **but_status)
+        revise_chunks(actor, document.chunks().exclude(status=Status.SUPERSEDED), action, **changes, **of_chunks)
+        revise_chunks(actor, superseded, action, **but_status)
         audit.record(actor, f"document.{action}", [document.pk])
     return document

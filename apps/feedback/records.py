@@ -12,7 +12,7 @@ from apps.core.database import atomic_write, lock
 from apps.core.inputs import Input, Name, Note, lenient
 from apps.core.paging import Page, Paging, paginate
 from apps.feedback.models import FeedbackChange, FeedbackStatus, RecordFeedback, Verdict
-from apps.memories.writing.revisions import check_revision
+from apps.memories.writing.locking import check_revision
 from apps.teams import audit
 from apps.teams.idempotency import Retriable, is_retry
 

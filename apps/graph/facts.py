@@ -17,9 +17,11 @@ from apps.graph.names import AnyEntityType, EntityName, Relation
 from apps.memories import trust
 from apps.memories.filters import with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
-from apps.memories.models import RELATION, Action, Memory, Status, Tier
-from apps.memories.writing.revisions import lock_memory, save_revision
-from apps.memories.writing.storing import draft_memory, record_new, repeat
+from apps.memories.models import Action, Memory, Status, Tier
+from apps.memories.sorts import RELATION
+from apps.memories.writing.changes import create, revise
+from apps.memories.writing.locking import lock_memory
+from apps.memories.writing.storing import draft_memory, repeat
 from apps.providers.language import configured_language_model
 from apps.teams.agents import writing_as
 
@@ -50,6 +52,7 @@ class NewFact(Input):
 class FactEnd(SeenMemory):
     #: Now by default.
     at: Moment | None = None
+    run_id: OptionalName = ""
 
 
 @atomic_write
@@ -61,19 +64,18 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
     source, target = Mention.of(new.source_entity, new.source_type), Mention.of(new.target_entity, new.target_type)
     edge = link(actor.team_id, source, target, to_tidy=to_tidy)
     edge.relation_type = new.relation_type or ""
-    memory = draft_memory(writer, as_memory)  # After the locks, so that "now" is in the order of writing.
+    heading = " ".join(filter(None, [source.name, edge.relation_type.replace("_", " "), target.name]))
+    # After the locks, so that "now" is in the order of writing.
+    memory = draft_memory(writer, as_memory, kind=RELATION, heading=heading)
 
     if repeated := _repeated_by(edge, memory):
         repeat(writer, repeated, as_memory)
         return load_facts(actor, [repeated.pk])[0]
 
-    memory.kind, memory.fingerprint = RELATION, None
-    memory.heading = " ".join(filter(None, [source.name, edge.relation_type.replace("_", " "), target.name]))
-    memory.save(force_insert=True)
     edge.memory, edge.valid_at, edge.is_exclusive = memory, memory.occurred_at, new.exclusive
     edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), not writer.scope.is_whole_team
-    edge.save(force_insert=True)
-    record_new(writer, [memory])
+    edge.save(force_insert=True)  # First, since the timeline is settled as the memory is created.
+    create(writer, [memory])
     if to_tidy:
         send_after_commit("apps.graph.tasks.tidy_entities")
     return load_facts(actor, [edge.pk])[0]
@@ -87,10 +89,10 @@ def end_fact(actor: Actor, end: FactEnd) -> Edge:
         raise NotFound("No fact has this id.", field="id")
     trust.require_change(actor, memory)
     if end.at or memory.ended_at is None:
-        memory.ended_at = end.at or timezone.now()
-        if memory.ended_at < memory.occurred_at:
+        ended_at = end.at or timezone.now()
+        if ended_at < memory.occurred_at:
             raise Invalid("Is before the fact became true.", field="at")
-        save_revision(actor, memory, Action.ENDED)
+        revise(actor, memory, Action.ENDED, end.run_id, ended_at=ended_at)
     return load_facts(actor, [memory.pk])[0]
 
 

@@ -7,7 +7,8 @@ from apps.core.actor import Actor
 from apps.graph import entities, timelines
 from apps.graph.entities import WORKSPACE, Mention
 from apps.graph.models import Edge
-from apps.memories.models import RELATION, Memory
+from apps.memories.models import Memory
+from apps.memories.sorts import RELATION
 
 #: A keyed memory of this confidence is in the graph. That gives it no more trust than its tier does.
 KEYED_CONFIDENCE = 0.7

@@ -172,9 +172,16 @@ class Mutation:
         return facts.add_fact(info.context.actor, facts.NewFact(**given(input)))
 
     @field("Say that a fact stopped being true, now or at a time. It stays in history.", graphql_type=Fact)
-    def end_fact(self, info: Info, id: ID, at: datetime | None = UNSET, expected_revision: int | None = UNSET) -> Any:
+    def end_fact(
+        self,
+        info: Info,
+        id: ID,
+        at: datetime | None = UNSET,
+        expected_revision: int | None = UNSET,
+        run_id: ID | None = UNSET,
+    ) -> Any:
         return facts.end_fact(
-            info.context.actor, facts.FactEnd(**given(id=id, at=at, expected_revision=expected_revision))
+            info.context.actor, facts.FactEnd(**given(id=id, at=at, expected_revision=expected_revision, run_id=run_id))
         )
 
     @field("Rename or retype an entity. Its old names still find it. For curators.", graphql_type=Entity)

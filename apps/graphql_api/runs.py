@@ -9,12 +9,13 @@ from apps.context import receipts
 from apps.graphql_api.common import Connection, DeleteResult, Tagged
 from apps.graphql_api.memories.types import Memory
 from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging, text_or_null
+from apps.memories.history import reverting
+from apps.memories.history.reverting import Remedy
 from apps.memories.inputs import MemoryReference
 from apps.memories.reading import find_memory
-from apps.runs import models, reporting, undoing
+from apps.runs import models, reporting
 from apps.runs.inputs import RunReference, RunReport
 from apps.runs.models import RunState, RunStatus
-from apps.runs.undoing import Remedy
 
 describe_enum(RunStatus, "How a run ended.", SUCCEEDED="Well.", FAILED="Badly. It leaves a lesson.")
 describe_enum(
@@ -150,7 +151,7 @@ class Query:
 
     @field("What `revertWrites` would do. For curators.", graphql_type=Reversal)
     def revert_preview(self, info: Info, input: WritesInput) -> Any:
-        return undoing.preview_revert(info.context.actor, undoing.Writes(**given(input)))
+        return reverting.preview_revert(info.context.actor, reverting.Writes(**given(input)))
 
 
 @strawberry.type
@@ -169,4 +170,4 @@ class Mutation:
 
     @field("Take back what one run, agent or token wrote. For curators.", graphql_type=Reversal)
     def revert_writes(self, info: Info, input: WritesInput) -> Any:
-        return undoing.revert_writes(info.context.actor, undoing.Writes(**given(input)))
+        return reverting.revert_writes(info.context.actor, reverting.Writes(**given(input)))

@@ -85,5 +85,6 @@ def _trust_in(actor: Actor, memory: Memory) -> Result:
         "reviewed": memory.is_reviewed,
         "status": None if memory.current_status == Status.ACTIVE else memory.current_status,
         "proposed_by": memory.proposed_by,
+        **({"written_by": memory.writer} if memory.writer != memory.proposed_by else {}),
         "tags": actor.scope.visible_tags(memory.tags),
     }

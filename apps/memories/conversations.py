@@ -6,9 +6,11 @@ from apps.core.inputs import Input, JsonObject, Moment, Name, OptionalName, Tags
 from apps.core.paging import Page, Paging, paginate
 from apps.memories.filters import active_matching
 from apps.memories.inputs import MemoryFilter, NewMemory
-from apps.memories.models import MESSAGE, Memory, as_peers
+from apps.memories.models import Memory, as_peers
+from apps.memories.sorts import MESSAGE
+from apps.memories.writing.changes import create
 from apps.memories.writing.erasing import delete_memories
-from apps.memories.writing.storing import draft_memory, record_new
+from apps.memories.writing.storing import draft_memory
 from apps.teams.agents import AgentReference, writing_as
 
 
@@ -33,10 +35,7 @@ class History(Input):
 @atomic_write
 def add_message(actor: Actor, message: NewMessage) -> Memory:
     new = NewMemory(**message.model_dump(exclude={"role", "task_id"}), kind=MESSAGE, thread=message.task_id)
-    memory = draft_memory(writing_as(actor, message.agent_id), new)
-    memory.role = message.role
-    memory.save(force_insert=True)
-    record_new(actor, [memory])
+    [memory] = create(actor, [draft_memory(writing_as(actor, message.agent_id), new, role=message.role)])
     return memory
 
 

@@ -9,7 +9,8 @@ from django.db.models.functions import Now
 
 from apps.core.actor import Actor
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import FAILURE_EXTRACTOR, NEEDS_REVIEW, STAGED, KeyScope, Memory, Status, Tier
+from apps.memories.models import NEEDS_REVIEW, STAGED, KeyScope, Memory, Status, Tier
+from apps.memories.sorts import FAILURE_EXTRACTOR
 
 CURATED = Q(tier__in=[tier.value for tier in Tier if tier != Tier.PROPOSED])
 REVIEWED = CURATED & Q(awaits_review=False)

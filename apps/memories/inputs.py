@@ -100,6 +100,7 @@ class MemoryEdit(SeenMemory):
     confidence: Fraction | None = None
     #: Giving None lifts the expiry.
     expires_at: Moment | None = None
+    run_id: OptionalName = ""
 
 
 class Promotion(SeenMemory):

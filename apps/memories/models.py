@@ -9,11 +9,10 @@ from django.utils import timezone
 from apps.core import limits
 from apps.core.ids import new_id
 from apps.index.models import EmbeddingJob
+from apps.memories.sorts import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, Sort, sort_of
 from apps.memories.stats.importance import importance_of
 from apps.teams.models import Team
 
-MESSAGE, CHUNK, RELATION, PREFERENCE = "message", "chunk", "relation", "preference"
-FAILURE_EXTRACTOR = "system:failure_extractor"
 #: The status of a document's chunk that waits for the rest of its version. No caller ever sees one.
 STAGED = "staged"
 
@@ -26,8 +25,8 @@ class Tier(models.TextChoices):
     FAILURES = "failures"
 
 
-#: Messages skip the review queue, and chunks are reviewed as their document.
-NEEDS_REVIEW = (Q(tier=Tier.PROPOSED.value) & ~Q(kind__in=[MESSAGE, CHUNK])) | Q(awaits_review=True)
+_OF_A_SORT_THAT_WAITS = ~Q(key="") | ~Q(kind__in=KINDS_OUT_OF_THE_QUEUE)
+NEEDS_REVIEW = (Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True)
 
 
 class Status(models.TextChoices):
@@ -74,9 +73,17 @@ class Versioned(models.Model):
     ended_at = models.DateTimeField(null=True, blank=True, help_text="When someone said that this fact ended.")
     awaits_review = models.BooleanField(default=False, help_text="A lesson that no curator has acknowledged.")
     rejection_reason = models.TextField(blank=True)
+    kind = models.CharField(max_length=50)
+    occurred_at = models.DateTimeField()
+    written_by = models.TextField(blank=True, help_text="Who last changed its text. Blank if nobody has.")
+    successor_id = models.UUIDField(null=True, blank=True, help_text="The memory that superseded it.")
 
     class Meta:
         abstract = True
+
+
+#: `supersedes` is a foreign key on a memory, and a plain id on a revision, which outlives what it names.
+VERSIONED = [*(field.attname for field in Versioned._meta.fields), "supersedes_id"]
 
 
 class Memory(Versioned):
@@ -84,7 +91,6 @@ class Memory(Versioned):
 
     id = models.UUIDField(primary_key=True, default=new_id)
     team = models.ForeignKey(Team, models.PROTECT, related_name="memories", db_index=False)
-    kind = models.CharField(max_length=50)
     heading = models.TextField(blank=True, help_text="What it stands under, which is searched with its content.")
     agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="The agent's name.")
     source = models.CharField(max_length=limits.SOURCE_CHARACTERS, blank=True)
@@ -102,7 +108,6 @@ class Memory(Versioned):
     revision = models.PositiveIntegerField(default=1)
     access_count = models.PositiveBigIntegerField(default=0)
     last_accessed_at = models.DateTimeField(null=True, blank=True)
-    occurred_at = models.DateTimeField()
     invalid_at = models.DateTimeField(null=True, blank=True, help_text="When this fact ended, for whatever reason.")
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
@@ -153,6 +158,15 @@ class Memory(Versioned):
 
     def __str__(self) -> str:
         return f"Memory {self.pk}"
+
+    @property
+    def sort(self) -> Sort:
+        return sort_of(self.kind, self.key, self.proposed_by)
+
+    @property
+    def writer(self) -> str:
+        """Of its present text, which need not be its owner."""
+        return self.written_by or self.proposed_by
 
     @property
     def is_curated(self) -> bool:
@@ -225,6 +239,8 @@ class Revision(Versioned):
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="revisions", db_index=False)
     number = models.PositiveIntegerField()
     action = models.CharField(max_length=12, choices=Action)
+    restores = models.PositiveIntegerField(null=True, blank=True, help_text="The revision that it went back to.")
+    supersedes_id = models.UUIDField(null=True, blank=True)
     actor = models.TextField()
     token = models.CharField(max_length=12, blank=True)
     agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from apps.core.actor import Actor, Role
 from apps.core.errors import Forbidden, Invalid
-from apps.memories.models import CHUNK, Memory, Status, Tier
+from apps.memories.models import Memory, Status, Tier
 
 
 class Owned(Protocol):
@@ -49,5 +49,5 @@ def require_change(actor: Actor, memory: Owned) -> None:
 
 
 def refuse_chunk(memory: Memory) -> None:
-    if memory.kind == CHUNK:
+    if not memory.sort.changes_alone:
         raise Invalid(f"A chunk changes only with its whole document. Review or replace document {memory.document_id}.")

@@ -8,8 +8,10 @@ from apps.core.actor import Actor
 from apps.core.ids import digest_of
 from apps.core.text import fold_case, storable
 from apps.memories.inputs import NewMemory
-from apps.memories.models import FAILURE_EXTRACTOR, Memory, Tier
-from apps.memories.writing.storing import draft_memory, record_new
+from apps.memories.models import Memory, Tier
+from apps.memories.sorts import FAILURE_EXTRACTOR
+from apps.memories.writing.changes import create
+from apps.memories.writing.storing import draft_memory
 from apps.providers.language import LanguageModelFailed, ask
 from apps.runs.inputs import RunReport, Step
 from apps.runs.models import Run
@@ -54,10 +56,7 @@ def store_lesson(run: Run, report: RunReport, summary: Summary | None) -> Memory
         run_id=run.run_id,
         occurred_at=run.created_at,
     )
-    lesson = draft_memory(extractor, new)
-    lesson.skill, lesson.awaits_review = run.skill, True
-    lesson.save(force_insert=True)
-    record_new(extractor, [lesson])
+    [lesson] = create(extractor, [draft_memory(extractor, new, skill=run.skill, awaits_review=True)])
     return lesson
 
 

@@ -8,7 +8,8 @@ from django.db.models import F, Q
 from apps.context.receipts import ReceiptFilter, matching_receipts
 from apps.core.actor import Actor
 from apps.index.terms import stored_words
-from apps.memories.models import MESSAGE, Memory, Revision, Status
+from apps.memories.models import Memory, Revision, Status
+from apps.memories.sorts import MESSAGE
 from apps.search.inputs import Search
 from apps.search.searching import find
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from apps.core.database import array_literal, fetch
 from apps.index.models import Space
 from apps.index.vectors import unpack_vectors
-from apps.memories.models import MESSAGE, PREFERENCE, Tier
+from apps.memories.models import Tier
+from apps.memories.sorts import MESSAGE, PREFERENCE
 from apps.providers.embedding import Floats
 from apps.search.query import Query
 

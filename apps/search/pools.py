@@ -8,7 +8,8 @@ from django.db.models import Q
 
 from apps.core.database import array_literal, compile_condition, fetch, fetch_with_values_known
 from apps.core.scope import Scope
-from apps.memories.models import PREFERENCE, Memory
+from apps.memories.models import Memory
+from apps.memories.sorts import PREFERENCE
 
 #: A pool of up to this many memories is listed and searched exactly.
 NARROW_SIZE = 2000

@@ -32,6 +32,9 @@ class Ids:
             raise Invalid("An earlier line has the same one.", field="id")
         self._placed[pk] = here
 
+    def get(self, pk: UUID | None) -> UUID | None:
+        return self._placed.get(pk) if pk else None
+
     def __getitem__(self, pk: UUID) -> UUID:
         if pk not in self._placed:
             raise Invalid(f"It refers to the {self._model._meta.verbose_name} {pk}, which the file lacks.")

@@ -1,4 +1,7 @@
-"""Importing documents and memories. Their keywords are indexed at once, and a worker embeds them."""
+"""Importing documents and memories. Their keywords are indexed at once, and a worker embeds them.
+
+This loads stored history as it is, so it is the one place that does not go through `create` and `revise`.
+"""
 
 from collections.abc import Hashable, Sequence
 from uuid import UUID
@@ -8,8 +11,9 @@ from django.db.models import Q
 from apps.core.errors import Invalid
 from apps.documents.models import Document, Upload
 from apps.graph.models import Edge
+from apps.memories.history.version_1 import complete_histories
 from apps.memories.indexing import index_entries
-from apps.memories.models import Memory, Revision, Status
+from apps.memories.models import Memory, Revision
 from apps.memories.writing import repeats
 from apps.transfer import records
 from apps.transfer.graph import GraphImport
@@ -24,6 +28,8 @@ class MemoryImport:
         #: The line of each document that was added. Any other keeps the chunks that it has.
         self._added_documents: dict[UUID, int] = {}
         self._superseding: list[tuple[int, UUID, UUID]] = []
+        self._linking: list[Memory | Revision] = []
+        self._of_version_1: list[UUID] = []
 
     def add_document(self, number: int, record: records.Document) -> bool:
         pk, is_known = self._documents.look_up([record.id])[record.id]
@@ -52,7 +58,7 @@ class MemoryImport:
                 if is_known or holder != memory.pk or is_of_kept_document:
                     continue
                 memories.append(memory)
-                revisions += [Revision(memory_id=memory.pk, **dict(each)) for each in record.revisions]
+                revisions += self._revisions_of(memory, record)
                 edges += [self._graph.edge_of(memory.pk, record.edge)] if record.edge else []
                 if record.supersedes_id:
                     self._superseding.append((number, memory.pk, record.supersedes_id))
@@ -67,15 +73,35 @@ class MemoryImport:
             with on_line(number):
                 kept = Memory.objects.filter(pk=self._memories[older]).values("pk")
             Memory.objects.filter(pk=pk).update(supersedes=kept)
+        self._place_links()
+        complete_histories(self._of_version_1)
         for document in Document.objects.filter(pk__in=self._added_documents).iterator():
             with on_line(self._added_documents[document.pk]):
                 if (count := document.chunks().count()) != document.chunk_count:
                     raise Invalid(f"The document has {document.chunk_count} chunks, but the file holds {count}.")
 
+    def _revisions_of(self, memory: Memory, record: records.Memory) -> list[Revision]:
+        revisions = [Revision(memory_id=memory.pk, **dict(each)) for each in record.revisions]
+        self._linking += [row for row in (memory, *revisions) if row.successor_id or row.supersedes_id]
+        if not all(revision.kind for revision in revisions):
+            self._of_version_1.append(memory.pk)
+        for revision in revisions:
+            revision.kind = revision.kind or memory.kind
+            revision.occurred_at = revision.occurred_at or memory.occurred_at
+        return revisions
+
+    def _place_links(self) -> None:
+        """History may name a memory that was deleted, and is not in the file."""
+        for row in self._linking:
+            links = {"successor_id": self._memories.get(row.successor_id)}
+            if isinstance(row, Revision):
+                links["supersedes_id"] = self._memories.get(row.supersedes_id)
+            type(row).objects.filter(pk=row.pk).update(**links)
+
     def _draft(self, pk: UUID, record: records.Memory) -> Memory:
         columns = {name: value for name, value in record if name not in ("id", "supersedes_id", "revisions", "edge")}
         memory = Memory(id=pk, team_id=self._team_id, **columns)
-        memory.fingerprint = None if memory.current_status == Status.EXPIRED else repeats.fingerprint_of(memory)
+        memory.fingerprint = repeats.fingerprint_of(memory)
         return memory
 
     def _holders_of(self, drafts: Sequence[Memory]) -> dict[Hashable, UUID]:

@@ -12,10 +12,11 @@ from apps.core.text import fold_case
 from apps.feedback.models import FeedbackStatus
 from apps.graph.models import EntityType, MergeStatus
 from apps.memories.inputs import Kind, Source
-from apps.memories.models import CHUNK, RELATION, Action, Tier
+from apps.memories.models import Action, Tier
+from apps.memories.sorts import CHUNK, RELATION
 
 FORMAT = "teamlore"
-VERSION = 1
+VERSION = 2
 
 AnyText = Annotated[str, text(limits.TEXT_CHARACTERS, may_be_blank=True)]
 # Wider than what one call may send, since several tag scopes can each add their own.
@@ -156,6 +157,8 @@ class _Versioned(Input):
     ended_at: Moment | None
     awaits_review: bool
     rejection_reason: Note
+    written_by: Source = ""
+    successor_id: UUID | None = None
 
 
 class Revision(_Versioned):
@@ -166,6 +169,11 @@ class Revision(_Versioned):
     agent_id: OptionalName
     run_id: OptionalName
     created_at: Moment
+    restores: Count | None = None
+    #: Version 1 lacks these three, and each is then its memory's.
+    kind: Kind | None = None
+    occurred_at: Moment | None = None
+    supersedes_id: UUID | None = None
 
 
 class Memory(_Versioned):
@@ -197,6 +205,8 @@ class Memory(_Versioned):
     @model_validator(mode="after")
     def _whole(self) -> Self:
         _numbered([*(each.number for each in self.revisions), self.revision + 1])
+        if any((each.restores or 0) >= each.number for each in self.revisions):
+            raise ValueError("A revision can restore only an earlier one.")
         if self.key and self.value is None:
             raise ValueError("It has a key but no value.")
         if (self.kind == RELATION and not self.edge) or (self.kind == CHUNK) != bool(self.document_id):

@@ -12,7 +12,8 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, sole_runner
 from apps.core.inputs import Fraction, Input, count
 from apps.memories.filters import visible, with_status
-from apps.memories.models import CHUNK, Memory, Status, Tier
+from apps.memories.models import Memory, Status, Tier
+from apps.memories.sorts import CHUNK
 from apps.memories.writing.erasing import erase_all
 from apps.runs.models import Run
 from apps.teams import audit

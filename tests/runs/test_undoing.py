@@ -7,11 +7,12 @@ from apps.core.actor import Role
 from apps.core.errors import Forbidden, Invalid
 from apps.core.paging import Paging
 from apps.graph.facts import FactEnd, end_fact
+from apps.memories.history.reverting import Writes, preview_revert, revert_writes
 from apps.memories.inputs import Promotion
-from apps.memories.keys.values import REVISIONS_KEPT, KeyedValue, store_keyed
+from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier
 from apps.memories.review.promoting import promote
-from apps.runs.undoing import Writes, preview_revert, revert_writes
+from apps.memories.sorts import Sorts
 from tests.support.cast import cast_member, edit, found, listed, remember
 from tests.support.documents import ingest
 from tests.support.graph import facts_of, state
@@ -105,7 +106,7 @@ def test_a_key_that_another_has_merged_into_since_is_left_alone(agent, teammate,
 
 def test_a_key_whose_earlier_revisions_are_gone_is_left_alone(agent, teammate, curator):
     count(agent)
-    for _ in range(REVISIONS_KEPT):
+    for _ in range(Sorts.KEY.revisions_kept):
         count(teammate)
 
     assert remedies(revert_writes(curator, Writes(token_id=teammate.token))) == {"count: 51": "leave"}

@@ -13,8 +13,8 @@ from apps.browser.views.runs import revert_preview
 from apps.context.recalling import ContextRequest, preview_context
 from apps.memories.conversations import History, read_history
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import MESSAGE
 from apps.memories.reading import list_memories
+from apps.memories.sorts import MESSAGE
 from apps.memories.stats.census import counts_by_agent, tags_in_use
 from apps.teams.agents import AgentReference, AgentSettings, configure_agent, find_agent, list_agents
 

@@ -11,11 +11,11 @@ from apps.browser.views.memories import order_in
 from apps.core.errors import Conflict, NotFound
 from apps.core.paging import Paging
 from apps.documents.reading import DocumentFilter, list_documents
+from apps.memories.history.restoring import Restoration, Restorations, restore_all
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Memory, Tier
 from apps.memories.reading import find_memory, list_memories
-from apps.memories.review.decisions import Decision, WayBack, WaysBack, take_back
-from apps.memories.review.decisions import decide as make_decision
+from apps.memories.review import decisions as review
 from apps.search.similar import similar_to
 
 _DOCUMENTS_SHOWN = 5
@@ -42,10 +42,10 @@ def queue(request: Request) -> HttpResponse:
 def decide(request: Request) -> HttpResponse:
     """One proposal or a selection. Any that has changed since it was shown is left in the queue."""
     decisions = [_decision(request.POST, seen) for seen in request.POST.getlist("seen")]
-    ways_back, passed_over = list[WayBack](), list[Decision]()
+    undo_steps, passed_over = list[Restoration](), list[review.Decision]()
     for decision in decisions:
         try:
-            ways_back += make_decision(request.actor, decision)
+            undo_steps += review.decide(request.actor, decision)
         except (Conflict, NotFound) as obstacle:
             if decision.content is not None:  # Leave the reviewer's wording on the screen.
                 raise
@@ -55,8 +55,8 @@ def decide(request: Request) -> HttpResponse:
                 request, "A memory changed after it was shown. Read it again." if has_changed else describe(obstacle)
             )
 
-    if ways_back:
-        steps = [step.model_dump(mode="json") for step in ways_back]
+    if undo_steps:
+        steps = [step.model_dump(mode="json") for step in undo_steps]
         request.session["undo"] = {"team": request.team.pk, "steps": steps}
     if count := len(decisions) - len(passed_over):
         outcome = f"Promoted {count} to {decisions[0].tier}." if decisions[0].tier else f"Rejected {count}."
@@ -71,7 +71,7 @@ def undo(request: Request) -> HttpResponse:
     steps = request.session.pop("undo", {}).get("steps")
     if not steps:
         return done(request, "There is nothing to undo.", "review")
-    take_back(request.actor, WaysBack(steps=steps))
+    restore_all(request.actor, Restorations(steps=steps))
     messages.success(request, "Undone.")
     return go("review", id=steps[0]["id"], **_place(request.POST))
 
@@ -80,10 +80,10 @@ def _pane(request: Request, memory: Memory | None) -> dict[str, Any]:
     return {"memory": memory, "similar": memory and similar_to(request.actor, memory), "tiers": Tier.values[1:]}
 
 
-def _decision(form: QueryDict, seen: str) -> Decision:
+def _decision(form: QueryDict, seen: str) -> review.Decision:
     """The button's value is `reject` or a tier, and after a space the memory to replace."""
     verdict, _, older = form.get("verdict", "").partition(" ")
-    return Decision(
+    return review.Decision(
         **_as_seen(seen),
         **given(form, "reason"),
         tier=None if verdict == "reject" else verdict,

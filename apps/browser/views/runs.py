@@ -9,7 +9,8 @@ from apps.browser.fields import PAGE_SIZE, given, paging_in
 from apps.browser.pages import Request, action, describe, done, go, page, show
 from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.errors import LimitExceeded
-from apps.runs import reporting, undoing
+from apps.memories.history import reverting
+from apps.runs import reporting
 from apps.runs.inputs import RunReference
 
 _WRITES = ("run_id", "agent_id", "token_id", "since", "until")
@@ -54,9 +55,9 @@ def preview(request: Request) -> HttpResponse:
 
 
 def revert_preview(request: Request, fields: dict[str, Any]) -> dict[str, Any]:
-    writes = undoing.Writes(**fields)
+    writes = reverting.Writes(**fields)
     try:
-        items = undoing.preview_revert(request.actor, writes).items
+        items = reverting.preview_revert(request.actor, writes).items
     except LimitExceeded as excess:  # The page keeps its form, in which to choose a shorter time.
         return {"writes": writes, "excess": describe(excess)}
     return {"writes": writes, "items": items[: 4 * PAGE_SIZE], "total": len(items), "reverted": _count_reverted(items)}
@@ -64,9 +65,9 @@ def revert_preview(request: Request, fields: dict[str, Any]) -> dict[str, Any]:
 
 @action
 def revert(request: Request) -> HttpResponse:
-    items = undoing.revert_writes(request.actor, undoing.Writes(**given(request.POST, *_WRITES))).items
+    items = reverting.revert_writes(request.actor, reverting.Writes(**given(request.POST, *_WRITES))).items
     return done(request, f"Reverted {_count_reverted(items):,} of {len(items):,}.", "runs")
 
 
-def _count_reverted(items: list[undoing.Undo]) -> int:
-    return sum(item.remedy != undoing.Remedy.LEAVE for item in items)
+def _count_reverted(items: list[reverting.Undo]) -> int:
+    return sum(item.remedy != reverting.Remedy.LEAVE for item in items)

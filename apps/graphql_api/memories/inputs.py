@@ -33,6 +33,7 @@ class MemoryPatch:
     metadata: JSON | None = optional("Replaces the whole object.")
     confidence: float | None = optional("From 0 to 1.")
     expires_at: datetime | None = optional("When it should leave search and context; null for never.")
+    run_id: ID | None = optional("The run that is editing, whose revert then covers the edit.")
 
 
 @strawberry.input(description="Every field given must match; within a list, any item.")

@@ -49,7 +49,7 @@ describe_enum(
     name="RevisionAction",
     CREATED="The first write.",
     EDITED="An edit.",
-    REPEATED="Its owner stored it again with another confidence.",
+    REPEATED="Its owner stored it again with another confidence, date, expiry or `supersedes`.",
     PROMOTED="A move to a curated tier.",
     REJECTED="A rejection.",
     SUPERSEDED="A newer memory replaced it.",
@@ -101,6 +101,7 @@ class Memory(Versioned):
     document_id: ID | None = field("The document that it is a chunk of.")
     place: str | None = text_or_null("place", "A chunk's page, rows or headings. Its metadata has them as data.")
     proposed_by: str = field("Its owner, set by the server: `agent:NAME`, `token:ID`, `user:NAME` or `system:JOB`.")
+    written_by: str = text_or_null("writer", "Who wrote its present text: its owner, unless another changed it.", str)
     revision: int = field("Counts its changes from 1. Pass it as `expectedRevision`.")
     is_reviewed: bool = field("False for a proposal, and for a lesson that no curator has acknowledged.")
     importance: float = field("From 0 to 1: its confidence, raised by use and halved by every 90 days without any.")

@@ -133,10 +133,11 @@ def memory_update(
     metadata: dict[str, Any] | None = None,
     confidence: Fraction = None,
     expected_revision: SeenRevision = None,
+    run_id: RunId = None,
 ) -> Result:
     """Change a memory's text or tags. An agent may change only its own proposals; to correct any other, use
     memory_add with supersedes."""
-    changes = given(content=content, tags=tags, metadata=metadata, confidence=confidence)
+    changes = given(content=content, tags=tags, metadata=metadata, confidence=confidence, run_id=run_id)
     return of_memory(
         actor, edit_memory(actor, MemoryEdit(id=memory_id, expected_revision=expected_revision, **changes))
     )

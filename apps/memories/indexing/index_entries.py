@@ -10,7 +10,7 @@ from apps.index.models import EmbeddingJob
 from apps.memories.filters import visible
 from apps.memories.inputs import MemoryReference, SeenMemory
 from apps.memories.models import Memory
-from apps.memories.writing.revisions import lock_memory
+from apps.memories.writing.locking import lock_memory
 from apps.teams import audit
 
 _MOST_WORKERS_WOKEN = 4
@@ -22,7 +22,7 @@ def index_new(team_id: int, memories: Sequence[Memory]) -> None:
 
 
 def index_changed(memory: Memory) -> None:
-    if memory.key:
+    if memory.sort.takes_merges:
         entries.revise_texts(memory.team_id, {memory.pk: memory.searchable_text})
     else:
         entries.remove_texts(memory.team_id, [memory.pk])

@@ -11,19 +11,28 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, Forbidden, NotFound
 from apps.core.inputs import Fraction, Input, Json, Name, OptionalName, Tags, check_result, lenient
+from apps.core.text import fold_case
 from apps.memories import trust
 from apps.memories.filters import with_status
-from apps.memories.indexing import index_entries
+from apps.memories.history.reverting import REVERTED
 from apps.memories.inputs import AnyTier, NewMemory, Scope, WritableKind
 from apps.memories.keys.merging import MergeStrategy, merged
 from apps.memories.models import Action, KeyScope, Memory, Status, Tier
+from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase
-from apps.memories.writing.revisions import check_revision, save_revision
-from apps.memories.writing.storing import draft_memory, record_new
+from apps.memories.writing.locking import check_revision
+from apps.memories.writing.storing import draft_memory
 from apps.teams.idempotency import Retriable, is_retry
 
 DEFAULT_KIND = "insight"
-REVISIONS_KEPT = 50
+#: How a key that is out of use begins again.
+_AFRESH: dict[str, Any] = {
+    "status": Status.ACTIVE,
+    "tier": Tier.PROPOSED,
+    "expires_at": None,
+    "rejection_reason": "",
+    "successor_id": None,
+}
 
 AnyMerge = Annotated[MergeStrategy, lenient(str.lower)]
 
@@ -108,10 +117,8 @@ def _create(actor: Actor, write: KeyedValue) -> Memory:
     check_revision(write.expected_revision, 0)
     value = merged(write.merge, None, write.value)
     given = write.model_dump(include={"kind", "confidence", "tier", "tags", "run_id"}, exclude_none=True)
-    memory = draft_memory(actor, NewMemory(**{"kind": DEFAULT_KIND, **given}, content=_spell(write.key, value)))
-    memory.key, memory.workflow_id, memory.value, memory.fingerprint = write.key, write.workflow_id, value, None
-    memory.save(force_insert=True)
-    record_new(actor, [memory])
+    new = NewMemory(**{"kind": DEFAULT_KIND, **given}, content=_spell(write.key, value))
+    [memory] = create(actor, [draft_memory(actor, new, key=write.key, workflow_id=write.workflow_id, value=value)])
     return memory
 
 
@@ -124,32 +131,25 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue) -> Memory:
     value = merged(write.merge, memory.value if is_in_use else None, write.value)
     check_result(value, "The merged value")
     content = _spell(write.key, value)
-    if memory.status == Status.REJECTED and content == memory.content and write.tier is None:
+    if _stays_rejected(memory, write, content):
         return memory
 
-    changes = write.model_dump(include={"kind", "confidence", "tier"}, exclude_none=True) | {"content": content}
+    fields = {} if is_in_use else dict(_AFRESH)
+    fields |= write.model_dump(include={"kind", "confidence", "tier"}, exclude_none=True)
     if write.tags is not None:
         # Someone else's key gains tags but loses none, which would hide it from its other writers.
         kept = [] if trust.may_change(actor, memory) else actor.scope.visible_tags(memory.tags)
-        changes["tags"] = actor.scope.tags_to_write([*write.tags, *kept], current=memory.tags)
-    if not is_in_use:
-        changes = {"status": Status.ACTIVE, "tier": Tier.PROPOSED, "expires_at": None, "rejection_reason": ""} | changes
-    if all(getattr(memory, name) == new for name, new in changes.items()) and _is_same(value, memory.value):
-        return memory
-
-    has_new_text = content != memory.content
-    for name, new in (changes | {"value": value}).items():
-        setattr(memory, name, new)
-    save_revision(actor, memory, Action.EDITED, write.run_id)
-    memory.revisions.filter(number__lte=memory.revision - REVISIONS_KEPT).delete()
-    if has_new_text:
-        index_entries.index_changed(memory)
+        fields["tags"] = actor.scope.tags_to_write([*write.tags, *kept], current=memory.tags)
+    revise(actor, memory, Action.EDITED, write.run_id, content=content, value=value, **fields)
     return memory
 
 
-def _is_same(first: Any, second: Any) -> bool:
-    """Unlike ==, this tells true from 1."""
-    return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
+def _stays_rejected(memory: Memory, write: KeyedValue, content: str) -> bool:
+    if memory.status != Status.REJECTED or write.tier not in (None, Tier.PROPOSED):
+        return False
+    # A revert took back one run's counting. It gave no verdict on the number that the next run reaches.
+    counts_again = write.merge == MergeStrategy.INCREMENT and memory.rejection_reason == REVERTED
+    return fold_case(content) == fold_case(memory.content) and not counts_again
 
 
 def _spell(key: str, value: Any) -> str:

@@ -1,21 +1,17 @@
 """A reviewer's decision on a proposal as one step, which can be taken back."""
 
-from typing import Annotated
-
-from pydantic import Field
-
-from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid
-from apps.core.inputs import Input, Note, Text
+from apps.core.inputs import Note, Text
 from apps.memories.filters import visible
-from apps.memories.history.restoring import Restoration, restore_memory
+from apps.memories.history.restoring import Restoration
 from apps.memories.inputs import CuratedTier, MemoryEdit, Promotion, Rejection, SeenMemory
-from apps.memories.models import Memory
-from apps.memories.review.promoting import end_superseded, promote, reject
+from apps.memories.models import Action, Memory, Status
+from apps.memories.review.promoting import promote, reject
+from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.editing import edit_memory
-from apps.memories.writing.revisions import lock_memory
+from apps.memories.writing.locking import lock_memory
 
 
 class Decision(SeenMemory):
@@ -28,17 +24,9 @@ class Decision(SeenMemory):
     replaces: SeenMemory | None = None
 
 
-class WayBack(Restoration):
-    #: The decision made it supersede another.
-    unlinks: bool = False
-
-
-class WaysBack(Input):
-    steps: Annotated[list[WayBack], Field(max_length=limits.BATCH)]
-
-
 @atomic_write
-def decide(actor: Actor, decision: Decision) -> list[WayBack]:
+def decide(actor: Actor, decision: Decision) -> list[Restoration]:
+    """Gives the steps that undo it."""
     actor.require(Role.CURATOR, "review memories")
     memory = lock_memory(actor, decision)
     older = decision.replaces and lock_memory(actor, decision.replaces, field="replaces")
@@ -47,28 +35,24 @@ def decide(actor: Actor, decision: Decision) -> list[WayBack]:
     touched = visible(actor).filter(pk__in=[memory.pk, memory.supersedes_id, older and older.pk])
     before = dict(touched.select_for_update().values_list("pk", "revision"))
 
-    links = False
     if decision.tier is None:
         reject(actor, Rejection(id=memory.pk, reason=decision.reason))
     else:
         if older:  # First, so that the new wording may be the same as the older one's.
-            end_superseded(actor, older)
-            links = bool(Memory.objects.filter(pk=memory.pk, supersedes=None).update(supersedes=older))
+            _replace(actor, older, memory)
         edit_memory(actor, MemoryEdit(id=memory.pk, content=decision.content))
         promote(actor, Promotion(id=memory.pk, tier=decision.tier))
 
     after = sorted(touched.values_list("pk", "revision"), key=lambda row: row[0] != memory.pk)
     return [
-        WayBack(id=pk, revision=before[pk], expected_revision=revision, unlinks=links and pk == memory.pk)
+        Restoration(id=pk, revision=before[pk], expected_revision=revision)
         for pk, revision in after
         if revision != before[pk]
     ]
 
 
-@atomic_write
-def take_back(actor: Actor, ways: WaysBack) -> None:
-    """All or nothing: it is a conflict if any of the memories has changed since."""
-    for step in ways.steps:
-        restore_memory(actor, step)
-        if step.unlinks:
-            Memory.objects.filter(pk=step.id).update(supersedes=None)
+def _replace(actor: Actor, older: Memory, memory: Memory) -> None:
+    """A link to a memory that is still in use stays, since the promotion will end that one too."""
+    supersede(actor, older, memory)
+    if not Memory.objects.filter(pk__in=[memory.supersedes_id], status=Status.ACTIVE).exists():
+        revise(actor, memory, Action.EDITED, supersedes_id=older.pk)

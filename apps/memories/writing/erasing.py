@@ -15,7 +15,7 @@ from apps.memories.filters import matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
 from apps.memories.writing import followers
-from apps.memories.writing.revisions import lock_memory
+from apps.memories.writing.locking import lock_memory
 from apps.teams import audit
 
 _IDS_PER_STATEMENT = 1000

@@ -1,6 +1,6 @@
 """How a later app follows a memory's change inside its transaction. Each registers in its AppConfig."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from uuid import UUID
 
 from apps.core.actor import Actor
@@ -10,3 +10,7 @@ from apps.memories.models import Memory
 after_revision: list[Callable[[Actor, Sequence[Memory]], None]] = []
 #: Called with the ids of memories that are locked and about to be deleted.
 before_erasure: list[Callable[[Actor, Sequence[UUID]], None]] = []
+#: Each gives the numbers of a memory's revisions that must be kept, however old they are.
+revisions_needed: list[Callable[[Memory], Iterable[int]]] = []
+#: Called with a document's id and a reason, when a revert takes back its chunks.
+reject_document: list[Callable[[Actor, UUID, str], None]] = []

@@ -1,24 +1,49 @@
 """The same team, agent, kind, tags and text is one memory. A unique fingerprint holds that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
 
 from apps.core.ids import digest_of
 from apps.core.text import fold_case
 from apps.memories.filters import with_status
-from apps.memories.models import CHUNK, FAILURE_EXTRACTOR, MESSAGE, RELATION, Memory, Status
+from apps.memories.models import Memory, Status
 
 
 def fingerprint_of(memory: Memory) -> UUID | None:
     """None for a memory that is never folded into another."""
-    if memory.kind in (MESSAGE, CHUNK, RELATION) or memory.key or memory.proposed_by == FAILURE_EXTRACTOR:
-        return None
-    if memory.status == Status.SUPERSEDED:
-        return None
-    return digest_of(memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content))
+    has_ended = memory.current_status in (Status.SUPERSEDED, Status.EXPIRED)
+    return _digest_of(memory) if memory.sort.folds and not has_ended else None
 
 
 def release_expired(fingerprints: Iterable[UUID | None]) -> None:
     """An expired memory gives up its fingerprint when another wants it."""
     wanted = [fingerprint for fingerprint in fingerprints if fingerprint]
     Memory.objects.filter(with_status(Status.EXPIRED), fingerprint__in=wanted).update(fingerprint=None)
+
+
+def insert_unless_repeated(drafts: Sequence[Memory]) -> list[Memory]:
+    """For each draft, itself, now inserted, or the locked memory that it repeats."""
+    for draft in drafts:
+        draft.fingerprint = _digest_of(draft) if draft.sort.folds else None
+    Memory.objects.bulk_create([draft for draft in drafts if not draft.fingerprint])
+    # Of drafts that repeat each other, the first is stored.
+    waiting = {draft.fingerprint: draft for draft in reversed(drafts) if draft.fingerprint}
+    holders: dict[UUID, Memory] = {}
+    while waiting:  # A second round is needed only if a holder is deleted between these statements.
+        holders |= _insert_or_lock(waiting)
+        waiting = {fingerprint: draft for fingerprint, draft in waiting.items() if fingerprint not in holders}
+    return [holders[draft.fingerprint] if draft.fingerprint else draft for draft in drafts]
+
+
+def _insert_or_lock(drafts: Mapping[UUID, Memory]) -> dict[UUID, Memory]:
+    release_expired(drafts)
+    # In key order, so that two batches cannot each wait for the other.
+    Memory.objects.bulk_create([drafts[fingerprint] for fingerprint in sorted(drafts)], ignore_conflicts=True)
+    inserted = set(Memory.objects.filter(pk__in=[draft.pk for draft in drafts.values()]).values_list("pk", flat=True))
+    holders = {fingerprint: draft for fingerprint, draft in drafts.items() if draft.pk in inserted}
+    others = Memory.objects.filter(fingerprint__in=drafts.keys() - holders.keys()).order_by("pk").select_for_update()
+    return holders | {memory.fingerprint: memory for memory in others if memory.fingerprint}
+
+
+def _digest_of(memory: Memory) -> UUID:
+    return digest_of(memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content))

@@ -1,7 +1,7 @@
 """Storing new memories, and folding the ones that repeat."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
@@ -9,12 +9,11 @@ from django.utils import timezone
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.memories import trust
-from apps.memories.indexing import index_entries
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier, as_peers
-from apps.memories.review.promoting import end_superseded, move_to_tier
-from apps.memories.writing import repeats
-from apps.memories.writing.revisions import lock_memory, record_revisions, save_revision
+from apps.memories.review.promoting import move_to_tier
+from apps.memories.writing.changes import create, revise, supersede
+from apps.memories.writing.locking import lock_memory
 from apps.teams.agents import agent_meant, writing_as
 
 
@@ -35,22 +34,18 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
     actor.require(Role.AGENT, "write memories")
     writers = {agent_id: writing_as(actor, agent_id) for agent_id in {new.agent_id for new in batch.inputs}}
     drafts = [draft_memory(writers[new.agent_id], new) for new in batch.inputs]
-    holders = _insert_unless_repeated(drafts)
-
-    results = [Stored(memory := holders[draft.fingerprint or draft.pk], memory is draft) for draft in drafts]
-    record_new(actor, [result.memory for result in results if result.created])
-    for new, result in zip(batch.inputs, results, strict=True):
+    stored = create(actor, drafts)
+    for new, draft, memory in zip(batch.inputs, drafts, stored, strict=True):
         writer = writers[new.agent_id]
-        if not result.created:
-            repeat(writer, result.memory, new)
-        if new.supersedes:
-            _supersede(writer, result.memory, new.supersedes)
-    as_peers([result.memory for result in results])
-    return results
+        if memory is not draft:
+            repeat(writer, memory, new)
+        if new.supersedes and new.supersedes != memory.pk and memory.status == Status.ACTIVE:
+            _supersede_if_allowed(writer, memory, new.supersedes, new.run_id)
+    return [Stored(memory, created=memory is draft) for draft, memory in zip(drafts, as_peers(stored), strict=True)]
 
 
-def draft_memory(writer: Actor, new: NewMemory) -> Memory:
-    """An unsaved memory, within what the writer may write."""
+def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
+    """An unsaved memory, within what the writer may write. `own_fields` are those of its sort."""
     trust.require_tier(writer, new.tier)
     now = timezone.now()
     memory = Memory(
@@ -67,62 +62,37 @@ def draft_memory(writer: Actor, new: NewMemory) -> Memory:
         thread=new.thread,
         run_id=new.run_id,
         proposed_by=writer.name,
+        supersedes=new.supersedes and lock_memory(writer, SeenMemory(id=new.supersedes), field="supersedes"),
         expires_at=new.expires_at,
         occurred_at=new.occurred_at or now,
         created_at=now,
         updated_at=now,
     )
-    memory.fingerprint = repeats.fingerprint_of(memory)
+    vars(memory).update(own_fields)
     return memory
-
-
-def record_new(actor: Actor, memories: Sequence[Memory]) -> None:
-    """What follows every insert: the first revision, the audit entry and the index."""
-    if memories:
-        record_revisions(actor, memories, Action.CREATED)
-        index_entries.index_new(actor.team_id, memories)
-
-
-def _insert_unless_repeated(drafts: Sequence[Memory]) -> dict[UUID, Memory]:
-    """By fingerprint (or id, if it has none): each draft now inserted, or else the locked memory it repeats."""
-    waiting = {draft.fingerprint or draft.pk: draft for draft in reversed(drafts)}
-    holders: dict[UUID, Memory] = {}
-    while waiting:  # A second round is needed only if a holder is deleted between these statements.
-        repeats.release_expired(draft.fingerprint for draft in waiting.values())
-        # In key order, so that two batches cannot each wait for the other.
-        Memory.objects.bulk_create([waiting[key] for key in sorted(waiting)], ignore_conflicts=True)
-        ours = Memory.objects.filter(pk__in=[draft.pk for draft in waiting.values()]).values_list("pk", "fingerprint")
-        holders |= {key: waiting.pop(key) for key in (fingerprint or pk for pk, fingerprint in ours)}
-        for memory in Memory.objects.filter(fingerprint__in=list(waiting)).order_by("pk").select_for_update():
-            key = memory.fingerprint or memory.pk
-            holders[key] = memory
-            del waiting[key]
-    return holders
 
 
 def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
     """What a write does to the locked memory that it turns out to repeat."""
-    if memory.status == Status.REJECTED:
+    if memory.status == Status.REJECTED or not trust.may_change(writer, memory):
         return
-    if memory.proposed_by == writer.name and trust.may_change(writer, memory):
+    changes: dict[str, Any] = {}
+    if memory.proposed_by == writer.name:
         memory.access_count += 1
         memory.last_accessed_at = timezone.now()
-        if new.confidence in (None, memory.confidence):
-            memory.save(update_fields=["access_count", "last_accessed_at"])
-        else:
-            memory.confidence = new.confidence or 0.0
-            save_revision(writer, memory, Action.REPEATED, new.run_id)
+        memory.save(update_fields=["access_count", "last_accessed_at"])
+        changes = new.model_dump(include={"confidence", "expires_at"}, exclude_none=True)
+        if new.occurred_at and memory.sort.folds:
+            changes["occurred_at"] = max(new.occurred_at, memory.occurred_at)
+    if new.supersedes not in (None, memory.pk):
+        changes["supersedes_id"] = new.supersedes
+    revise(writer, memory, Action.REPEATED, new.run_id, **changes)
     if new.tier != Tier.PROPOSED and not memory.is_curated:
-        move_to_tier(writer, memory, new.tier)
+        move_to_tier(writer, memory, new.tier, new.run_id)
 
 
-def _supersede(writer: Actor, memory: Memory, older_id: UUID) -> None:
-    """End the older memory now if the writer may change it, and otherwise when this one is promoted."""
+def _supersede_if_allowed(writer: Actor, memory: Memory, older_id: UUID, run_id: str) -> None:
+    """Otherwise the older memory ends when this one is promoted."""
     older = lock_memory(writer, SeenMemory(id=older_id), field="supersedes")
-    if older == memory or memory.status != Status.ACTIVE:
-        return
-    if trust.may_change(writer, memory):
-        memory.supersedes = older
-        memory.save(update_fields=["supersedes"])
     if trust.may_change(writer, older):
-        end_superseded(writer, older)
+        supersede(writer, older, memory, run_id)

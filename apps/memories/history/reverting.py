@@ -1,0 +1,186 @@
+"""Taking back everything that one run, agent or token wrote in a stretch of time."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple, Self
+from uuid import UUID
+
+from django.db import models, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+from pydantic import Field, model_validator
+
+from apps.core import limits
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Conflict, LimitExceeded, NotFound
+from apps.core.inputs import Input, Moment, Name
+from apps.memories.filters import visible
+from apps.memories.history.restoring import Restoration, restore_memory
+from apps.memories.inputs import Rejection
+from apps.memories.models import Memory, Revision, Status, as_peers
+from apps.memories.review.promoting import reject
+from apps.memories.writing import followers
+
+#: The reason of the rejections that a revert makes.
+REVERTED = "Reverted with its writer's other changes."
+
+
+class Remedy(models.TextChoices):
+    REJECT = "reject"
+    RESTORE = "restore"
+    LEAVE = "leave"
+
+
+class Writes(Input):
+    run_id: Name | None = None
+    agent_id: Name | None = None
+    token_id: Name | None = None
+    since: Moment | None = None
+    until: Moment = Field(default_factory=timezone.now)
+
+    @model_validator(mode="after")
+    def _of_one_writer(self) -> Self:
+        if [self.run_id, self.agent_id, self.token_id].count(None) != 2:
+            raise ValueError("Name exactly one of a run, an agent or a token.")
+        return self
+
+
+@dataclass(frozen=True)
+class Undo:
+    """For a document, `memory` is its first chunk."""
+
+    memory: Memory
+    remedy: Remedy
+    to_revision: int | None = None
+    #: Why it is left alone.
+    reason: str = ""
+
+
+class _Step(NamedTuple):
+    """What a revert needs to know of one revision."""
+
+    is_theirs: bool
+    restores: int | None
+
+
+@dataclass(frozen=True)
+class Reversal:
+    items: list[Undo]
+    until: datetime
+
+
+@atomic_write
+def preview_revert(actor: Actor, writes: Writes) -> Reversal:
+    """The revert itself, rolled back, so that it meets every obstacle that the real one will."""
+    planned = _plan(actor, writes)
+    outcomes = _carry_out_all(actor, planned)
+    transaction.set_rollback(True)
+    return Reversal(
+        [replace(undo, memory=was.memory) for was, undo in zip(planned, outcomes, strict=True)], writes.until
+    )
+
+
+@atomic_write
+def revert_writes(actor: Actor, writes: Writes) -> Reversal:
+    outcomes = _carry_out_all(actor, _plan(actor, writes))
+    as_peers([undo.memory for undo in outcomes])
+    return Reversal(outcomes, writes.until)
+
+
+def _plan(actor: Actor, writes: Writes) -> list[Undo]:
+    actor.require(Role.CURATOR, "revert writes")
+    theirs = _revisions_of(actor, writes)
+    ids = list(theirs.values_list("memory", flat=True).distinct()[: limits.REVERTED_MEMORIES + 1])
+    if len(ids) > limits.REVERTED_MEMORIES:
+        raise LimitExceeded(f"That is over {limits.REVERTED_MEMORIES:,} memories. Choose a shorter time.")
+    histories: dict[UUID, dict[int, _Step]] = {pk: {} for pk in ids}
+    steps = Revision.objects.filter(memory__in=ids).annotate(is_theirs=Exists(theirs.filter(pk=OuterRef("pk"))))
+    for pk, number, *step in steps.values_list("memory", "number", "is_theirs", "restores"):
+        histories[pk][number] = _Step(*step)
+
+    # A document is reverted whole, so its first chunk stands for it.
+    chosen: dict[UUID, Memory] = {}
+    for memory in Memory.objects.filter(pk__in=ids).order_by("created_at", "pk"):
+        chosen.setdefault(memory.document_id or memory.pk, memory)
+    return [_undo_of(memory, histories[memory.pk]) for memory in as_peers(list(chosen.values()))]
+
+
+def _revisions_of(actor: Actor, writes: Writes) -> QuerySet[Revision]:
+    names = {"run_id": writes.run_id, "agent_id": writes.agent_id, "token": writes.token_id}
+    theirs = Q(**{column: name for column, name in names.items() if name}, created_at__lte=writes.until)
+    revisions = Revision.objects.filter(theirs, memory__in=visible(actor))
+    return revisions.filter(created_at__gte=writes.since) if writes.since else revisions
+
+
+def _undo_of(memory: Memory, history: Mapping[int, _Step]) -> Undo:
+    standing = _standing_revisions(memory.revision, history)
+    is_theirs = [number in history and history[number].is_theirs for number in standing]
+    if not any(is_theirs):
+        return Undo(memory, Remedy.LEAVE, reason="These changes have been taken back already.")
+    if not all(is_theirs[: sum(is_theirs)]):
+        return Undo(memory, Remedy.LEAVE, reason="It has been changed or reviewed since.")
+    if all(is_theirs):
+        if memory.status != Status.ACTIVE:
+            return Undo(memory, Remedy.LEAVE, reason="It is out of use already.")
+        return Undo(memory, Remedy.REJECT)
+    before = standing[sum(is_theirs)]
+    if before not in history or not memory.sort.changes_alone:
+        return Undo(memory, Remedy.LEAVE, reason="Its earlier state cannot be restored.")
+    return Undo(memory, Remedy.RESTORE, before)
+
+
+def _standing_revisions(number: int, history: Mapping[int, _Step]) -> list[int]:
+    """Those that lead to the present state, latest first. The last is no longer kept, unless it is revision 1."""
+    standing = []
+    while number:
+        step = history.get(number)
+        if step and step.restores and not step.is_theirs:
+            number = step.restores  # Whatever lies between was taken back.
+        else:
+            standing.append(number)
+            number = number - 1 if step else 0
+    return standing
+
+
+def _carry_out_all(actor: Actor, planned: Sequence[Undo]) -> list[Undo]:
+    """Superseded memories go last, latest first, since each returns only once its successor is out of use."""
+    outcomes: dict[UUID, Undo] = {}
+    reverted: set[UUID] = set()
+    latest_first = planned[::-1]
+    for undo in sorted(latest_first, key=lambda undo: undo.memory.status == Status.SUPERSEDED):
+        outcomes[undo.memory.pk] = outcome = _carry_out(actor, undo, reverted)
+        if outcome.remedy != Remedy.LEAVE:
+            reverted.add(undo.memory.pk)
+    return [outcomes[undo.memory.pk] for undo in planned]
+
+
+def _carry_out(actor: Actor, undo: Undo, reverted: Set[UUID]) -> Undo:
+    memory = undo.memory
+    seen = {"id": memory.pk, "expected_revision": memory.revision}
+    try:
+        if undo.to_revision:
+            _refuse_if_succeeded(memory, reverted)
+            memory = restore_memory(actor, Restoration(**seen, revision=undo.to_revision))
+        elif undo.remedy == Remedy.REJECT and memory.document_id:
+            for reject_document in followers.reject_document:
+                reject_document(actor, memory.document_id, REVERTED)
+            memory = Memory.objects.get(pk=memory.pk)
+        elif undo.remedy == Remedy.REJECT:
+            memory = reject(actor, Rejection(**seen, reason=REVERTED))
+    except (Conflict, NotFound) as obstacle:
+        return Undo(memory, Remedy.LEAVE, reason=obstacle.message)
+    return replace(undo, memory=memory)
+
+
+def _refuse_if_succeeded(memory: Memory, reverted: Set[UUID]) -> None:
+    """By its own successor, or by one of that one's."""
+    latest, passed = memory, {memory.pk}
+    while successor := Memory.objects.filter(pk__in=[latest.successor_id]).first():
+        if successor.pk in passed or successor.pk in reverted:
+            return
+        if successor.status == Status.ACTIVE and successor.supersedes_id == latest.pk:
+            raise Conflict("The memory that superseded it is still in use.")
+        latest = successor
+        passed.add(successor.pk)

@@ -1,0 +1,43 @@
+"""What differs between the sorts of memory. Other code asks this table, not a memory's kind."""
+
+from dataclasses import dataclass
+
+MESSAGE, CHUNK, RELATION, PREFERENCE = "message", "chunk", "relation", "preference"
+FAILURE_EXTRACTOR = "system:failure_extractor"
+
+
+@dataclass(frozen=True)
+class Sort:
+    name: str
+    #: The kind that marks it, if one does.
+    kind: str = ""
+    #: The same agent, kind, tags and text is one memory, whose date a repeat may move on.
+    folds: bool = False
+    #: As a proposal, it stands in the review queue.
+    waits_for_review: bool = True
+    #: It is edited, reviewed and restored by itself, not with a document.
+    changes_alone: bool = True
+    #: Any agent may merge into it while it is a proposal. So its text follows its value, and changes often.
+    takes_merges: bool = False
+    #: None keeps them all.
+    revisions_kept: int | None = None
+
+
+class Sorts:
+    NOTE = Sort("note", folds=True)
+    MESSAGE = Sort("message", MESSAGE, waits_for_review=False)
+    KEY = Sort("key", takes_merges=True, revisions_kept=50)
+    CHUNK = Sort("chunk", CHUNK, waits_for_review=False, changes_alone=False)
+    FACT = Sort("fact", RELATION)
+    LESSON = Sort("lesson")
+
+
+_BY_KIND = {sort.kind: sort for sort in (Sorts.MESSAGE, Sorts.CHUNK, Sorts.FACT)}
+KINDS_OUT_OF_THE_QUEUE = [kind for kind, sort in _BY_KIND.items() if not sort.waits_for_review]
+
+
+def sort_of(kind: str, key: str, owner: str) -> Sort:
+    """A key goes before a kind, which its writers may change."""
+    if key:
+        return Sorts.KEY
+    return Sorts.LESSON if owner == FAILURE_EXTRACTOR else _BY_KIND.get(kind, Sorts.NOTE)

@@ -1,0 +1,106 @@
+"""The one way to write a memory: `create` and `revise`. Each does all that must follow.
+
+The caller has checked what the writer may do, and holds the locks. Nothing else writes a versioned field.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import IntegrityError
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from apps.core.actor import Actor
+from apps.core.errors import Conflict
+from apps.memories.filters import CURATED, visible
+from apps.memories.history.revisions import drop_old_revisions, keep_revisions
+from apps.memories.indexing import index_entries
+from apps.memories.models import STAGED, Action, Memory, Status
+from apps.memories.writing import followers, repeats
+from apps.teams import audit
+
+
+def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
+    """For each draft, itself, now stored, or the locked memory that it repeats. Its run is its own `run_id`."""
+    stored = repeats.insert_unless_repeated(drafts)
+    new = [draft for draft, memory in zip(drafts, stored, strict=True) if memory is draft]
+    # A staged chunk gets its first revision when its document is published.
+    if shown := [memory for memory in new if memory.status != STAGED]:
+        _record(writer, shown, Action.CREATED, run_id=None)
+    if new:
+        index_entries.index_new(writer.team_id, new)
+    return stored
+
+
+def revise(
+    writer: Actor, memory: Memory, action: Action, run_id: str = "", *, restores: int | None = None, **fields: Any
+) -> None:
+    """Give a locked memory these values. Unless it `restores` a revision, no change makes no revision."""
+    changes = {name: value for name, value in fields.items() if not _is_same(value, getattr(memory, name))}
+    if not changes and restores is None:
+        return
+    if changes.keys() & {"content", "value"} and restores is None:
+        changes["written_by"] = writer.name
+    was_in_force = _is_in_force(memory)
+
+    for name, value in changes.items():
+        setattr(memory, name, value)
+    _save(memory)
+    _record(writer, [memory], action, run_id, restores)
+    drop_old_revisions(memory)
+    if "content" in changes:
+        index_entries.index_changed(memory)
+    if _is_in_force(memory) and not was_in_force and memory.supersedes_id:
+        for older in visible(writer).select_for_update().filter(pk=memory.supersedes_id):
+            supersede(writer, older, memory, run_id)
+
+
+def revise_chunks(writer: Actor, chunks: QuerySet[Memory], action: Action, run_id: str = "", **fields: object) -> None:
+    """`revise` for a whole document in two statements. Its text stays, and the document has the audit entry."""
+    ids = list(chunks.order_by("pk").select_for_update().values_list("pk", flat=True))
+    Memory.objects.filter(pk__in=ids).update(**fields, revision=F("revision") + 1, updated_at=timezone.now())
+    keep_revisions(writer, ids, action, run_id)
+
+
+def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> None:
+    """End a locked memory in favour of another. It can have only one successor."""
+    ended_it = Q(pk__in=[older.successor_id]) & ~Q(status=Status.REJECTED)
+    is_in_force_over_it = Q(supersedes=older, status=Status.ACTIVE) & CURATED
+    if rival := Memory.objects.filter(ended_it | is_in_force_over_it).exclude(pk=newer.pk).first():
+        name = f"Memory {rival.pk}" if writer.scope.admits(rival) else "Another memory"
+        raise Conflict(f"{name} has superseded memory {older.pk} already. Supersede that one instead.")
+    if older.status != Status.REJECTED:
+        revise(writer, older, Action.SUPERSEDED, run_id, status=Status.SUPERSEDED, successor_id=newer.pk)
+
+
+def _is_same(first: object, second: object) -> bool:
+    """Unlike ==, this tells true from 1 in JSON."""
+    if first == second and isinstance(first, int | float | list | dict):
+        return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
+    return first == second
+
+
+def _is_in_force(memory: Memory) -> bool:
+    return memory.is_curated and memory.status == Status.ACTIVE
+
+
+def _save(memory: Memory) -> None:
+    memory.revision += 1
+    memory.updated_at = timezone.now()
+    memory.fingerprint = repeats.fingerprint_of(memory)
+    repeats.release_expired([memory.fingerprint])
+    try:
+        memory.save(force_update=True)
+    except IntegrityError:
+        raise Conflict("Another memory already says this, with the same tags. Delete one of the two.") from None
+
+
+def _record(
+    writer: Actor, memories: Sequence[Memory], action: Action, run_id: str | None, restores: int | None = None
+) -> None:
+    ids = [memory.pk for memory in memories]
+    keep_revisions(writer, ids, action, run_id, restores)
+    audit.record(writer, f"memory.{action}", ids)
+    for follow in followers.after_revision:
+        follow(writer, memories)

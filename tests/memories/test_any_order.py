@@ -1,0 +1,144 @@
+"""Random writes, reviews and reverts by several actors, and what must hold after each."""
+
+import contextlib
+from itertools import count
+
+import pytest
+from django.db import transaction
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from apps.core.database import atomic_write, fetch, lock
+from apps.core.errors import TeamloreError
+from apps.memories.history.restoring import Restoration, restore_memory
+from apps.memories.history.reverting import Writes, preview_revert, revert_writes
+from apps.memories.inputs import Promotion, Rejection
+from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.models import VERSIONED, Memory, Status, Tier
+from apps.memories.review.promoting import promote, reject
+from tests.support.cast import at_once, edit_by_id, remember
+
+WRITERS, PLACES = st.integers(0, 1), st.integers(0, 20)
+TEXTS, CONFIDENCES = st.sampled_from(["red", "Red", "green", "blue"]), st.sampled_from([None, 0.3, 1])
+
+
+def states():
+    return {row.pop("id"): row for row in Memory.objects.order_by("pk").values("id", "key", *VERSIONED)}
+
+
+def in_use(found):
+    return {pk: state for pk, state in found.items() if state["status"] == Status.ACTIVE}
+
+
+def pick(place):
+    ids = list(states())
+    return ids[place % len(ids)]
+
+
+class Team(RuleBasedStateMachine):
+    def __init__(self, agents, curator):
+        super().__init__()
+        self.agents, self.curator, self.runs = agents, curator, count()
+        self.savepoint = transaction.savepoint()
+        remember(curator, "rule", tier=Tier.CANONICAL)
+        #: Each run since a curator last acted, with the state before it.
+        self.revertible = []
+
+    def teardown(self):
+        transaction.savepoint_rollback(self.savepoint)
+
+    @contextlib.contextmanager
+    def run(self):
+        before, run_id = states(), f"run {next(self.runs)}"
+        with contextlib.suppress(TeamloreError):
+            yield run_id
+        self.revertible.append((run_id, before))
+        after = states()
+        for pk, state in before.items():
+            if state["status"] == Status.ACTIVE and state["tier"] != Tier.PROPOSED:
+                assert after[pk] == state, "an agent changed what is curated"
+            if state["status"] == Status.REJECTED and not state["rejection_reason"]:
+                is_another_value = state["key"] and after[pk]["content"] != state["content"]
+                assert after[pk] == state or is_another_value, "what a curator rejected came back"
+
+    @contextlib.contextmanager
+    def review(self):
+        self.revertible.clear()
+        with contextlib.suppress(TeamloreError):
+            yield
+
+    @rule(writer=WRITERS, text=TEXTS, confidence=CONFIDENCES, older=st.none() | PLACES)
+    def store(self, writer, text, confidence, older):
+        supersedes = None if older is None else pick(older)
+        with self.run() as run_id:
+            remember(self.agents[writer], text, confidence=confidence, supersedes=supersedes, run_id=run_id)
+
+    @rule(writer=WRITERS, place=PLACES, text=TEXTS)
+    def edit(self, writer, place, text):
+        with self.run() as run_id:
+            edit_by_id(self.agents[writer], pick(place), content=text, run_id=run_id)
+
+    @rule(writer=WRITERS, value=st.integers(1, 2), how=st.sampled_from(["overwrite", "increment"]), sure=CONFIDENCES)
+    def merge(self, writer, value, how, sure):
+        with self.run() as run_id:
+            write = KeyedValue(key="k", scope="workspace", value=value, merge=how, confidence=sure, run_id=run_id)
+            store_keyed(self.agents[writer], write)
+
+    @rule(place=PLACES)
+    def promote(self, place):
+        with self.review():
+            promote(self.curator, Promotion(id=pick(place), tier=Tier.FACTS))
+
+    @rule(place=PLACES)
+    def reject(self, place):
+        with self.review():
+            reject(self.curator, Rejection(id=pick(place)))
+
+    @rule(place=PLACES, revision=st.integers(1, 3))
+    def restore(self, place, revision):
+        with self.review():
+            restore_memory(self.curator, Restoration(id=pick(place), revision=revision))
+
+    @rule()
+    def revert_the_latest_run(self):
+        if self.revertible:
+            run_id, before = self.revertible.pop()
+            said = [undo.remedy for undo in preview_revert(self.curator, Writes(run_id=run_id)).items]
+            did = [undo.remedy for undo in revert_writes(self.curator, Writes(run_id=run_id)).items]
+            assert said == did
+            assert in_use(states()) == in_use(before)
+
+    @invariant()
+    def a_memory_is_its_latest_revision(self):
+        for memory in Memory.objects.all():
+            latest = memory.revisions.values(*VERSIONED).get(number=memory.revision)
+            assert latest == {name: getattr(memory, name) for name in VERSIONED}
+
+    @invariant()
+    def a_memory_has_at_most_one_curated_successor_in_use(self):
+        successors = Memory.objects.filter(status=Status.ACTIVE, supersedes__isnull=False)
+        ended = list(successors.exclude(tier=Tier.PROPOSED).values_list("supersedes", flat=True))
+        assert len(ended) == len(set(ended))
+
+
+def test_trust_holds_in_any_order_of_changes(agent, teammate, curator):
+    quick = settings(max_examples=30, stateful_step_count=25)
+    run_state_machine_as_test(lambda: Team([agent, teammate], curator), settings=quick)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_victim_of_a_deadlock_is_run_again(agent):
+    attempts = []
+
+    @atomic_write
+    def lock_both(number):
+        attempts.append(number)
+        lock("test", number)
+        while len(attempts) <= 2 and fetch("SELECT count(*) < 2 FROM pg_locks WHERE locktype = 'advisory'")[0][0]:
+            pass  # Until the other holds its first lock too.
+        lock("test", 1 - number)
+        return remember(agent, f"Writer {number}").content
+
+    assert at_once(2, lock_both) == ["Writer 0", "Writer 1"]
+    assert len(attempts) == 3
