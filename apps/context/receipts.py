@@ -11,8 +11,9 @@ from apps.core.actor import Actor
 from apps.core.database import execute
 from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate
+from apps.core.peers import as_peers
 from apps.memories.filters import visible
-from apps.memories.models import Memory, as_peers
+from apps.memories.models import Memory
 from apps.memories.reading import visible_revisions
 
 # The lock passes over a memory that is being deleted, which the foreign key would refuse.

@@ -2,16 +2,19 @@
 
 import base64
 import json
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, Generic, TypeVar
+from functools import cache, cached_property
+from typing import Annotated, Any, Generic, TypeVar
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Count, Model, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from apps.core import limits
 from apps.core.errors import Invalid
 from apps.core.inputs import Input, count
+from apps.core.peers import as_peers
 
 Row = TypeVar("Row", bound=Model)
 
@@ -25,7 +28,7 @@ class Paging(Input):
 class Page(Generic[Row]):
     rows: list[Row]
     has_next_page: bool
-    _matching: QuerySet[Row]
+    _count: Callable[[], int]
     _column: str
 
     def cursor(self, row: Row) -> str:
@@ -38,25 +41,50 @@ class Page(Generic[Row]):
 
     @cached_property
     def total_count(self) -> int:
-        return self._matching.count()
+        return self._count()
 
 
 def paginate(matching: QuerySet[Row], paging: Paging, order: str) -> Page[Row]:
     """One page in the order of a number or time column, such as `-created_at`, with ties broken by id."""
-    column = order.removeprefix("-")
-    beyond, by_id = ("lt", "-pk") if order.startswith("-") else ("gt", "pk")
-    remaining = matching.order_by(order, by_id)
-    if paging.after:
-        try:
-            value, pk = json.loads(base64.urlsafe_b64decode(paging.after))
-            # The first condition is implied by the second, but is the one that an index can start from.
-            remaining = remaining.filter(
-                Q(**{f"{column}__{beyond}e": value}), Q(**{f"{column}__{beyond}": value}) | Q(**{f"pk__{beyond}": pk})
-            )
-        except (ValueError, TypeError, OverflowError, ValidationError):
-            raise Invalid("Is not a cursor of this list. Pass the one that came with a page.", field="after") from None
-    rows = list(remaining[: paging.first + 1])
-    return Page(rows[: paging.first], len(rows) > paging.first, matching, column)
+    rows = list(_remaining(matching, paging, order)[: paging.first + 1])
+    return Page(as_peers(rows[: paging.first]), len(rows) > paging.first, matching.count, order.removeprefix("-"))
+
+
+def paginate_each(
+    matching: QuerySet[Row], parent: str, parent_ids: Collection[Any], paging: Paging, order: str
+) -> dict[Any, Page[Row]]:
+    """A page for each of several parents, in one query. `parent` is the column that holds its id."""
+    matching = matching.filter(**{f"{parent}__in": parent_ids})
+    place = Window(RowNumber(), partition_by=parent, order_by=_ordering(order))
+    rows = _remaining(matching, paging, order).alias(place_in_page=place).filter(place_in_page__lte=paging.first + 1)
+    by_parent: dict[Any, list[Row]] = {pk: [] for pk in parent_ids}
+    for row in as_peers(list(rows)):
+        by_parent[getattr(row, parent)].append(row)
+    counts = cache(lambda: dict(matching.values_list(parent).annotate(Count("pk"))))
+
+    def page_of(pk: Any, own: list[Row]) -> Page[Row]:
+        return Page(own[: paging.first], len(own) > paging.first, lambda: counts().get(pk, 0), order.removeprefix("-"))
+
+    return {pk: page_of(pk, own) for pk, own in by_parent.items()}
+
+
+def _ordering(order: str) -> tuple[str, str]:
+    return order, "-pk" if order.startswith("-") else "pk"
+
+
+def _remaining(matching: QuerySet[Row], paging: Paging, order: str) -> QuerySet[Row]:
+    in_order = matching.order_by(*_ordering(order))
+    if not paging.after:
+        return in_order
+    column, beyond = order.removeprefix("-"), "lt" if order.startswith("-") else "gt"
+    try:
+        value, pk = json.loads(base64.urlsafe_b64decode(paging.after))
+        # The first condition is implied by the second, but is the one that an index can start from.
+        return in_order.filter(
+            Q(**{f"{column}__{beyond}e": value}), Q(**{f"{column}__{beyond}": value}) | Q(**{f"pk__{beyond}": pk})
+        )
+    except (ValueError, TypeError, OverflowError, ValidationError):
+        raise Invalid("Is not a cursor of this list. Pass the one that came with a page.", field="after") from None
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
+from collections.abc import Sequence
+from uuid import UUID
+
 from django.db.models import Case, IntegerField, QuerySet, When
 from django.db.models.expressions import RawSQL
 
 from apps.core.actor import Actor
 from apps.core.errors import NotFound
 from apps.core.inputs import Id, Input
-from apps.core.paging import Page, Paging, paginate
+from apps.core.paging import Page, Paging, paginate, paginate_each
+from apps.core.peers import load_with_peers
 from apps.documents.models import Document
 from apps.memories.filters import visible as visible_memories
-from apps.memories.models import STAGED, Memory, Status, Tier, as_peers
+from apps.memories.models import STAGED, Memory, Status, Tier
 from apps.memories.writing.locking import check_revision
 
 _UNEMBEDDED = """
@@ -56,6 +60,14 @@ def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page
 
 def list_chunks(actor: Actor, reference: DocumentReference, paging: Paging) -> Page[Memory]:
     """In the file's order."""
-    page = paginate(visible_memories(actor).filter(document_id=reference.id), paging, "occurred_at")
-    as_peers(page.rows)
-    return page
+    return paginate(visible_memories(actor).filter(document_id=reference.id), paging, "occurred_at")
+
+
+def chunks_of(actor: Actor, document: Document, paging: Paging) -> Page[Memory]:
+    """`list_chunks` for each document of a list."""
+
+    def load(documents: Sequence[Document]) -> dict[UUID, Page[Memory]]:
+        ids = [each.pk for each in documents]
+        return paginate_each(visible_memories(actor), "document_id", ids, paging, "occurred_at")
+
+    return load_with_peers(document, ("chunks", actor, paging), load)[document.pk]

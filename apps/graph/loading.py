@@ -8,8 +8,9 @@ from django.db.models import Q
 
 from apps.core.actor import Actor
 from apps.core.database import array_literal, fetch, fetch_models
+from apps.core.peers import as_peers
 from apps.graph.models import Edge, Entity
-from apps.memories.models import Memory, as_peers
+from apps.memories.models import Memory
 from apps.search.pools import Pool
 
 #: How many of its own facts a limited caller's view of an entity is made from.

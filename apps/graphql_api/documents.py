@@ -42,8 +42,7 @@ class Document(Tagged):
     def chunks(
         document: Parent[models.Document], info: Info, first: int = 20, after: str | None = UNSET
     ) -> Connection[Memory]:
-        reference = DocumentReference(id=document.pk)
-        return Connection(page=reading.list_chunks(info.context.actor, reference, paging(first, after)))
+        return Connection(page=reading.chunks_of(info.context.actor, document, paging(first, after)))
 
 
 @strawberry.input(description="A document to store.")

@@ -11,8 +11,7 @@ from apps.graphql_api.memories.types import Memory
 from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging, text_or_null
 from apps.memories.history import reverting
 from apps.memories.history.reverting import Remedy
-from apps.memories.inputs import MemoryReference
-from apps.memories.reading import find_memory
+from apps.memories.reading import memory_named_by
 from apps.runs import models, reporting
 from apps.runs.inputs import RunReference, RunReport
 from apps.runs.models import RunState, RunStatus
@@ -63,7 +62,7 @@ class Run(Tagged):
     @field("The lesson that its failure left.", graphql_type=Memory | None)
     @staticmethod
     def lesson(run: Parent[models.Run], info: Info) -> Any:
-        return run.lesson_id and find_memory(info.context.actor, MemoryReference(id=run.lesson_id))
+        return memory_named_by(info.context.actor, run, "lesson_id")
 
 
 @strawberry.type(description="That a run's context held one revision of a memory, or one passage of it.")

@@ -6,7 +6,7 @@ from apps.core.inputs import Input, JsonObject, Moment, Name, OptionalName, Tags
 from apps.core.paging import Page, Paging, paginate
 from apps.memories.filters import active_matching
 from apps.memories.inputs import MemoryFilter, NewMemory
-from apps.memories.models import Memory, as_peers
+from apps.memories.models import Memory
 from apps.memories.sorts import MESSAGE
 from apps.memories.writing.changes import create
 from apps.memories.writing.erasing import delete_memories
@@ -42,9 +42,7 @@ def add_message(actor: Actor, message: NewMessage) -> Memory:
 def read_history(actor: Actor, history: History, paging: Paging) -> Page[Memory]:
     wanted = MemoryFilter(kinds=[MESSAGE], agent_id=history.agent_id, thread=history.task_id)
     order = "-occurred_at" if history.latest_first else "occurred_at"
-    page = paginate(Memory.objects.filter(active_matching(actor, wanted)), paging, order)
-    as_peers(page.rows)
-    return page
+    return paginate(Memory.objects.filter(active_matching(actor, wanted)), paging, order)
 
 
 def clear_agent(actor: Actor, agent: AgentReference) -> int:

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from uuid import UUID
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
@@ -8,6 +9,7 @@ from django.utils import timezone
 
 from apps.core import limits
 from apps.core.ids import new_id
+from apps.core.peers import load_with_peers
 from apps.index.models import EmbeddingJob
 from apps.memories.sorts import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, Sort, sort_of
 from apps.memories.stats.importance import importance_of
@@ -112,9 +114,6 @@ class Memory(Versioned):
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
 
-    #: The memories it was loaded with, whose index states are then fetched together.
-    peers: Sequence["Memory"] = ()
-
     class Meta:
         verbose_name_plural = "memories"
         constraints = [
@@ -217,20 +216,12 @@ class Memory(Versioned):
         return job.error if job else ""
 
     def _embedding_job(self) -> EmbeddingJob | None:
-        if "_job" not in vars(self):
-            memories = self.peers or [self]
-            jobs = EmbeddingJob.objects.filter(memory_id__in=[memory.pk for memory in memories])
-            by_memory = {job.memory_id: job for job in jobs.order_by("due_at")}  # A failed job sorts last.
-            for memory in memories:
-                vars(memory)["_job"] = by_memory.get(memory.pk)
-        job: EmbeddingJob | None = vars(self)["_job"]
-        return job
+        return load_with_peers(self, "embedding jobs", _embedding_jobs).get(self.pk)
 
 
-def as_peers(memories: list[Memory]) -> list[Memory]:
-    for memory in memories:
-        memory.peers = memories
-    return memories
+def _embedding_jobs(memories: Sequence[Memory]) -> dict[UUID, EmbeddingJob]:
+    jobs = EmbeddingJob.objects.filter(memory_id__in=[memory.pk for memory in memories])
+    return {job.memory_id: job for job in jobs.order_by("due_at")}  # A failed job sorts last.
 
 
 class Revision(Versioned):

@@ -1,10 +1,14 @@
+from collections.abc import Sequence
+from uuid import UUID
+
 from django.db import models
 
 from apps.core.actor import Actor
-from apps.core.paging import Page, Paging, paginate
+from apps.core.paging import Page, Paging, paginate, paginate_each
+from apps.core.peers import as_peers, load_with_peers
 from apps.memories.filters import active_matching, matching, visible
 from apps.memories.inputs import MemoryFilter, MemoryReference
-from apps.memories.models import Memory, Revision, as_peers
+from apps.memories.models import Memory, Revision
 from apps.memories.stats import importance
 
 
@@ -26,9 +30,7 @@ def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Ord
     memories = listed(actor, wanted)
     if order == Order.IMPORTANCE:
         memories = memories.annotate(rank=importance.RANK)
-    page = paginate(memories, paging, "-rank" if order == Order.IMPORTANCE else "-occurred_at")
-    as_peers(page.rows)
-    return page
+    return paginate(memories, paging, "-rank" if order == Order.IMPORTANCE else "-occurred_at")
 
 
 def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
@@ -39,3 +41,23 @@ def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
 def list_revisions(actor: Actor, reference: MemoryReference, paging: Paging) -> Page[Revision]:
     """Latest first."""
     return paginate(visible_revisions(actor).filter(memory_id=reference.id), paging, "-number")
+
+
+def revisions_of(actor: Actor, memory: Memory, paging: Paging) -> Page[Revision]:
+    """`list_revisions` for each memory of a list."""
+
+    def load(memories: Sequence[Memory]) -> dict[UUID, Page[Revision]]:
+        return paginate_each(visible_revisions(actor), "memory_id", [each.pk for each in memories], paging, "-number")
+
+    return load_with_peers(memory, ("revisions", actor, paging), load)[memory.pk]
+
+
+def memory_named_by(actor: Actor, row: models.Model, column: str) -> Memory | None:
+    """`find_memory` for each row of a list that has a memory's id in `column`."""
+
+    def load(rows: Sequence[models.Model]) -> dict[UUID, Memory]:
+        memories = visible(actor).filter(pk__in=[getattr(each, column) for each in rows])
+        return {memory.pk: memory for memory in as_peers(list(memories))}
+
+    wanted = getattr(row, column)
+    return load_with_peers(row, (column, actor), load).get(wanted) if wanted else None

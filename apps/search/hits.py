@@ -2,7 +2,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apps.core.database import fetch_models
-from apps.memories.models import Memory, as_peers
+from apps.core.peers import as_peers
+from apps.memories.models import Memory
 from apps.search.inputs import SearchMode
 from apps.search.ranking import CURATED_BOOST, Ranking
 from apps.search.relevance import Contribution

@@ -7,7 +7,6 @@ from strawberry.scalars import JSON
 from apps.graphql_api.common import Connection, Count, Tagged, counts
 from apps.graphql_api.support import Info, describe_enum, field, paging, text_or_null
 from apps.memories import models, reading
-from apps.memories.inputs import MemoryReference
 from apps.memories.models import Action, IndexState, KeyScope, Status, Tier
 from apps.memories.reading import Order
 from apps.memories.stats.figures import Stats
@@ -122,17 +121,14 @@ class Memory(Versioned):
     @field("The memory that it replaced, or will replace once it is promoted.", graphql_type="Memory | None")
     @staticmethod
     def supersedes(memory: Parent[models.Memory], info: Info) -> models.Memory | None:
-        if memory.supersedes_id is None:
-            return None
-        return reading.find_memory(info.context.actor, MemoryReference(id=memory.supersedes_id))
+        return reading.memory_named_by(info.context.actor, memory, "supersedes_id")
 
     @field("Its history, latest first.")
     @staticmethod
     def revisions(
         memory: Parent[models.Memory], info: Info, first: int = 20, after: str | None = UNSET
     ) -> Connection[Revision]:
-        reference = MemoryReference(id=memory.pk)
-        return Connection(page=reading.list_revisions(info.context.actor, reference, paging(first, after)))
+        return Connection(page=reading.revisions_of(info.context.actor, memory, paging(first, after)))
 
 
 @strawberry.type(description="The outcome of one write.")

@@ -16,10 +16,11 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, LimitExceeded, NotFound
 from apps.core.inputs import Input, Moment, Name
+from apps.core.peers import as_peers
 from apps.memories.filters import visible
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.inputs import Rejection
-from apps.memories.models import Memory, Revision, Status, as_peers
+from apps.memories.models import Memory, Revision, Status
 from apps.memories.review.promoting import reject
 from apps.memories.writing import followers
 

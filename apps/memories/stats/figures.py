@@ -7,10 +7,11 @@ from django.db.models import BigIntegerField, Count, Exists, Func, OuterRef, Que
 from django.db.models.expressions import RawSQL
 
 from apps.core.actor import Actor
+from apps.core.peers import as_peers
 from apps.index.models import Embedding, EmbeddingJob, Space, TermList
 from apps.index.spaces import as_configured
 from apps.memories.filters import visible, with_status
-from apps.memories.models import Memory, Revision, Status, as_peers
+from apps.memories.models import Memory, Revision, Status
 from apps.providers.embedders import configured_model
 
 _FAILURES_LISTED = 10

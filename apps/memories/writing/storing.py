@@ -10,7 +10,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.memories import trust
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
-from apps.memories.models import Action, Memory, Status, Tier, as_peers
+from apps.memories.models import Action, Memory, Status, Tier
 from apps.memories.review.promoting import move_to_tier
 from apps.memories.writing.changes import create, revise, supersede
 from apps.memories.writing.locking import lock_memory
@@ -41,7 +41,7 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
             repeat(writer, memory, new)
         if new.supersedes and new.supersedes != memory.pk and memory.status == Status.ACTIVE:
             _supersede_if_allowed(writer, memory, new.supersedes, new.run_id)
-    return [Stored(memory, created=memory is draft) for draft, memory in zip(drafts, as_peers(stored), strict=True)]
+    return [Stored(memory, created=memory is draft) for draft, memory in zip(drafts(stored), strict=True)]
 
 
 def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:

@@ -1,0 +1,27 @@
+"""Rows that were loaded together also load what they refer to together, in one query for all."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from django.db.models import Model
+
+Row = TypeVar("Row", bound=Model)
+Value = TypeVar("Value")
+
+
+def as_peers(rows: list[Row]) -> list[Row]:
+    loaded: dict[Hashable, Any] = {}
+    for row in rows:
+        vars(row)["_peers"] = rows, loaded
+    return rows
+
+
+def load_with_peers(
+    row: Row, what: Hashable, load: Callable[[Sequence[Row]], Mapping[Any, Value]]
+) -> Mapping[Any, Value]:
+    """What `load` gives for the row and its peers. It runs once for each `what`."""
+    peers, loaded = vars(row).setdefault("_peers", ([row], {}))
+    if what not in loaded:
+        loaded[what] = load(peers)
+    result: Mapping[Any, Value] = loaded[what]
+    return result
