@@ -63,7 +63,14 @@ class AuditAdmin(_ForAdmins):
 
 
 class UpkeepAdmin(_ForAdmins):
-    editable = ("evicts", "evict_after_days", "evict_below_confidence", "run_retention_days")
+    editable = (
+        "evicts",
+        "evict_after_days",
+        "evict_below_confidence",
+        "run_retention_days",
+        "expired_curated_days",
+        "audit_retention_days",
+    )
     list_display = ("team", *editable)
 
     def change(self, actor: Actor, settings: UpkeepSettings, fields: dict[str, Any]) -> None:

@@ -6,24 +6,26 @@ from typing import Annotated, Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from pydantic import Field
 
 from apps.context.models import Receipt
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, sole_runner
 from apps.core.inputs import Fraction, Input, count
-from apps.memories.filters import visible, with_status
+from apps.memories.filters import CURATED, visible, with_status
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.sorts import CHUNK
 from apps.memories.writing.erasing import erase_all
 from apps.runs.models import Run
 from apps.teams import audit
-from apps.teams.models import IdempotentRequest, Team
+from apps.teams.models import AuditEntry, IdempotentRequest, Team
 from apps.upkeep.models import UpkeepSettings
 
 IDEMPOTENCY_RETENTION = timedelta(days=7)
 _ROWS_PER_TRANSACTION = 1000
+_MOST_DAYS = 36_500
 
-Days = Annotated[int, count(36_500)]
+Days = Annotated[int, count(_MOST_DAYS)]
 
 
 class SettingsChange(Input):
@@ -33,6 +35,14 @@ class SettingsChange(Input):
     evict_after_days: Days | None = None
     evict_below_confidence: Fraction | None = None
     run_retention_days: Days | None = None
+    expired_curated_days: Annotated[int, Field(ge=0, le=_MOST_DAYS)] | None = None
+    #: Giving None keeps the log for ever.
+    audit_retention_days: Days | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        audit_retention = self.model_dump(include={"audit_retention_days"}, exclude_unset=True)
+        return self.model_dump(exclude_none=True) | audit_retention
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,7 @@ class UpkeepReport:
     evicted: int
     runs: int
     receipts: int
+    audit_entries: int
 
 
 def read_settings(actor: Actor) -> UpkeepSettings:
@@ -51,7 +62,7 @@ def read_settings(actor: Actor) -> UpkeepSettings:
 @atomic_write
 def change_settings(actor: Actor, change: SettingsChange) -> UpkeepSettings:
     read_settings(actor)
-    fields = change.model_dump(exclude_none=True)
+    fields = change.given
     audit.record(actor, "upkeep.configured", [actor.team_id], **fields)
     return UpkeepSettings.objects.update_or_create(team_id=actor.team_id, defaults=fields)[0]
 
@@ -59,7 +70,7 @@ def change_settings(actor: Actor, change: SettingsChange) -> UpkeepSettings:
 def preview_upkeep(actor: Actor, change: SettingsChange) -> UpkeepReport:
     """A dry run, with settings that are not saved."""
     settings = read_settings(actor)
-    vars(settings).update(change.model_dump(exclude_none=True))
+    vars(settings).update(change.given)
     return UpkeepReport(*(rows.count() for rows in _to_remove(actor, settings)))
 
 
@@ -78,11 +89,24 @@ def tidy_every_team() -> None:
 def _to_remove(actor: Actor, settings: UpkeepSettings) -> list[QuerySet[Any]]:
     retained_from = timezone.now() - timedelta(days=settings.run_retention_days)
     return [
-        visible(actor).filter(with_status(Status.EXPIRED)),
+        _expired(actor, settings),
         _evictable(actor, settings),
         Run.objects.filter(team_id=actor.team_id, created_at__lt=retained_from, due_at=None),
         Receipt.objects.filter(team_id=actor.team_id, created_at__lt=retained_from),
+        _old_audit_entries(actor, settings),
     ]
+
+
+def _expired(actor: Actor, settings: UpkeepSettings) -> QuerySet[Memory]:
+    kept_from = timezone.now() - timedelta(days=settings.expired_curated_days)
+    return visible(actor).filter(with_status(Status.EXPIRED), ~CURATED | Q(expires_at__lte=kept_from))
+
+
+def _old_audit_entries(actor: Actor, settings: UpkeepSettings) -> QuerySet[AuditEntry]:
+    if settings.audit_retention_days is None:
+        return AuditEntry.objects.none()
+    kept_from = timezone.now() - timedelta(days=settings.audit_retention_days)
+    return AuditEntry.objects.filter(team_id=actor.team_id, created_at__lt=kept_from)
 
 
 def _evictable(actor: Actor, settings: UpkeepSettings) -> QuerySet[Memory]:

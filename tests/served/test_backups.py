@@ -56,6 +56,8 @@ def test_a_released_database_and_export_open_whole(installation, release):
     for table, count in json.loads((release / "rows.json").read_text()).items():
         assert installation.sql(f"SELECT count(*) FROM {table}")[0][0] >= count, table
     assert holds(records(installation.run("export", "--team", "demo", "-").stdout), released)
+    kept_days = installation.api("demo", "admin")("{ upkeepSettings { expiredCuratedDays } }")["expiredCuratedDays"]
+    assert kept_days == (0 if release.name == "0.1.0" else 30)
     api = Api(installation.port, installation.first_token)
     assert api("{ viewer { team } }") == {"team": "default"}
     demo = installation.api("demo")

@@ -69,7 +69,7 @@ def revoke_token(request: Request) -> HttpResponse:
 @page
 def upkeep(request: Request) -> HttpResponse:
     change = _upkeep_change(request.GET) if "dry_run" in request.GET else None
-    settings = vars(removal.read_settings(request.actor)) | (change.model_dump(exclude_none=True) if change else {})
+    settings = vars(removal.read_settings(request.actor)) | (change.given if change else {})
     report = change and removal.preview_upkeep(request.actor, change)
     return show(request, "settings/upkeep", settings=settings, report=report)
 
@@ -93,5 +93,7 @@ def _show_tokens(request: Request, **context: Any) -> HttpResponse:
 
 
 def _upkeep_change(form: QueryDict) -> removal.SettingsChange:
-    numbers = given(form, "evict_after_days", "evict_below_confidence", "run_retention_days")
+    numbers = given(form, "evict_after_days", "evict_below_confidence", "run_retention_days", "expired_curated_days")
+    if "audit_retention_days" in form:
+        numbers["audit_retention_days"] = form.get("audit_retention_days", "").strip() or None
     return removal.SettingsChange(evicts="evicts" in form, **numbers)
