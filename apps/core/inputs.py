@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any
@@ -17,6 +18,8 @@ from apps.core.ids import parse_id
 from apps.core.text import UNSTORABLE, fold_case
 
 _LIMIT_ERRORS = {"limit_exceeded", "too_long"}
+#: In seconds or in milliseconds.
+_DIGITS_OF_UNIX_TIME = (9, 10, 13)
 
 
 def error_from(first: Mapping[str, Any]) -> TeamloreError:
@@ -108,6 +111,14 @@ def check_result(value: Any, what: str, most_bytes: int = limits.JSON_BYTES) -> 
         raise refusal(f"{what} would not fit. {error}", field="value") from None
 
 
+def _not_a_bare_number(value: Any) -> Any:
+    """Pydantic reads any number as Unix time, which would put 20270630 in 1970."""
+    number = re.fullmatch(r"\s*[-+]?(\d+)(\.\d*)?\s*", str(value)) if isinstance(value, str | int | float) else None
+    if number and len(number[1]) not in _DIGITS_OF_UNIX_TIME:
+        raise ValueError("Is a bare number. Write a date as 2027-06-30, or a time as 2027-06-30T09:00:00Z.")
+    return value
+
+
 def _in_utc(moment: datetime) -> datetime:
     # The margin leaves room for time zones and for arithmetic on the date.
     if not 2 <= moment.year <= 9998:
@@ -129,5 +140,5 @@ Tag = Annotated[str, text(limits.TAG_CHARACTERS), AfterValidator(fold_case)]
 Tags = Annotated[list[Tag], Field(max_length=limits.TAGS), AfterValidator(lambda tags: sorted(set(tags)))]
 Json = Annotated[Any, AfterValidator(_check_json)]
 JsonObject = Annotated[dict[Any, Any], AfterValidator(_check_json)]
-Moment = Annotated[datetime, AfterValidator(_in_utc)]
+Moment = Annotated[datetime, BeforeValidator(_not_a_bare_number), AfterValidator(_in_utc)]
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.cast import bearer, remember_all
-from tests.support.doors import rest, rest_response
+from tests.support.doors import Refused, call, rest, rest_response
 
 
 def test_create_answers_201_and_its_repeat_200(agent):
@@ -62,3 +62,17 @@ def test_a_document_is_uploaded_as_a_form(client, agent, tmp_path):
 
     assert (response.status_code, response.json()["data"]["tags"]) == (201, ["a", "b"])
     assert [each["name"] for each in rest(agent, "GET", "documents")] == ["notes.md"]
+
+
+@pytest.mark.parametrize("moment", ["20270630", 20270630, "2027", 2027, "202706301200", 2027.5])
+def test_a_bare_number_is_never_a_day_in_1970(agent, moment):
+    with pytest.raises(Refused, match="occurred_at: Is a bare number"):
+        rest(agent, "POST", "memory", {"content": "Due", "occurred_at": moment})
+    with pytest.raises(Refused, match="occurred_at: Is a bare number"):
+        call(agent, "memory_add", content="Due", occurred_at=moment)
+
+
+def test_unix_time_is_read(agent):
+    stored = rest(agent, "POST", "memory", {"content": "Due", "occurred_at": 1_700_000_000})
+
+    assert stored["occurred_at"].startswith("2023-11-14")
