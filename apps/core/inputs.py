@@ -111,6 +111,12 @@ def check_result(value: Any, what: str, most_bytes: int = limits.JSON_BYTES) -> 
         raise refusal(f"{what} would not fit. {error}", field="value") from None
 
 
+def refuse_outer_spaces(name: str, field: str) -> None:
+    """For a name that limits are hung on, where a near miss would escape them."""
+    if name != name.strip():
+        raise Invalid(f"{name!r} begins or ends with a space. Remove it.", field=field)
+
+
 def _not_a_bare_number(value: Any) -> Any:
     """Pydantic reads any number as Unix time, which would put 20270630 in 1970."""
     number = re.fullmatch(r"\s*[-+]?(\d+)(\.\d*)?\s*", str(value)) if isinstance(value, str | int | float) else None

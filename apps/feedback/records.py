@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, lock
-from apps.core.inputs import Input, Name, Note, lenient
+from apps.core.inputs import Input, Name, Note, lenient, refuse_outer_spaces
 from apps.core.paging import Page, Paging, paginate
 from apps.feedback.models import FeedbackChange, FeedbackStatus, RecordFeedback, Verdict
 from apps.memories.writing.locking import check_revision
@@ -113,5 +113,8 @@ def _stored(actor: Actor, record: Record) -> QuerySet[RecordFeedback]:
 
 
 def _stored_or_unreviewed(actor: Actor, record: Record) -> RecordFeedback:
-    unreviewed = RecordFeedback(team_id=actor.team_id, use_case_id=record.use_case_id, row_id=record.row_id)
-    return _stored(actor, record).first() or unreviewed
+    if stored := _stored(actor, record).first():
+        return stored
+    refuse_outer_spaces(record.use_case_id, "use_case_id")
+    refuse_outer_spaces(record.row_id, "row_id")
+    return RecordFeedback(team_id=actor.team_id, use_case_id=record.use_case_id, row_id=record.row_id)

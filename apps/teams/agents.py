@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Forbidden
-from apps.core.inputs import Input, Name, Tags
+from apps.core.inputs import Input, Name, Tags, refuse_outer_spaces
 from apps.teams import audit
 from apps.teams.models import Agent
 
@@ -31,7 +31,7 @@ def reading_as(actor: Actor, agent_id: str | None) -> Actor:
     name = agent_meant(actor, agent_id)
     if name == actor.agent:
         return actor
-    agent = Agent.objects.filter(team_id=actor.team_id, name=name).first()
+    agent = _stored_agent(actor, name)
     return actor.limited_to(agent.allowed_tags) if agent else actor
 
 
@@ -44,7 +44,14 @@ def writing_as(actor: Actor, agent_id: str | None) -> Actor:
 
 
 def ensure_agent(actor: Actor, name: str) -> Agent:
-    return Agent.objects.get_or_create(team_id=actor.team_id, name=name)[0]
+    return _stored_agent(actor, name) or Agent.objects.get_or_create(team_id=actor.team_id, name=name)[0]
+
+
+def _stored_agent(actor: Actor, name: str) -> Agent | None:
+    """A name with outer spaces is good only for an agent that has it already."""
+    if not (agent := Agent.objects.filter(team_id=actor.team_id, name=name).first()):
+        refuse_outer_spaces(name, "agent_id")
+    return agent
 
 
 def agents_within(actor: Actor) -> QuerySet[Agent]:
