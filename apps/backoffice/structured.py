@@ -10,7 +10,7 @@ from apps.backoffice.base import RevisedAdmin, TeamAdmin
 from apps.core.actor import Actor
 from apps.feedback import records
 from apps.feedback.models import FeedbackStatus, RecordFeedback
-from apps.runs.inputs import RunReference
+from apps.runs.inputs import ChosenRun
 from apps.runs.models import Run
 from apps.runs.reporting import delete_run, retry_run
 
@@ -37,8 +37,10 @@ class RunAdmin(TeamAdmin):
     actions = ("retry",)
 
     def remove(self, actor: Actor, run: Run) -> None:
-        delete_run(actor, RunReference(run_id=run.run_id))
+        delete_run(actor, ChosenRun(run_id=run.run_id, id=run.pk))
 
     @admin.action(description="Retry", permissions=["curate"])
     def retry(self, request: HttpRequest, rows: QuerySet[Run]) -> None:
-        self.apply(request, rows, "Queued", lambda actor, row: retry_run(actor, RunReference(run_id=row.run_id)))
+        self.apply(
+            request, rows, "Queued", lambda actor, row: retry_run(actor, ChosenRun(run_id=row.run_id, id=row.pk))
+        )

@@ -13,7 +13,7 @@ from apps.memories.history import reverting
 from apps.memories.history.reverting import Remedy
 from apps.memories.reading import memory_named_by
 from apps.runs import models, reporting
-from apps.runs.inputs import RunReference, RunReport
+from apps.runs.inputs import ChosenRun, RunReference, RunReport
 from apps.runs.models import RunState, RunStatus
 
 describe_enum(RunStatus, "How a run ended.", SUCCEEDED="Well.", FAILED="Badly. It leaves a lesson.")
@@ -161,11 +161,11 @@ class Mutation:
 
     @field("Try again to learn from a run. For curators.", graphql_type=Run)
     def retry_run(self, info: Info, run_id: ID) -> Any:
-        return reporting.retry_run(info.context.actor, RunReference(run_id=run_id))
+        return reporting.retry_run(info.context.actor, ChosenRun(run_id=run_id))
 
     @field("Erase the record of a run. What it wrote stays. For curators.")
     def delete_run(self, info: Info, run_id: ID) -> DeleteResult:
-        return DeleteResult(deleted=reporting.delete_run(info.context.actor, RunReference(run_id=run_id)))
+        return DeleteResult(deleted=reporting.delete_run(info.context.actor, ChosenRun(run_id=run_id)))
 
     @field("Take back what one run, agent or token wrote. For curators.", graphql_type=Reversal)
     def revert_writes(self, info: Info, input: WritesInput) -> Any:

@@ -4,7 +4,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from apps.core import limits
-from apps.core.inputs import Input, Json, Name, OptionalName, Tags, count, lenient, text
+from apps.core.inputs import Id, Input, Json, Name, OptionalName, Tags, count, lenient, text
 from apps.memories.inputs import Scope, WritableKind
 from apps.memories.keys.merging import MergeStrategy
 from apps.memories.keys.values import AnyMerge
@@ -60,6 +60,11 @@ class Step(_WorkflowSettings):
 
 class RunReference(Input):
     run_id: Name
+
+
+class ChosenRun(RunReference):
+    #: The row, where writers in several tag scopes have used the run id. The first by default.
+    id: Id | None = None
 
 
 class RunReport(RunReference):

@@ -13,7 +13,7 @@ from apps.core.inputs import Input, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.memories.models import Revision
 from apps.memories.reading import visible_revisions
-from apps.runs.inputs import RunReference, RunReport
+from apps.runs.inputs import ChosenRun, RunReference, RunReport
 from apps.runs.models import Run, RunState
 from apps.teams import audit
 from apps.teams.agents import agent_meant, writing_as
@@ -61,7 +61,7 @@ def list_writes(actor: Actor, reference: RunReference, paging: Paging) -> Page[R
 
 
 @atomic_write
-def retry_run(actor: Actor, reference: RunReference) -> Run:
+def retry_run(actor: Actor, reference: ChosenRun) -> Run:
     run = _run_to_change(actor, reference)
     if run.state != RunState.FAILED:
         raise Conflict("Only a run whose processing has failed can be retried.")
@@ -72,7 +72,7 @@ def retry_run(actor: Actor, reference: RunReference) -> Run:
 
 
 @atomic_write
-def delete_run(actor: Actor, reference: RunReference) -> int:
+def delete_run(actor: Actor, reference: ChosenRun) -> int:
     """What it wrote and what it was told stay."""
     run = _run_to_change(actor, reference)
     audit.record(actor, "run.deleted", [run.pk])
@@ -84,8 +84,8 @@ def _visible(actor: Actor) -> QuerySet[Run]:
     return Run.objects.filter(actor.scope.filter()).defer("report")
 
 
-def _run_to_change(actor: Actor, reference: RunReference) -> Run:
+def _run_to_change(actor: Actor, reference: ChosenRun) -> Run:
     actor.require(Role.CURATOR, "retry or delete runs")
-    if run := find_run(actor, reference):
+    if run := _visible(actor).filter(**reference.model_dump(exclude_none=True)).order_by("created_at").first():
         return run
     raise NotFound("No run has this id.", field="run_id")

@@ -9,7 +9,7 @@ from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Memory, Tier
 from apps.memories.review.promoting import reject
 from apps.memories.writing.erasing import erase_all
-from apps.runs.inputs import RunReference
+from apps.runs.inputs import ChosenRun
 from apps.runs.models import Run
 from apps.runs.processing import process_due_runs
 from apps.runs.reporting import retry_run
@@ -176,7 +176,7 @@ def test_an_extraction_that_keeps_failing_shows_its_error_and_can_be_retried(llm
     assert (Run.objects.get().state, "429" in Run.objects.get().error) == ("failed", True)
 
     llm.fault = None
-    retry_run(curator, RunReference(run_id="run-1"))
+    retry_run(curator, ChosenRun(run_id="run-1"))
     process_due_runs()
 
     assert extracted() == ["Acme has 40 staff"]

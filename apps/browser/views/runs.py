@@ -11,7 +11,7 @@ from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.errors import LimitExceeded
 from apps.memories.history import reverting
 from apps.runs import reporting
-from apps.runs.inputs import RunReference
+from apps.runs.inputs import ChosenRun, RunReference
 
 _WRITES = ("run_id", "agent_id", "token_id", "since", "until")
 
@@ -38,13 +38,13 @@ def detail(request: Request) -> HttpResponse:
 
 @action
 def retry(request: Request) -> HttpResponse:
-    reporting.retry_run(request.actor, RunReference(**given(request.POST, "run_id")))
+    reporting.retry_run(request.actor, ChosenRun(**given(request.POST, "run_id")))
     return done(request, "Trying again.", "runs")
 
 
 @action
 def delete(request: Request) -> HttpResponse:
-    reporting.delete_run(request.actor, RunReference(**given(request.POST, "run_id")))
+    reporting.delete_run(request.actor, ChosenRun(**given(request.POST, "run_id")))
     messages.success(request, "Deleted the run. What it wrote stays.")
     return go("runs")
 
