@@ -32,15 +32,22 @@ def _give_up(run: Run) -> None:
         Run.objects.filter(pk=run.pk).update(due_at=None, error=run.error)
 
 
-@atomic_write
 def _make_writes_up_to(run: Run) -> None:
     """In the order that the workflow's runs were reported, whichever worker gets here first."""
+    while _make_next_writes(run):
+        pass
+
+
+@atomic_write
+def _make_next_writes(run: Run) -> bool:
+    """One run's to a transaction, since each write holds its locks until the end."""
     lock("step writes", run.team_id, run.workflow_id)
     waiting = Run.objects.filter(team_id=run.team_id, workflow_id=run.workflow_id).exclude(due_at=None)
-    for each in waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at"):
-        Run.objects.filter(pk=each.pk).update(
-            writes=make_writes(each.writer(each.team_id), RunReport(**each.report or {}))
-        )
+    earliest = waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at").first()
+    if earliest:
+        writes = make_writes(earliest.writer(run.team_id), RunReport(**earliest.report or {}))
+        Run.objects.filter(pk=earliest.pk).update(writes=writes)
+    return earliest is not None
 
 
 @atomic_write

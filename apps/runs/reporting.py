@@ -5,10 +5,11 @@ from dataclasses import replace
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.background import send_after_commit
 from apps.core.database import atomic_write, lock
-from apps.core.errors import Conflict, NotFound
+from apps.core.errors import Conflict, LimitExceeded, NotFound
 from apps.core.inputs import Input, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.memories.models import Revision
@@ -29,6 +30,11 @@ class RunFilter(Input):
 def report_run(actor: Actor, report: RunReport) -> Run:
     """A run id that the actor can already see changes nothing. Another tag scope may use the same one."""
     actor.require(Role.AGENT, "report runs")
+    # Not a rule of the input, which must still read reports that an older version accepted.
+    if (writes := sum(len(step.persistent_memory.writes) for step in report.steps)) > limits.WRITES_PER_RUN:
+        raise LimitExceeded(
+            f"Have {writes:,} writes; the limit is {limits.WRITES_PER_RUN:,}. Split the run.", field="steps"
+        )
     writer = replace(writing_as(actor, report.agent_id), agent=agent_meant(actor, report.agent_id))
     tags = writer.scope.tags_to_write(report.tags)
     lock("run", actor.team_id, report.run_id)

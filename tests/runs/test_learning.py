@@ -3,7 +3,7 @@
 import pytest
 
 from apps.context.recalling import ContextRequest, build_context
-from apps.core.errors import Invalid
+from apps.core.errors import Invalid, LimitExceeded
 from apps.memories.inputs import Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Memory, Tier
@@ -197,3 +197,10 @@ def test_a_marker_and_all_that_came_of_it_can_be_erased(llm, agent, curator):
     erase_all(curator, Memory.objects.all())
 
     assert tables_holding("zebrafish") == []
+
+
+def test_a_run_with_more_writes_than_one_transaction_can_hold_is_refused_at_once(agent):
+    step = {"id": "save", "output": 1, "persistent_memory": {"writes": [{"key": "k"}] * 100}}
+
+    with pytest.raises(LimitExceeded, match="20,000 writes; the limit is 1,000"):
+        report(agent, "large", steps=[step] * 200)
