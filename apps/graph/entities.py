@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Value
 from django.utils import timezone
 
 from apps.core.database import lock
-from apps.graph.models import Edge, Entity, EntityType
-from apps.graph.names import exact_key, name_key
+from apps.graph.models import Edge, Entity, EntityType, Merge, MergeStatus, Spelling
+from apps.graph.names import differ_in_substance, exact_key, is_exact_key, name_key
 
 WORKSPACE = "workspace"
 _MOST_ALIASES = 50
@@ -115,7 +115,19 @@ def _resolve(team_id: int, mention: Mention, to_tidy: bool) -> Entity:
         entity.type = entity.stated_type = mention.stated_type
     if before != (len(entity.aliases), len(entity.keys), entity.stated_type):
         entity.save()
+    if not fitting and not is_exact_key(mention.key):
+        _suggest_merge(entity)
     return entity
+
+
+def _suggest_merge(new: Entity) -> None:
+    """Only suggested, since Peña need not be Pena."""
+    alike = Entity.objects.alias(spelling=Spelling("keys__0")).filter(spelling=Spelling(Value(new.keys[0])))
+    for other in alike.filter(team_id=new.team_id).exclude(keys__0=new.keys[0]).order_by("pk"):
+        if _may_be(other, new.stated_type) and not differ_in_substance(new.keys[0], other.keys[0]):
+            pair = {"absorbed": new, "survivor": survivor_of(other)}
+            Merge.objects.create(team_id=new.team_id, **pair, status=MergeStatus.SUGGESTED, made_by="system:spelling")
+            return
 
 
 def _may_be(entity: Entity, stated_type: str) -> bool:

@@ -27,6 +27,16 @@ class EntityType(models.TextChoices):
     OTHER = "other"
 
 
+class Spelling(models.Func):
+    """A name's key without accents, spaces, hyphens or apostrophes. Names of one spelling may well be one entity."""
+
+    template = (
+        "translate(regexp_replace(normalize(%(expressions)s, NFKD),"
+        " '[\\u0300-\\u036f\\s''`\\u2018\\u2019\\u02bc-]', '', 'g'), 'øłđ', 'old')"
+    )
+    output_field = models.TextField()
+
+
 class Entity(Work):
     """Something that facts are about. Its work is the language model's one look at it."""
 
@@ -49,6 +59,7 @@ class Entity(Work):
         ]
         indexes = [
             models.Index(fields=["team", "name"], name="entities_by_name"),
+            models.Index("team", Spelling("keys__0"), name="entities_by_spelling"),
             GinIndex(fields=["keys"], name="entities_by_key", fastupdate=False),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="entities_to_tidy"),
         ]

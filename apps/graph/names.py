@@ -33,6 +33,10 @@ def exact_key(sort: str, name: str) -> str:
     return f"{sort.upper()}:{name}"
 
 
+def is_exact_key(key: str) -> bool:
+    return key[:1].isupper()
+
+
 def differ_in_substance(first: str, second: str) -> bool:
     """Room 101 is not Room 102, and C is not C++, whatever a model says."""
     return _MEANINGFUL.findall(first) != _MEANINGFUL.findall(second)

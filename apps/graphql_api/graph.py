@@ -29,7 +29,7 @@ describe_enum(
 describe_enum(
     MergeStatus,
     "What became of a merge.",
-    SUGGESTED="The language model would make it, but it touches a curated fact.",
+    SUGGESTED="The names are spelled alike, or the language model would make it but it touches a curated fact.",
     DISMISSED="A curator turned the suggestion down.",
     MERGED="It is in force.",
     UNDONE="A curator took it back.",

@@ -2,7 +2,7 @@ import pytest
 
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.graph import curating
-from apps.graph.models import Entity
+from apps.graph.models import Entity, Merge, MergeStatus
 from apps.graph.reading import EntityFilter, EntityReference, list_entities
 from apps.graph.searching import FactSearch, search_facts
 from apps.memories.inputs import MemoryReference
@@ -109,3 +109,22 @@ def test_a_limited_token_sees_an_entity_only_as_its_own_facts_name_it(brand_a, b
         == list_entities(brand_a, EntityFilter(entity_type="company"))
         == []
     )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_suggested"),
+    [
+        ("Société Générale", "Societe Generale", True),
+        ("O'Neil", "O\N{RIGHT SINGLE QUOTATION MARK}Neil", True),
+        ("Open AI", "OpenAI", True),
+        ("Room 10 1", "Room 101", False),
+        ("C", "C++", False),
+    ],
+)
+def test_names_that_are_spelled_alike_get_a_suggested_merge(agent, outsider, first, second, is_suggested):
+    state(outsider, first, "is", "known")
+    for name in (first, second, second):
+        state(agent, name, "is", "known")
+
+    suggested = Merge.objects.filter(status=MergeStatus.SUGGESTED).values_list("absorbed__name", "survivor__name")
+    assert list(suggested) == [(second, first)] * is_suggested
