@@ -74,13 +74,12 @@ class Reversal:
 
 @atomic_write
 def preview_revert(actor: Actor, writes: Writes) -> Reversal:
-    """The revert itself, rolled back, so that it meets every obstacle that the real one will."""
+    """Each step that can meet an obstacle is tried and rolled back, so the preview says what the revert will do."""
     planned = _plan(actor, writes)
-    outcomes = _carry_out_all(actor, planned)
+    tried = _carry_out_all(actor, [undo for undo in planned if not _is_certain(undo)])
     transaction.set_rollback(True)
-    return Reversal(
-        [replace(undo, memory=was.memory) for was, undo in zip(planned, outcomes, strict=True)], writes.until
-    )
+    outcomes = {undo.memory.pk: undo for undo in tried}
+    return Reversal([replace(outcomes.get(undo.memory.pk, undo), memory=undo.memory) for undo in planned], writes.until)
 
 
 @atomic_write
@@ -98,8 +97,8 @@ def _plan(actor: Actor, writes: Writes) -> list[Undo]:
         raise LimitExceeded(f"That is over {limits.REVERTED_MEMORIES:,} memories. Choose a shorter time.")
     histories: dict[UUID, dict[int, _Step]] = {pk: {} for pk in ids}
     steps = Revision.objects.filter(memory__in=ids).annotate(is_theirs=Exists(theirs.filter(pk=OuterRef("pk"))))
-    for pk, number, *step in steps.values_list("memory", "number", "is_theirs", "restores"):
-        histories[pk][number] = _Step(*step)
+    for pk, number, is_theirs, restores in steps.values_list("memory", "number", "is_theirs", "restores"):
+        histories[pk][number] = _Step(is_theirs, restores)
 
     # A document is reverted whole, so its first chunk stands for it.
     chosen: dict[UUID, Memory] = {}
@@ -145,6 +144,12 @@ def _standing_revisions(number: int, history: Mapping[int, _Step]) -> list[int]:
     return standing
 
 
+def _is_certain(undo: Undo) -> bool:
+    """Nothing stops the rejection of a memory that stands alone, and no other step depends on it."""
+    memory = undo.memory
+    return undo.remedy == Remedy.REJECT and not (memory.document_id or memory.supersedes_id)
+
+
 def _carry_out_all(actor: Actor, planned: Sequence[Undo]) -> list[Undo]:
     """Superseded memories go last, latest first, since each returns only once its successor is out of use."""
     outcomes: dict[UUID, Undo] = {}
@@ -178,7 +183,7 @@ def _carry_out(actor: Actor, undo: Undo, reverted: Set[UUID]) -> Undo:
 def _refuse_if_succeeded(memory: Memory, reverted: Set[UUID]) -> None:
     """By its own successor, or by one of that one's."""
     latest, passed = memory, {memory.pk}
-    while successor := Memory.objects.filter(pk__in=[latest.successor_id]).first():
+    while latest.successor_id and (successor := Memory.objects.filter(pk=latest.successor_id).first()):
         if successor.pk in passed or successor.pk in reverted:
             return
         if successor.status == Status.ACTIVE and successor.supersedes_id == latest.pk:
