@@ -56,9 +56,10 @@ def paginate_each(
     """A page for each of several parents, in one query. `parent` is the column that holds its id."""
     matching = matching.filter(**{f"{parent}__in": parent_ids})
     place = Window(RowNumber(), partition_by=parent, order_by=_ordering(order))
-    rows = _remaining(matching, paging, order).alias(place_in_page=place).filter(place_in_page__lte=paging.first + 1)
+    placed: QuerySet[Any] = _remaining(matching, paging, order).alias(place_in_page=place)
+    rows = list(placed.filter(place_in_page__lte=paging.first + 1))
     by_parent: dict[Any, list[Row]] = {pk: [] for pk in parent_ids}
-    for row in as_peers(list(rows)):
+    for row in as_peers(rows):
         by_parent[getattr(row, parent)].append(row)
     counts = cache(lambda: dict(matching.values_list(parent).annotate(Count("pk"))))
 

@@ -82,7 +82,8 @@ class MemoryImport:
 
     def _revisions_of(self, memory: Memory, record: records.Memory) -> list[Revision]:
         revisions = [Revision(memory_id=memory.pk, **dict(each)) for each in record.revisions]
-        self._linking += [row for row in (memory, *revisions) if row.successor_id or row.supersedes_id]
+        states: list[Memory | Revision] = [memory, *revisions]
+        self._linking += [row for row in states if row.successor_id or row.supersedes_id]
         if not all(revision.kind for revision in revisions):
             self._of_version_1.append(memory.pk)
         for revision in revisions:
@@ -96,7 +97,7 @@ class MemoryImport:
             links = {"successor_id": self._memories.get(row.successor_id)}
             if isinstance(row, Revision):
                 links["supersedes_id"] = self._memories.get(row.supersedes_id)
-            type(row).objects.filter(pk=row.pk).update(**links)
+            type(row).objects.filter(Q(pk=row.pk)).update(**links)
 
     def _draft(self, pk: UUID, record: records.Memory) -> Memory:
         columns = {name: value for name, value in record if name not in ("id", "supersedes_id", "revisions", "edge")}

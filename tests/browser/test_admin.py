@@ -2,11 +2,13 @@ from django.apps import apps
 from django.urls import reverse
 
 from apps.backoffice.site import site
+from apps.runs.models import Run
 from apps.teams.models import AuditEntry
 from tests.isolation.world import MARKER, build_world
 from tests.support.cast import edit, found, remember, reread, tables_holding
 from tests.support.graph import facts_of, state
 from tests.support.people import logged_in, text_of
+from tests.support.runs import report
 
 MEMORIES = "/admin/memories/memory/"
 
@@ -99,3 +101,11 @@ def test_staff_have_their_role_in_the_team(agent):
     assert reader.get(f"{MEMORIES}{memory.pk}/change/").status_code == 200
     assert reader.post(f"{MEMORIES}{memory.pk}/delete/", {"post": "yes"}).status_code == 403
     assert reader.get("/admin/teams/token/").status_code == 403
+
+
+def test_of_two_runs_with_one_id_the_chosen_one_is_deleted(pat, brand_a, brand_b):
+    first, second = (report(writer, run_id="nightly") for writer in (brand_a, brand_b))
+
+    act(pat, "delete_selected", second, address=address_of(Run, "changelist"), post="yes")
+
+    assert list(Run.objects.all()) == [first]

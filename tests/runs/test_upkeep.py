@@ -23,7 +23,9 @@ def test_expired_memories_are_removed_but_not_by_a_dry_run(admin):
     remember(admin, "The zebrafish sale", expires_at=days_ago(1))
     remember(admin, "Still on", expires_at=days_ago(-1))
 
-    assert preview_upkeep(admin, SettingsChange()) == UpkeepReport(expired=1, evicted=0, runs=0, receipts=0)
+    assert preview_upkeep(admin, SettingsChange()) == UpkeepReport(
+        expired=1, evicted=0, runs=0, receipts=0, audit_entries=0
+    )
     assert tables_holding("zebrafish")
     tidy_every_team()
 

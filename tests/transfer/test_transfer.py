@@ -169,13 +169,13 @@ def test_any_text_and_any_value_come_back_the_same(admin, outsider, text, tag, k
     with transaction.atomic():
         remember(admin, text, tags=[tag], metadata={key: value})
         store_keyed(admin, KeyedValue(key=key, value=value, scope="workspace"))
-        write_value(admin, SemanticValue(agent_id=key, key="a.b", value=value))
+        write_value(admin, SemanticValue(agent_id=key.strip(), key="a.b", value=value))
         export = exported(admin)
 
         imported(outsider, export)
 
         assert but_for_ids(exported(outsider)) == but_for_ids(export)
         assert recall(outsider, KeyReference(key=key, scope="workspace")).value == value
-        assert read_value(outsider, Subtree(agent_id=key, key="a.b")) == value
+        assert read_value(outsider, Subtree(agent_id=key.strip(), key="a.b")) == value
         assert all(json.loads(line) for line in export.splitlines())
         transaction.set_rollback(True)

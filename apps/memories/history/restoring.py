@@ -36,7 +36,7 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
         raise NotFound("The memory has no such revision, or no longer keeps it.", field="revision")
     fields = {name: getattr(earlier, name) for name in VERSIONED}
     fields["tags"] = actor.scope.tags_to_write(actor.scope.visible_tags(earlier.tags), current=memory.tags)
-    if not Memory.objects.filter(pk__in=[earlier.supersedes_id]).exists():
+    if earlier.supersedes_id and not Memory.objects.filter(pk=earlier.supersedes_id).exists():
         fields["supersedes_id"] = None
     revise(actor, memory, Action.RESTORED, restores=earlier.number, **fields)
     return memory

@@ -29,10 +29,10 @@ def decide(actor: Actor, decision: Decision) -> list[Restoration]:
     """Gives the steps that undo it."""
     actor.require(Role.CURATOR, "review memories")
     memory = lock_memory(actor, decision)
-    older = decision.replaces and lock_memory(actor, decision.replaces, field="replaces")
+    older = lock_memory(actor, decision.replaces, field="replaces") if decision.replaces else None
     if older == memory:
         raise Invalid("A memory cannot replace itself.", field="replaces")
-    touched = visible(actor).filter(pk__in=[memory.pk, memory.supersedes_id, older and older.pk])
+    touched = visible(actor).filter(pk__in=filter(None, [memory.pk, memory.supersedes_id, older.pk if older else None]))
     before = dict(touched.select_for_update().values_list("pk", "revision"))
 
     if decision.tier is None:
@@ -54,5 +54,5 @@ def decide(actor: Actor, decision: Decision) -> list[Restoration]:
 def _replace(actor: Actor, older: Memory, memory: Memory) -> None:
     """A link to a memory that is still in use stays, since the promotion will end that one too."""
     supersede(actor, older, memory)
-    if not Memory.objects.filter(pk__in=[memory.supersedes_id], status=Status.ACTIVE).exists():
+    if memory.supersedes is None or memory.supersedes.status != Status.ACTIVE:
         revise(actor, memory, Action.EDITED, supersedes_id=older.pk)

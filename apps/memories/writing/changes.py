@@ -65,7 +65,7 @@ def revise_chunks(writer: Actor, chunks: QuerySet[Memory], action: Action, run_i
 
 def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> None:
     """End a locked memory in favour of another. It can have only one successor."""
-    ended_it = Q(pk__in=[older.successor_id]) & ~Q(status=Status.REJECTED)
+    ended_it = Q(pk=older.successor_id) & ~Q(status=Status.REJECTED)
     is_in_force_over_it = Q(supersedes=older, status=Status.ACTIVE) & CURATED
     if rival := Memory.objects.filter(ended_it | is_in_force_over_it).exclude(pk=newer.pk).first():
         name = f"Memory {rival.pk}" if writer.scope.admits(rival) else "Another memory"

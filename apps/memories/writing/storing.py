@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
+from apps.core.peers import as_peers
 from apps.memories import trust
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
@@ -41,7 +42,7 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
             repeat(writer, memory, new)
         if new.supersedes and new.supersedes != memory.pk and memory.status == Status.ACTIVE:
             _supersede_if_allowed(writer, memory, new.supersedes, new.run_id)
-    return [Stored(memory, created=memory is draft) for draft, memory in zip(drafts(stored), strict=True)]
+    return [Stored(memory, created=memory is draft) for draft, memory in zip(drafts, as_peers(stored), strict=True)]
 
 
 def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
@@ -62,7 +63,7 @@ def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
         thread=new.thread,
         run_id=new.run_id,
         proposed_by=writer.name,
-        supersedes=new.supersedes and lock_memory(writer, SeenMemory(id=new.supersedes), field="supersedes"),
+        supersedes=lock_memory(writer, SeenMemory(id=new.supersedes), field="supersedes") if new.supersedes else None,
         expires_at=new.expires_at,
         occurred_at=new.occurred_at or now,
         created_at=now,
