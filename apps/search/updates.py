@@ -20,6 +20,7 @@ _LEAST_SECONDS_LATER = 60
 # How close an update is to the older statement, and what share of that one's relevance it has.
 _RESTATED_CLOSENESS, _RESTATED_SHARE = 0.89, 0.95
 _MESSAGE_CLOSENESS, _MESSAGE_SHARE = 0.38, 0.65
+_SMALL_TALK_CLOSENESS, _SMALL_TALK_SHARE = 0.6, 0.9
 _NOTE_CLOSENESS = 0.28
 _LONGEST_CHAIN = 3
 _LEAD = 0.001
@@ -55,7 +56,12 @@ def _may_update(evidence: Evidence, older: int) -> Flags:
 
 
 def _is_on_the_matter(evidence: Evidence, closeness: Floats, shares: Sums) -> Flags:
-    """A chat keeps to one subject for long, so a message must match the query too. A note need only be the closest."""
-    as_message = (closeness >= _MESSAGE_CLOSENESS) & (shares >= _MESSAGE_SHARE)
+    """A chat keeps to one subject for long, so a message must match the query too. A note need only be the closest.
+
+    People tell each other of new things all the time, so among them that wording is a weak sign.
+    """
+    to_assistant = (closeness >= _MESSAGE_CLOSENESS) & (shares >= _MESSAGE_SHARE)
+    among_people = (closeness >= _SMALL_TALK_CLOSENESS) & (shares >= _SMALL_TALK_SHARE)
+    as_message = np.where(evidence.by_user | evidence.by_assistant, to_assistant, among_people)
     as_note = closeness >= max(closeness.max(), _NOTE_CLOSENESS)
     return np.where(evidence.is_conversation, as_message, as_note)
