@@ -100,11 +100,12 @@ def _give_verdict(actor: Actor, seen: SeenRecord, status: str, comment: str, rea
     if (feedback.status, feedback.comment, feedback.reasons) == (status, comment, reasons):
         return feedback
 
+    was = {"status": feedback.status}
     feedback.status, feedback.comment, feedback.reasons = status, comment, reasons
     feedback.revision, feedback.updated_by, feedback.updated_at = feedback.revision + 1, actor.name, timezone.now()
     feedback.save()
     feedback.changes.create(**{field.name: getattr(feedback, field.name) for field in Verdict._meta.fields})
-    audit.record(actor, "feedback.changed", [seen.row_id], use_case=seen.use_case_id, status=status)
+    audit.record(actor, "feedback.changed", [seen.row_id], use_case=seen.use_case_id, status=status, was=was)
     return feedback
 
 

@@ -112,7 +112,7 @@ class Query:
 
     @field("Who changed what, latest first. For admins.")
     def audit_log(self, info: Info, first: int = 20, after: str | None = UNSET) -> Connection[AuditEntry]:
-        return Connection(page=audit.read_log(info.context.actor, paging(first, after)))
+        return Connection(page=audit.read_log(info.context.actor, audit.AuditFilter(), paging(first, after)))
 
 
 @strawberry.type

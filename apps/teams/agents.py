@@ -75,7 +75,8 @@ def list_agents(actor: Actor) -> list[Agent]:
 def configure_agent(actor: Actor, settings: AgentSettings) -> Agent:
     actor.require_whole_team(Role.ADMIN, "configure agents")
     agent = ensure_agent(actor, settings.agent_id)
+    was = {"allowed_tags": agent.allowed_tags}
     agent.allowed_tags = settings.allowed_tags or None
     agent.save(update_fields=["allowed_tags"])
-    audit.record(actor, "agent.configured", [agent.name], allowed_tags=agent.allowed_tags)
+    audit.record(actor, "agent.configured", [agent.name], allowed_tags=agent.allowed_tags, was=was)
     return agent

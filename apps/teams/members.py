@@ -52,16 +52,23 @@ def create_user(actor: Actor, new: NewUser) -> Membership:
     if new.superuser or new.staff:
         _require_operator(actor, "make a superuser or staff")
     user = User(username=new.username, is_superuser=new.superuser, is_staff=new.superuser or new.staff)
-    user.set_password(new.password)
     if User.objects.filter(username=new.username).exists():
         raise Conflict(f"{new.username!r} is taken. Pick another name, or add that user to the team.", field="username")
     try:
-        user.full_clean()
-        validate_password(new.password, user)
+        user.full_clean(exclude=["password"])
     except ValidationError as error:
-        raise Invalid(" ".join(error.messages)) from None
+        raise Invalid(" ".join(error.messages), field="username") from None
+    set_password(user, new.password)
+    return join(actor, user, new.role)
+
+
+def set_password(user: User, password: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise Invalid(" ".join(error.messages), field="password") from None
+    user.set_password(password)
     user.save()
-    return _join(actor, user, new.role)
 
 
 @atomic_write
@@ -73,7 +80,7 @@ def add_member(actor: Actor, member: MemberRole) -> Membership:
         raise NotFound(f"There is no user named {member.username!r}.")
     if user.memberships.filter(team_id=actor.team_id).exists():
         return change_role(actor, member)
-    return _join(actor, user, member.role)
+    return join(actor, user, member.role)
 
 
 def list_members(actor: Actor) -> list[Membership]:
@@ -81,23 +88,39 @@ def list_members(actor: Actor) -> list[Membership]:
     return list(Membership.objects.filter(team_id=actor.team_id).select_related("user").order_by("user__username"))
 
 
+def membership_of(actor: Actor, member: MemberReference) -> Membership:
+    actor.require_whole_team(Role.ADMIN, "manage members")
+    members = Membership.objects.filter(team_id=actor.team_id).select_related("user")
+    if membership := members.filter(user__username=member.username).first():
+        return membership
+    raise NotFound("The team has no member of this name.", field="username")
+
+
 @atomic_write
 def change_role(actor: Actor, member: MemberRole) -> Membership:
     membership = _membership_to_change(actor, member, stays_admin=member.role == Role.ADMIN)
+    was = {"role": membership.role}
     membership.role = member.role
     membership.save(update_fields=["role"])
-    audit.record(actor, "member.changed", [member.username], role=member.role)
+    audit.record(actor, "member.changed", [member.username], role=member.role, was=was)
     return membership
 
 
 @atomic_write
 def remove_member(actor: Actor, member: MemberReference) -> int:
-    _membership_to_change(actor, member, stays_admin=False).delete()
-    audit.record(actor, "member.removed", [member.username])
+    membership = _membership_to_change(actor, member, stays_admin=False)
+    membership.delete()
+    audit.record(actor, "member.removed", [member.username], role=membership.role)
     return 1
 
 
-def _join(actor: Actor, user: User, role: Role) -> Membership:
+@atomic_write
+def check_may_leave(actor: Actor, member: MemberReference) -> None:
+    """Refuses as `remove_member` would."""
+    _membership_to_change(actor, member, stays_admin=False)
+
+
+def join(actor: Actor, user: User, role: Role) -> Membership:
     audit.record(actor, "member.added", [user.username], role=role)
     return Membership.objects.create(team_id=actor.team_id, user=user, role=role)
 
@@ -105,11 +128,10 @@ def _join(actor: Actor, user: User, role: Role) -> Membership:
 def _membership_to_change(actor: Actor, member: MemberReference, *, stays_admin: bool) -> Membership:
     actor.require_whole_team(Role.ADMIN, "change members")
     lock("members", actor.team_id)  # Two admins could otherwise remove each other at once.
-    members = Membership.objects.filter(team_id=actor.team_id).select_related("user")
-    membership = members.filter(user__username=member.username).first()
-    if membership is None:
-        raise NotFound("The team has no member of this name.", field="username")
-    if membership.role == Role.ADMIN and not stays_admin and members.filter(role=Role.ADMIN).count() == 1:
+    membership = membership_of(actor, member)
+    admins = Membership.objects.filter(team_id=actor.team_id, role=Role.ADMIN, user__is_active=True)
+    other_admins = admins.exclude(pk=membership.pk)
+    if membership.role == Role.ADMIN and not stays_admin and not other_admins.exists():
         raise Conflict("This is the team's last admin. Make another member an admin first.")
     return membership
 

@@ -55,6 +55,7 @@ class Token(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, blank=True, related_name="tokens")
     allowed_tags = ArrayField(models.TextField(), null=True, blank=True, help_text="Unset means every tag.")
+    created_by = models.TextField(blank=True, help_text="The actor that made it.")
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
@@ -65,6 +66,23 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.prefix
+
+
+class Invitation(models.Model):
+    """A link that works once: to join a team or, where it has a `user`, to choose a new password."""
+
+    id = models.UUIDField(primary_key=True, default=new_id)
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    username = models.CharField(max_length=limits.NAME_CHARACTERS, help_text="Whom it is meant for.")
+    role = models.CharField(max_length=10, choices=Role)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
+    issuer = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation for {self.username}"
 
 
 class Writer(models.Model):

@@ -60,11 +60,12 @@ def create_token(actor: Actor, new: NewToken) -> IssuedToken:
     token = Token.objects.create(
         team_id=actor.team_id,
         prefix=prefix,
-        digest=_digest(secret),
+        digest=hash_secret(secret),
         name=new.name,
         role=new.role,
         agent=ensure_agent(actor, new.agent_id) if new.agent_id else None,
         allowed_tags=new.tags or None,
+        created_by=actor.name,
         expires_at=new.expires_at,
     )
     audit.record(actor, "token.created", [prefix], role=new.role, agent=new.agent_id, tags=token.allowed_tags)
@@ -74,6 +75,17 @@ def create_token(actor: Actor, new: NewToken) -> IssuedToken:
 def list_tokens(actor: Actor) -> list[Token]:
     actor.require_whole_team(Role.ADMIN, "list tokens")
     return list(Token.objects.filter(team_id=actor.team_id).select_related("agent").order_by("created_at"))
+
+
+def tokens_made_by(actor: Actor, maker: str) -> list[Token]:
+    """Those that still work, counting any that were made with one of theirs."""
+    makers, made = {maker}, []
+    for token in list_tokens(actor):  # Oldest first, so a token comes after the one that made it.
+        if token.created_by in makers:
+            makers.add(f"token:{token.prefix}")
+            made.append(token)
+    now = timezone.now()
+    return [token for token in made if not token.revoked_at and (token.expires_at is None or token.expires_at > now)]
 
 
 @atomic_write
@@ -95,7 +107,7 @@ def authenticate(authorization: str) -> Actor:
         raise Unauthenticated("Send the header 'Authorization: Bearer TOKEN'.")
     header = _HEADER.fullmatch(authorization)
     rows = fetch(_LOOKUP, [header["prefix"]]) if header else []
-    if not header or not rows or not secrets.compare_digest(rows[0][0], _digest(header["secret"])):
+    if not header or not rows or not secrets.compare_digest(rows[0][0], hash_secret(header["secret"])):
         raise Unauthenticated("The token is not valid. Make one with `teamlore token create`.")
 
     [(_, expires_at, revoked_at, last_used_at, team_id, role, token_tags, agent, agent_tags)] = rows
@@ -112,6 +124,6 @@ def authenticate(authorization: str) -> Actor:
     return actor.limited_to(token_tags).limited_to(agent_tags)
 
 
-def _digest(secret: str) -> str:
+def hash_secret(secret: str) -> str:
     # The secret is 192 random bits, so a slow hash would add nothing.
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -18,7 +18,7 @@ from apps.memories.sorts import CHUNK
 from apps.memories.writing.erasing import erase_all
 from apps.runs.models import Run
 from apps.teams import audit
-from apps.teams.models import AuditEntry, IdempotentRequest, Team
+from apps.teams.models import AuditEntry, IdempotentRequest, Invitation, Team
 from apps.upkeep.models import UpkeepSettings
 
 IDEMPOTENCY_RETENTION = timedelta(days=7)
@@ -61,17 +61,27 @@ def read_settings(actor: Actor) -> UpkeepSettings:
 
 @atomic_write
 def change_settings(actor: Actor, change: SettingsChange) -> UpkeepSettings:
-    read_settings(actor)
-    fields = change.given
-    audit.record(actor, "upkeep.configured", [actor.team_id], **fields)
+    settings, fields = read_settings(actor), change.given
+    was = {name: getattr(settings, name) for name in fields}
+    audit.record(actor, "upkeep.configured", [actor.team_id], **fields, was=was)
     return UpkeepSettings.objects.update_or_create(team_id=actor.team_id, defaults=fields)[0]
 
 
 def preview_upkeep(actor: Actor, change: SettingsChange) -> UpkeepReport:
     """A dry run, with settings that are not saved."""
+    return UpkeepReport(*(rows.count() for rows in _to_remove(actor, settings_after(actor, change))))
+
+
+def memories_to_remove(actor: Actor, change: SettingsChange) -> QuerySet[Memory]:
+    settings = settings_after(actor, change)
+    return _expired(actor, settings) | _evictable(actor, settings)
+
+
+def settings_after(actor: Actor, change: SettingsChange) -> UpkeepSettings:
+    """Not saved."""
     settings = read_settings(actor)
     vars(settings).update(change.given)
-    return UpkeepReport(*(rows.count() for rows in _to_remove(actor, settings)))
+    return settings
 
 
 def run_upkeep(actor: Actor) -> UpkeepReport:
@@ -84,6 +94,7 @@ def tidy_every_team() -> None:
             for team_id in Team.objects.values_list("pk", flat=True):
                 run_upkeep(Actor.system(team_id, "upkeep"))
             IdempotentRequest.objects.filter(created_at__lt=timezone.now() - IDEMPOTENCY_RETENTION).delete()
+            Invitation.objects.filter(expires_at__lt=timezone.now()).delete()
 
 
 def _to_remove(actor: Actor, settings: UpkeepSettings) -> list[QuerySet[Any]]:

@@ -8,7 +8,7 @@ from apps.memories.models import Status, Tier
 from apps.memories.reading import list_revisions
 from apps.memories.review.promoting import promote, reject
 from apps.memories.writing.erasing import delete_memories, delete_memory
-from apps.teams.audit import read_log
+from apps.teams.audit import AuditFilter, read_log
 from tests.support.cast import edit, embed_all, found, listed, remember, remember_all, reread, tables_holding
 
 
@@ -148,7 +148,9 @@ def test_the_audit_log_says_who_did_what(admin, agent):
     memory = remember(agent, "Note")
     promote(admin, Promotion(id=memory.id, tier=Tier.FACTS))
 
-    entries = [(each.actor, each.action, each.subjects) for each in read_log(admin, Paging(first=2)).rows]
+    entries = [
+        (each.actor, each.action, each.subjects) for each in read_log(admin, AuditFilter(), Paging(first=2)).rows
+    ]
 
     assert entries == [
         (admin.name, "memory.promoted", [str(memory.id)]),

@@ -1,0 +1,140 @@
+"""Links that let a colleague join a team or choose a new password, so that no admin has to know theirs."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Conflict, Forbidden, NotFound
+from apps.core.inputs import Id, Input, Name
+from apps.teams import audit, members
+from apps.teams.logins import actors_of
+from apps.teams.models import Invitation, Membership
+from apps.teams.tokens import hash_secret
+
+INVITATION_LASTS, RESET_LASTS = timedelta(days=7), timedelta(days=1)
+
+
+class InvitationReference(Input):
+    id: Id
+
+
+class Link(Input):
+    code: Name
+
+
+class Acceptance(Link):
+    #: Left out for a reset, or to keep the name that the admin proposed.
+    username: Name | None = None
+    password: Name
+
+
+@dataclass(frozen=True)
+class IssuedLink:
+    invitation: Invitation
+    #: Shown once.
+    code: str
+
+
+@atomic_write
+def invite(actor: Actor, issuer: User, member: members.MemberRole) -> IssuedLink:
+    actor.require_whole_team(Role.ADMIN, "invite members")
+    if Membership.objects.filter(team_id=actor.team_id, user__username=member.username).exists():
+        raise Conflict(f"{member.username} is in the team already.", field="username")
+    audit.record(actor, "member.invited", [member.username], role=member.role)
+    return _issue(actor, issuer, member.username, INVITATION_LASTS, role=member.role)
+
+
+@atomic_write
+def offer_reset(actor: Actor, issuer: User, member: members.MemberReference) -> IssuedLink:
+    actor.require_whole_team(Role.ADMIN, "reset passwords")
+    membership = members.membership_of(actor, member)
+    _require_reach(issuer, membership.user)
+    audit.record(actor, "member.offered_reset", [member.username])
+    return _issue(actor, issuer, member.username, RESET_LASTS, role=membership.role, user=membership.user)
+
+
+def list_invitations(actor: Actor) -> list[Invitation]:
+    actor.require_whole_team(Role.ADMIN, "list invitations")
+    return list(_open().filter(team_id=actor.team_id).order_by("created_at"))
+
+
+@atomic_write
+def withdraw(actor: Actor, reference: InvitationReference) -> Invitation:
+    actor.require_whole_team(Role.ADMIN, "withdraw invitations")
+    invitation = Invitation.objects.filter(team_id=actor.team_id, pk=reference.id).first()
+    if invitation is None:
+        raise NotFound("This link has been used or withdrawn already.")
+    invitation.delete()
+    audit.record(actor, "member.link_withdrawn", [invitation.username])
+    return invitation
+
+
+def read_link(link: Link) -> Invitation:
+    invitation = _open().select_related("team", "user", "issuer").filter(digest=hash_secret(link.code)).first()
+    if invitation is None:
+        raise NotFound("This link has been used, withdrawn or has expired. Ask an admin for another.")
+    return invitation
+
+
+@atomic_write
+def accept(acceptance: Acceptance) -> User:
+    """With a new account, or a new password."""
+    invitation, admin = _spend(acceptance)
+    if invitation.user is None:
+        username = acceptance.username or invitation.username
+        new = members.NewUser(username=username, role=invitation.role, password=acceptance.password)
+        return members.create_user(admin, new).user
+    members.membership_of(admin, members.MemberReference(username=invitation.user.username))
+    _require_reach(invitation.issuer, invitation.user)
+    members.set_password(invitation.user, acceptance.password)
+    audit.record(admin, "member.password_reset", [invitation.user.username])
+    return invitation.user
+
+
+@atomic_write
+def accept_as(user: User, link: Link) -> None:
+    """With the account of someone who is logged in."""
+    invitation, admin = _spend(link)
+    if invitation.user or user.memberships.filter(team=invitation.team).exists():
+        raise Conflict(f"This link is meant for {invitation.username}, and you are in the team already.")
+    members.join(admin, user, Role(invitation.role))
+
+
+def _open() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+def _issue(actor: Actor, issuer: User, username: str, lasts: timedelta, **fields: object) -> IssuedLink:
+    """It takes the place of any earlier link for that name."""
+    code, whose = secrets.token_hex(24), {"team_id": actor.team_id, "username": username}
+    Invitation.objects.filter(**whose).delete()
+    until = timezone.now() + lasts
+    invitation = Invitation.objects.create(**whose, **fields, issuer=issuer, digest=hash_secret(code), expires_at=until)
+    return IssuedLink(invitation, code)
+
+
+def _spend(link: Link) -> tuple[Invitation, Actor]:
+    """The link acts for its issuer, so it is worth only what they may still do."""
+    invitation = read_link(link)
+    was_still_there, _ = Invitation.objects.filter(pk=invitation.pk).delete()
+    admin = actors_of(invitation.issuer).get(invitation.team)
+    if not (was_still_there and invitation.issuer.is_active and admin and admin.has(Role.ADMIN)):
+        raise NotFound("This link no longer works. Ask an admin for another.")
+    return invitation, admin
+
+
+def _require_reach(issuer: User, user: User) -> None:
+    """Whoever holds the link becomes the user, in every team of theirs."""
+    administered = issuer.memberships.filter(role=Role.ADMIN).values("team")
+    has_more = user.is_superuser or user.is_staff > issuer.is_staff or user.memberships.exclude(team__in=administered)
+    if has_more and not issuer.is_superuser:
+        raise Forbidden(
+            f"{user.username} has rights beyond your teams."
+            f" On the server, `teamlore manage changepassword {user.username}` resets their password."
+        )
