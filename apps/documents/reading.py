@@ -1,15 +1,15 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import Case, IntegerField, QuerySet, When
+from django.db.models import Case, IntegerField, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 
 from apps.core.actor import Actor
 from apps.core.errors import NotFound
-from apps.core.inputs import Id, Input
+from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate, paginate_each
 from apps.core.peers import load_with_peers
-from apps.documents.models import Document
+from apps.documents.models import Document, DocumentState
 from apps.memories.filters import visible as visible_memories
 from apps.memories.models import STAGED, Memory, Status, Tier
 from apps.memories.writing.locking import check_revision
@@ -19,6 +19,11 @@ _UNEMBEDDED = """
     JOIN index_space space ON space.id = job.space_id AND space.is_active
     WHERE chunk.document_id = documents_document.id AND chunk.status = %s
 """
+_IN_STATE = {
+    DocumentState.READY: Q(upload=None),
+    DocumentState.PENDING: Q(upload__due_at__isnull=False),
+    DocumentState.FAILED: Q(upload__isnull=False, upload__due_at=None),
+}
 
 
 class DocumentReference(Input):
@@ -31,6 +36,9 @@ class SeenDocument(DocumentReference):
 
 class DocumentFilter(Input):
     needs_review: bool = False
+    state: DocumentState | None = None
+    #: Part of it.
+    name: Name | None = None
 
 
 def visible(actor: Actor) -> QuerySet[Document]:
@@ -55,6 +63,10 @@ def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page
     documents = visible(actor).annotate(unembedded=unembedded)  # type: ignore[no-redef]
     if wanted.needs_review:
         documents = documents.filter(tier=Tier.PROPOSED, status=Status.ACTIVE, chunk_count__gt=0)
+    if wanted.state:
+        documents = documents.filter(_IN_STATE[wanted.state])
+    if wanted.name:
+        documents = documents.filter(name__icontains=wanted.name)
     return paginate(documents, paging, "-created_at")
 
 

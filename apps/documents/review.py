@@ -13,7 +13,7 @@ from apps.documents.models import Document, DocumentState
 from apps.documents.reading import SeenDocument, lock_document
 from apps.memories import trust
 from apps.memories.inputs import CuratedTier
-from apps.memories.models import Action, Status
+from apps.memories.models import Action, Status, Tier
 from apps.memories.writing.changes import revise_chunks
 from apps.teams import audit
 
@@ -42,6 +42,14 @@ def reject_document(actor: Actor, rejection: DocumentRejection) -> Document:
     actor.require(Role.CURATOR, "review documents")
     changes = {"status": Status.REJECTED}
     return _change(actor, lock_document(actor, rejection), Action.REJECTED, changes, rejection_reason=rejection.reason)
+
+
+@atomic_write
+def return_to_review(actor: Actor, seen: SeenDocument) -> Document:
+    """Takes a verdict back."""
+    actor.require(Role.CURATOR, "review documents")
+    changes = {"tier": Tier.PROPOSED, "status": Status.ACTIVE}
+    return _change(actor, lock_document(actor, seen), Action.RESTORED, changes, rejection_reason="")
 
 
 def follow_revert(actor: Actor, document_id: UUID, reason: str) -> None:

@@ -124,20 +124,25 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
     return visible(actor).get(pk=document.pk)
 
 
-def _document_meant(actor: Actor, new: NewFile) -> Document:
+def document_replaced_by(actor: Actor, new: NewFile) -> Document | None:
     """The one with this name and these tags. With no tags given, the uploader's only one of that name will do."""
     tags = actor.scope.tags_to_write(new.tags)
     named = list(visible(actor).filter(name=new.name))
     own = [
         each for each in named if each.proposed_by == actor.name and actor.scope.visible_tags(each.tags) == each.tags
     ]
-    for document in [each for each in named if each.tags == tags] or (own if len(own) == 1 and not new.tags else []):
+    only_own = own[0] if len(own) == 1 and not new.tags else None
+    return next((each for each in named if each.tags == tags), only_own)
+
+
+def _document_meant(actor: Actor, new: NewFile) -> Document:
+    if document := document_replaced_by(actor, new):
         return lock_document(actor, DocumentReference(id=document.pk))
     return Document.objects.create(
         team_id=actor.team_id,
         name=new.name,
         source=new.source or new.name,
-        tags=tags,
+        tags=actor.scope.tags_to_write(new.tags),
         tier=new.tier or Tier.PROPOSED,
         proposed_by=actor.name,
     )

@@ -5,8 +5,9 @@ class GraphConfig(AppConfig):
     name = "apps.graph"
 
     def ready(self) -> None:
-        from apps.graph import following
+        from apps.graph import following, timelines
         from apps.memories.writing import followers
 
         followers.after_revision.append(following.follow_revision)
         followers.before_erasure.append(following.follow_erasure)
+        followers.ended_by_promotion.append(timelines.ended_by_promotion)

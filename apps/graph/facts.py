@@ -1,5 +1,8 @@
 """Adding and ending facts."""
 
+from typing import Any
+
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from pydantic import ValidationInfo, field_validator
@@ -10,12 +13,12 @@ from apps.core.database import atomic_write
 from apps.core.errors import Invalid, NotFound
 from apps.core.inputs import Fraction, Input, Moment, Name, OptionalName, Tags, Text
 from apps.core.text import fold_case
-from apps.graph.entities import Mention, link
+from apps.graph.entities import Mention, link, named
 from apps.graph.loading import load_facts
 from apps.graph.models import Edge
 from apps.graph.names import AnyEntityType, EntityName, Relation
 from apps.memories import trust
-from apps.memories.filters import with_status
+from apps.memories.filters import visible, with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
 from apps.memories.sorts import RELATION
@@ -40,6 +43,12 @@ class NewFact(Input):
     confidence: Fraction | None = None
     agent_id: Name | None = None
     run_id: OptionalName = ""
+
+    @field_validator("valid_at", mode="before")
+    @classmethod
+    def _today_means_now(cls, moment: Any) -> Any:
+        """As midnight, it would come before the facts that were added earlier today."""
+        return None if moment == timezone.now().date().isoformat() else moment
 
     @field_validator("exclusive")
     @classmethod
@@ -79,6 +88,19 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
     if to_tidy:
         send_after_commit("apps.graph.tasks.tidy_entities")
     return load_facts(actor, [edge.pk])[0]
+
+
+@atomic_write
+def ended_by_adding(actor: Actor, new: NewFact) -> list[Memory]:
+    """The facts that `add_fact` would cut short, as they stand now."""
+    sources = named(actor.team_id, new.source_entity)
+    timeline = Edge.objects.filter(source__in=sources, relation_type=new.relation_type or "")
+    facts = visible(actor).filter(with_status(Status.ACTIVE), pk__in=timeline.values("pk")).order_by("pk")
+    before = list(facts)
+    add_fact(actor, new)
+    ends = dict(facts.values_list("pk", "invalid_at"))
+    transaction.set_rollback(True)
+    return [memory for memory in before if ends.get(memory.pk) != memory.invalid_at]
 
 
 @atomic_write

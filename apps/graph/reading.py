@@ -1,15 +1,16 @@
 """Looking entities and their facts up, and walking from one to the next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q
 
 from apps.core import limits
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
 from apps.core.database import snapshot
 from apps.core.inputs import Id, Input, Moment, Name, count
+from apps.core.paging import Page, Paging, paginate
 from apps.graph.entities import named, survivor_of
 from apps.graph.loading import entities_seen_by, links_of, load_facts
 from apps.graph.models import Edge, Entity
@@ -71,14 +72,10 @@ def find_entity(actor: Actor, reference: EntityReference) -> Entity | None:
 
 def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
     """By name."""
-    entities = Entity.objects.filter(team_id=actor.team_id, merged_into=None)
     if actor.scope.is_whole_team:
-        if wanted.query:
-            entities = entities.filter(Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query))
-        if wanted.entity_type:
-            entities = entities.filter(type=wanted.entity_type)
-        return list(entities.order_by("name")[: wanted.limit])
+        return page_of_entities(actor, wanted, Paging(first=wanted.limit)).rows
 
+    entities = Entity.objects.filter(team_id=actor.team_id, merged_into=None)
     own = Edge.objects.filter(memory__in=visible(actor))
     mentioned = Q()
     for side in ("source", "target"):
@@ -88,6 +85,23 @@ def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
         mentioned |= Q(Exists(own.filter(**conditions)))
     ids = list(entities.filter(mentioned).order_by("pk").values_list("pk", flat=True)[: wanted.limit])
     return sorted(entities_seen_by(actor, ids).values(), key=lambda entity: entity.name)
+
+
+def page_of_entities(actor: Actor, wanted: EntityFilter, paging: Paging) -> Page[Entity]:
+    actor.require_every_tag(Role.READER, "page through entities")
+    entities = Entity.objects.filter(team_id=actor.team_id, merged_into=None)
+    if wanted.query:
+        entities = entities.filter(Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query))
+    if wanted.entity_type:
+        entities = entities.filter(type=wanted.entity_type)
+    return paginate(entities, paging, "name")
+
+
+def page_of_facts(actor: Actor, entity: EntityReference, paging: Paging) -> Page[Edge]:
+    """Past and present, in both directions, latest first."""
+    is_active = Exists(visible(actor).filter(with_status(Status.ACTIVE), pk=OuterRef("pk")))
+    page = paginate(Edge.objects.filter(Q(source=entity.id) | Q(target=entity.id), is_active), paging, "-valid_at")
+    return replace(page, rows=load_facts(actor, [edge.pk for edge in page.rows]))
 
 
 def entity_facts(actor: Actor, request: EntityFacts) -> list[Edge]:

@@ -4,14 +4,17 @@ That is worked out afresh from the facts of one source and relation whenever one
 writing does not matter, and rejecting or deleting an exclusive fact brings back the one that it ended.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 from uuid import UUID
 
+from django.db.models import Q
+
 from apps.graph.entities import lock_entities
 from apps.graph.models import Edge
-from apps.memories.models import Memory, Status
+from apps.memories.models import Memory, Status, Tier
+from apps.memories.sorts import RELATION
 
 
 def settle(changed: Iterable[Edge]) -> None:
@@ -28,6 +31,34 @@ def settle(changed: Iterable[Edge]) -> None:
         for position, edge in enumerate(in_order):
             if (end := _end_of(edge, islice(in_order, position + 1, None))) != edge.invalid_at:
                 Memory.objects.filter(pk=edge.pk).update(invalid_at=end)
+
+
+def ended_by_promotion(memories: Sequence[Memory]) -> Iterator[tuple[UUID, UUID]]:
+    facts = list(
+        Edge.objects.filter(pk__in=[each.pk for each in memories if each.kind == RELATION]).select_related("memory")
+    )
+    if not facts:
+        return
+    in_reach = Q()
+    for fact in facts:
+        in_reach |= _open_before(fact)
+    earlier_facts = list(Edge.objects.filter(in_reach).select_related("memory"))
+    for fact in facts:
+        fact.memory.tier, fact.memory.status = Tier.FACTS, Status.ACTIVE  # Not saved.
+        yield from ((fact.pk, earlier.pk) for earlier in earlier_facts if _cuts_short(fact, earlier))
+
+
+def _open_before(fact: Edge) -> Q:
+    is_open = Q(memory__invalid_at=None) | Q(memory__invalid_at__gt=fact.valid_at)
+    earlier = Q(is_open, source_id=fact.source_id, relation_type=fact.relation_type, valid_at__lte=fact.valid_at)
+    return earlier if fact.is_exclusive else earlier & Q(is_exclusive=True)
+
+
+def _cuts_short(later: Edge, earlier: Edge) -> bool:
+    is_one_timeline = (later.source_id, later.relation_type) == (earlier.source_id, earlier.relation_type)
+    is_in_order = (earlier.valid_at, earlier.pk) < (later.valid_at, later.pk)
+    is_open = earlier.invalid_at is None or earlier.invalid_at > later.valid_at
+    return is_one_timeline and is_in_order and is_open and _ends(later, earlier)
 
 
 def _end_of(edge: Edge, later: Iterable[Edge]) -> datetime | None:

@@ -9,10 +9,10 @@ from django.db.models.functions import Now
 
 from apps.core.actor import Actor
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import NEEDS_REVIEW, STAGED, KeyScope, Memory, Status, Tier
+from apps.memories.models import CURATED_TIERS, NEEDS_REVIEW, STAGED, KeyScope, Memory, Status
 from apps.memories.sorts import FAILURE_EXTRACTOR
 
-CURATED = Q(tier__in=[tier.value for tier in Tier if tier != Tier.PROPOSED])
+CURATED = Q(tier__in=CURATED_TIERS)
 REVIEWED = CURATED & Q(awaits_review=False)
 LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 

@@ -1,5 +1,5 @@
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
@@ -8,6 +8,7 @@ from apps.core.inputs import (
     Fraction,
     Id,
     Input,
+    Json,
     JsonObject,
     Moment,
     Name,
@@ -46,6 +47,12 @@ def _curated(tier: Tier) -> Tier:
     return tier
 
 
+def _not_null(value: Any) -> Any:
+    if value is None:
+        raise ValueError("Must not be null. To remove a key, delete it.")
+    return value
+
+
 def _scope_meant(scope: str) -> str:
     if scope.lower() == "use_case":
         raise ValueError(f"'use_case' is reserved. Choose workspace or workflow, or {RESERVED_KINDS['feedback']}.")
@@ -57,6 +64,7 @@ Kind = Annotated[str, text(50), lenient(str.lower), AfterValidator(_one_word)]
 WritableKind = Annotated[Kind, AfterValidator(_unreserved)]
 AnyTier = Annotated[Tier, lenient(str.lower)]
 CuratedTier = Annotated[AnyTier, AfterValidator(_curated)]
+KeyValue = Annotated[Json, AfterValidator(_not_null)]
 Source = Annotated[str, text(limits.SOURCE_CHARACTERS, may_be_blank=True)]
 
 
@@ -95,6 +103,8 @@ class MemoryEdit(SeenMemory):
     """Fields left out stay as they are."""
 
     content: Text | None = None
+    #: Of a keyed memory.
+    value: KeyValue = None
     tags: Tags | None = None
     metadata: JsonObject | None = None
     confidence: Fraction | None = None

@@ -27,6 +27,7 @@ class Tier(models.TextChoices):
     FAILURES = "failures"
 
 
+CURATED_TIERS = [tier.value for tier in Tier if tier != Tier.PROPOSED]
 _OF_A_SORT_THAT_WAITS = ~Q(key="") | ~Q(kind__in=KINDS_OUT_OF_THE_QUEUE)
 NEEDS_REVIEW = (Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True)
 
@@ -76,6 +77,7 @@ class Versioned(models.Model):
     awaits_review = models.BooleanField(default=False, help_text="A lesson that no curator has acknowledged.")
     rejection_reason = models.TextField(blank=True)
     kind = models.CharField(max_length=50)
+    source = models.CharField(max_length=limits.SOURCE_CHARACTERS, blank=True)
     occurred_at = models.DateTimeField()
     written_by = models.TextField(blank=True, help_text="Who last changed its text. Blank if nobody has.")
     successor_id = models.UUIDField(null=True, blank=True, help_text="The memory that superseded it.")
@@ -95,7 +97,6 @@ class Memory(Versioned):
     team = models.ForeignKey(Team, models.PROTECT, related_name="memories", db_index=False)
     heading = models.TextField(blank=True, help_text="What it stands under, which is searched with its content.")
     agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="The agent's name.")
-    source = models.CharField(max_length=limits.SOURCE_CHARACTERS, blank=True)
     author = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     thread = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     role = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="A message's role.")
@@ -174,6 +175,12 @@ class Memory(Versioned):
     @property
     def is_reviewed(self) -> bool:
         return self.is_curated and not self.awaits_review
+
+    @property
+    def needs_review(self) -> bool:
+        """Whether it stands in the review queue."""
+        is_proposal = not self.is_curated and self.sort.waits_for_review
+        return self.current_status == Status.ACTIVE and (is_proposal or self.awaits_review)
 
     @property
     def importance(self) -> float:

@@ -62,6 +62,18 @@ def read_history(actor: Actor, subtree: Subtree, paging: Paging) -> Page[Change]
     return paginate(changes, paging, "-revision")
 
 
+def read_tree(actor: Actor, reference: AgentReference) -> Tree:
+    return _trees(actor, reference).first() or Tree()
+
+
+def read_earlier_value(actor: Actor, earlier: Reversion) -> Any:
+    """What `revert` would put back. MISSING where the key did not exist."""
+    tree = _trees(actor, earlier).first()
+    if tree is None:
+        raise NotFound("This agent has no semantic keys.", field="agent_id")
+    return value_at(_root_at(tree, earlier.revision), earlier.key or "")
+
+
 @atomic_write
 def write_value(actor: Actor, write: SemanticValue) -> Change:
     return _change(actor, _lock_tree(actor, write), write.key, write.value, write.expected_revision)
@@ -79,14 +91,19 @@ def delete_key(actor: Actor, seen: SeenKey) -> Change:
 def revert(actor: Actor, reversion: Reversion) -> Change:
     """Put a key, or the whole tree, back as it stood at a revision. That is a new change."""
     tree, key = _lock_tree(actor, reversion), reversion.key or ""
-    if reversion.revision > tree.revision:
-        raise NotFound(f"The latest revision is {tree.revision}.", field="revision")
-    then: Node = {}
-    for change in tree.changes.filter(revision__lte=reversion.revision).order_by("revision").iterator():
-        then = with_value(then, change.key, MISSING if change.is_deletion else change.value)
+    then = _root_at(tree, reversion.revision)
     if value_at(then, key) is value_at(tree.root, key) is MISSING:
         raise NotFound("There is no such key, now or at that revision.", field="key")
     return _change(actor, tree, key, value_at(then, key), reversion.expected_revision)
+
+
+def _root_at(tree: Tree, revision: int) -> Node:
+    if revision > tree.revision:
+        raise NotFound(f"The latest revision is {tree.revision}.", field="revision")
+    root: Node = {}
+    for change in tree.changes.filter(revision__lte=revision).order_by("revision").iterator():
+        root = with_value(root, change.key, MISSING if change.is_deletion else change.value)
+    return root
 
 
 def _trees(actor: Actor, reference: AgentReference) -> QuerySet[Tree]:

@@ -170,7 +170,8 @@ class Revision(_Versioned):
     run_id: OptionalName
     created_at: Moment
     restores: Count | None = None
-    #: Version 1 lacks these three, and each is then its memory's.
+    #: Version 1 lacks these four, and each is then its memory's.
+    source: Source = ""
     kind: Kind | None = None
     occurred_at: Moment | None = None
     supersedes_id: UUID | None = None

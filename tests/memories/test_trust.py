@@ -149,7 +149,7 @@ def test_a_memory_has_one_successor(agent, curator):
     with pytest.raises(Conflict, match=str(first.id)):
         remember(curator, "Ten days", tier=Tier.FACTS, supersedes=rule.id)
 
-    steps = decide(curator, Decision(id=second.id, tier=Tier.FACTS, replaces=SeenMemory(id=first.id)))
+    steps = decide(curator, Decision(id=second.id, tier=Tier.FACTS, replaces=SeenMemory(id=first.id))).undo
     assert listed(curator) == ["Nine days"]
     restore_all(curator, Restorations(steps=steps))
     assert listed(curator, tiers=["facts"]) == ["Three days"]

@@ -11,7 +11,7 @@ from apps.core.errors import NotFound
 from apps.core.inputs import Input
 from apps.memories import trust
 from apps.memories.inputs import SeenMemory
-from apps.memories.models import VERSIONED, Action, Memory
+from apps.memories.models import VERSIONED, Action, Memory, Revision
 from apps.memories.reading import visible_revisions
 from apps.memories.writing.changes import revise
 from apps.memories.writing.locking import lock_memory
@@ -19,10 +19,12 @@ from apps.memories.writing.locking import lock_memory
 
 class Restoration(SeenMemory):
     revision: PositiveInt
+    #: Its tier, tags and the rest then stay as they are.
+    wording_only: bool = False
 
 
 class Restorations(Input):
-    steps: Annotated[list[Restoration], Field(max_length=limits.BATCH)]
+    steps: Annotated[list[Restoration], Field(max_length=limits.REVERTED_MEMORIES)]
 
 
 @atomic_write
@@ -31,9 +33,10 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
     actor.require(Role.CURATOR, "restore a revision")
     memory = lock_memory(actor, restoration)
     trust.refuse_chunk(memory)
-    earlier = visible_revisions(actor).filter(memory=memory, number=restoration.revision).first()
-    if earlier is None:
-        raise NotFound("The memory has no such revision, or no longer keeps it.", field="revision")
+    earlier = revision_to_restore(actor, restoration)
+    if restoration.wording_only:
+        revise(actor, memory, Action.RESTORED, content=earlier.content, value=earlier.value)
+        return memory
     fields = {name: getattr(earlier, name) for name in VERSIONED}
     fields["tags"] = actor.scope.tags_to_write(actor.scope.visible_tags(earlier.tags), current=memory.tags)
     if earlier.supersedes_id and not Memory.objects.filter(pk=earlier.supersedes_id).exists():
@@ -42,8 +45,13 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
     return memory
 
 
+def revision_to_restore(actor: Actor, restoration: Restoration) -> Revision:
+    if earlier := visible_revisions(actor).filter(memory=restoration.id, number=restoration.revision).first():
+        return earlier
+    raise NotFound("The memory has no such revision, or no longer keeps it.", field="revision")
+
+
 @atomic_write
-def restore_all(actor: Actor, restorations: Restorations) -> None:
+def restore_all(actor: Actor, restorations: Restorations) -> list[Memory]:
     """All or nothing: it is a conflict if any of the memories has changed since."""
-    for step in restorations.steps:
-        restore_memory(actor, step)
+    return [restore_memory(actor, step) for step in restorations.steps]

@@ -23,6 +23,7 @@ from apps.memories.inputs import Rejection
 from apps.memories.models import Memory, Revision, Status
 from apps.memories.review.promoting import reject
 from apps.memories.writing import followers
+from apps.memories.writing.locking import check_seen
 
 #: The reason of the rejections that a revert makes.
 REVERTED = "Reverted with its writer's other changes."
@@ -83,8 +84,11 @@ def preview_revert(actor: Actor, writes: Writes) -> Reversal:
 
 
 @atomic_write
-def revert_writes(actor: Actor, writes: Writes) -> Reversal:
-    outcomes = _carry_out_all(actor, _plan(actor, writes))
+def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> Reversal:
+    """`seen` is the `seal_of` the memories of a preview."""
+    planned = _plan(actor, writes)
+    check_seen(seen, [undo.memory for undo in planned])
+    outcomes = _carry_out_all(actor, planned)
     as_peers([undo.memory for undo in outcomes])
     return Reversal(outcomes, writes.until)
 

@@ -19,7 +19,8 @@ _STATEMENTS = [
     # These fields had no history, so each revision gets the memory's.
     f"""
     UPDATE memories_revision revision
-    SET kind = memory.kind, occurred_at = memory.occurred_at, supersedes_id = memory.supersedes_id,
+    SET kind = memory.kind, source = memory.source, occurred_at = memory.occurred_at,
+        supersedes_id = memory.supersedes_id,
         successor_id = CASE revision.status WHEN 'superseded' THEN memory.successor_id END
     FROM memories_memory memory WHERE memory.id = revision.memory_id AND {_CHOSEN}
     """,

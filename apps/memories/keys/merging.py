@@ -1,10 +1,12 @@
-"""How a value that is stored under a key meets the one already there."""
+"""How a value that is stored under a key meets the one already there, and becomes the memory's text."""
 
+import json
 from decimal import Decimal
 from typing import Any
 
 from django.db import models
 
+from apps.core import limits
 from apps.core.errors import Invalid
 
 
@@ -32,6 +34,11 @@ def merged(strategy: MergeStrategy, current: Any, given: Any) -> Any:
     if strategy == MergeStrategy.INCREMENT:
         return _sum(current, given)
     return max(current, given) if strategy == MergeStrategy.MAX else min(current, given)
+
+
+def spell_out(key: str, value: Any) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)
+    return f"{key}: {text}"[: limits.TEXT_CHARACTERS]
 
 
 def _as_list(value: Any) -> list[Any]:

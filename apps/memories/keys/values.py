@@ -1,22 +1,20 @@
 """Keyed memories: exact values that many agents can update at once."""
 
-import json
 from typing import Annotated, Any
 
 from django.db.models import QuerySet
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
-from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, Forbidden, NotFound
-from apps.core.inputs import Fraction, Input, Json, Name, OptionalName, Tags, check_result, lenient
+from apps.core.inputs import Fraction, Input, Name, OptionalName, Tags, check_result, lenient
 from apps.core.text import fold_case
 from apps.memories import trust
 from apps.memories.filters import with_status
 from apps.memories.history.reverting import REVERTED
-from apps.memories.inputs import AnyTier, NewMemory, Scope, WritableKind
-from apps.memories.keys.merging import MergeStrategy, merged
+from apps.memories.inputs import AnyTier, KeyValue, NewMemory, Scope, WritableKind
+from apps.memories.keys.merging import MergeStrategy, merged, spell_out
 from apps.memories.models import Action, KeyScope, Memory, Status, Tier
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase
@@ -35,12 +33,6 @@ _AFRESH: dict[str, Any] = {
 }
 
 AnyMerge = Annotated[MergeStrategy, lenient(str.lower)]
-
-
-def _not_null(value: Any) -> Any:
-    if value is None:
-        raise ValueError("Must not be null. To remove a key, delete it.")
-    return value
 
 
 class KeySpace(Input):
@@ -64,7 +56,7 @@ class KeyReference(KeySpace):
 class KeyedValue(KeyReference, Retriable):
     """Where the key exists, fields left out stay as they are."""
 
-    value: Annotated[Json, AfterValidator(_not_null)]
+    value: KeyValue
     merge: AnyMerge = MergeStrategy.OVERWRITE
     kind: WritableKind | None = None
     confidence: Fraction | None = None
@@ -117,7 +109,7 @@ def _create(actor: Actor, write: KeyedValue) -> Memory:
     check_revision(write.expected_revision, 0)
     value = merged(write.merge, None, write.value)
     given = write.model_dump(include={"kind", "confidence", "tier", "tags", "run_id"}, exclude_none=True)
-    new = NewMemory(**{"kind": DEFAULT_KIND, **given}, content=_spell(write.key, value))
+    new = NewMemory(**{"kind": DEFAULT_KIND, **given}, content=spell_out(write.key, value))
     [memory] = create(actor, [draft_memory(actor, new, key=write.key, workflow_id=write.workflow_id, value=value)])
     return memory
 
@@ -130,7 +122,7 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue) -> Memory:
         check_revision(write.expected_revision, memory.revision)
     value = merged(write.merge, memory.value if is_in_use else None, write.value)
     check_result(value, "The merged value")
-    content = _spell(write.key, value)
+    content = spell_out(write.key, value)
     if _stays_rejected(memory, write, content):
         return memory
 
@@ -150,8 +142,3 @@ def _stays_rejected(memory: Memory, write: KeyedValue, content: str) -> bool:
     # A revert took back one run's counting. It gave no verdict on the number that the next run reaches.
     counts_again = write.merge == MergeStrategy.INCREMENT and memory.rejection_reason == REVERTED
     return fold_case(content) == fold_case(memory.content) and not counts_again
-
-
-def _spell(key: str, value: Any) -> str:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)
-    return f"{key}: {text}"[: limits.TEXT_CHARACTERS]

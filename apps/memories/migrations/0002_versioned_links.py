@@ -23,6 +23,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "revision", "occurred_at", models.DateTimeField(default=timezone.now), preserve_default=False
         ),
+        migrations.AddField(
+            "revision", "source", models.CharField(blank=True, default="", max_length=500), preserve_default=False
+        ),
         migrations.RemoveIndex("memory", "review_queue"),
         migrations.AddIndex(
             "memory",

@@ -1,5 +1,7 @@
 """A reviewer's decision on a proposal as one step, which can be taken back."""
 
+from dataclasses import dataclass
+
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid
@@ -7,11 +9,15 @@ from apps.core.inputs import Note, Text
 from apps.memories.filters import visible
 from apps.memories.history.restoring import Restoration
 from apps.memories.inputs import CuratedTier, MemoryEdit, Promotion, Rejection, SeenMemory
-from apps.memories.models import Action, Memory, Status
+from apps.memories.models import Action, Memory, Revision, Status
+from apps.memories.reading import visible_revisions
+from apps.memories.review.endings import endings_of
 from apps.memories.review.promoting import promote, reject
 from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.editing import edit_memory
-from apps.memories.writing.locking import lock_memory
+from apps.memories.writing.locking import check_seen, lock_memory
+
+_VERDICTS = (Action.PROMOTED, Action.REJECTED, Action.SUPERSEDED)
 
 
 class Decision(SeenMemory):
@@ -22,11 +28,19 @@ class Decision(SeenMemory):
     content: Text | None = None
     #: An older memory that ends as this one is promoted.
     replaces: SeenMemory | None = None
+    #: The `seal_of` what the reviewer was told that a promotion ends.
+    endings_seen: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    memory: Memory
+    ended: list[Memory]
+    undo: list[Restoration]
 
 
 @atomic_write
-def decide(actor: Actor, decision: Decision) -> list[Restoration]:
-    """Gives the steps that undo it."""
+def decide(actor: Actor, decision: Decision) -> Outcome:
     actor.require(Role.CURATOR, "review memories")
     memory = lock_memory(actor, decision)
     older = lock_memory(actor, decision.replaces, field="replaces") if decision.replaces else None
@@ -36,19 +50,30 @@ def decide(actor: Actor, decision: Decision) -> list[Restoration]:
     before = dict(touched.select_for_update().values_list("pk", "revision"))
 
     if decision.tier is None:
-        reject(actor, Rejection(id=memory.pk, reason=decision.reason))
+        ended = []
+        memory = reject(actor, Rejection(id=memory.pk, reason=decision.reason))
     else:
+        ended = endings_of(actor, memory)
+        check_seen(decision.endings_seen, ended)
         if older:  # First, so that the new wording may be the same as the older one's.
             _replace(actor, older, memory)
+            ended = list(dict.fromkeys([older, *ended]))
         edit_memory(actor, MemoryEdit(id=memory.pk, content=decision.content))
-        promote(actor, Promotion(id=memory.pk, tier=decision.tier))
+        memory = promote(actor, Promotion(id=memory.pk, tier=decision.tier))
 
     after = sorted(touched.values_list("pk", "revision"), key=lambda row: row[0] != memory.pk)
-    return [
+    undo = [
         Restoration(id=pk, revision=before[pk], expected_revision=revision)
         for pk, revision in after
         if revision != before[pk]
     ]
+    return Outcome(memory, ended, undo)
+
+
+def last_verdict(actor: Actor, memory: Memory) -> Revision | None:
+    """The revision that last gave the memory its present tier and status."""
+    alike = visible_revisions(actor).filter(memory=memory, tier=memory.tier, status=memory.status)
+    return alike.filter(action__in=[*_VERDICTS, Action.CREATED]).order_by("number").last()
 
 
 def _replace(actor: Actor, older: Memory, memory: Memory) -> None:

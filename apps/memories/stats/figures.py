@@ -7,14 +7,13 @@ from django.db.models import BigIntegerField, Count, Exists, Func, OuterRef, Que
 from django.db.models.expressions import RawSQL
 
 from apps.core.actor import Actor
-from apps.core.peers import as_peers
+from apps.core.paging import Page, Paging, paginate
 from apps.index.models import Embedding, EmbeddingJob, Space, TermList
 from apps.index.spaces import as_configured
 from apps.memories.filters import visible, with_status
 from apps.memories.models import Memory, Revision, Status
 from apps.providers.embedders import configured_model
 
-_FAILURES_LISTED = 10
 _BYTES_PER_POSTING = 120  # Its row and its index entry.
 
 
@@ -44,11 +43,10 @@ class Stats:
     def failed(self) -> int:
         return self._count_with(self._jobs.filter(due_at=None))
 
-    @property
-    def failures(self) -> list[Memory]:
-        """The latest few of those that could not be embedded."""
+    def failures(self, paging: Paging) -> Page[Memory]:
+        """Those that could not be embedded, latest first."""
         ids = self._jobs.filter(due_at=None).values("memory_id")
-        return as_peers(list(self._active.filter(pk__in=ids).order_by("-pk")[:_FAILURES_LISTED]))
+        return paginate(self._active.filter(pk__in=ids), paging, "-created_at")
 
     @property
     def delay(self) -> str:

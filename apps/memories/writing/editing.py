@@ -5,6 +5,7 @@ from apps.core.database import atomic_write
 from apps.core.errors import Invalid
 from apps.memories import trust
 from apps.memories.inputs import MemoryEdit
+from apps.memories.keys.merging import spell_out
 from apps.memories.models import Action, Memory
 from apps.memories.writing.changes import revise
 from apps.memories.writing.locking import lock_memory
@@ -24,6 +25,10 @@ def edit_memory(actor: Actor, edit: MemoryEdit) -> Memory:
 
 def _wanted(actor: Actor, memory: Memory, edit: MemoryEdit) -> dict[str, Any]:
     wanted = edit.model_dump(include={"content", "metadata", "confidence"}, exclude_none=True)
+    if edit.value is not None:
+        if not memory.key:
+            raise Invalid("Only a keyed memory has a value.", field="value")
+        wanted |= {"value": edit.value, "content": spell_out(memory.key, edit.value)}
     if edit.tags is not None:
         wanted["tags"] = actor.scope.tags_to_write(edit.tags, current=memory.tags)
     if "expires_at" in edit.model_fields_set:

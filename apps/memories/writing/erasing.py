@@ -7,23 +7,17 @@ from django.db.models import QuerySet
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
-from apps.core.errors import Conflict, Invalid
-from apps.core.inputs import Input
+from apps.core.errors import Invalid
 from apps.index.entries import remove_texts
 from apps.memories import trust
 from apps.memories.filters import matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
 from apps.memories.writing import followers
-from apps.memories.writing.locking import lock_memory
+from apps.memories.writing.locking import check_seen, lock_memory
 from apps.teams import audit
 
 _IDS_PER_STATEMENT = 1000
-
-
-class Confirmation(Input):
-    #: How many memories a person agreed to delete.
-    count: int
 
 
 @atomic_write
@@ -34,11 +28,11 @@ def delete_memory(actor: Actor, reference: MemoryReference) -> int:
 
 
 @atomic_write
-def delete_memories(actor: Actor, wanted: MemoryFilter, confirmed: Confirmation | None = None) -> int:
-    deleted = erase_all(actor, deletable(actor, wanted))
-    if confirmed and deleted > confirmed.count:
-        raise Conflict(f"{deleted:,} memories match now, not {confirmed.count:,}, so none is deleted. Look again.")
-    return deleted
+def delete_memories(actor: Actor, wanted: MemoryFilter, seen: str | None = None) -> int:
+    """`seen` is the `seal_of` the memories that a person agreed to delete."""
+    doomed = list(deletable(actor, wanted).order_by("pk").select_for_update().only("revision"))
+    check_seen(seen, doomed)
+    return erase(actor, [memory.pk for memory in doomed])
 
 
 def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:

@@ -14,3 +14,5 @@ before_erasure: list[Callable[[Actor, Sequence[UUID]], None]] = []
 revisions_needed: list[Callable[[Memory], Iterable[int]]] = []
 #: Called with a document's id and a reason, when a revert takes back its chunks.
 reject_document: list[Callable[[Actor, UUID, str], None]] = []
+#: Each gives the id of one of these memories with that of another, for each that its promotion would end.
+ended_by_promotion: list[Callable[[Sequence[Memory]], Iterable[tuple[UUID, UUID]]]] = []

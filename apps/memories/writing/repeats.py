@@ -15,6 +15,13 @@ def fingerprint_of(memory: Memory) -> UUID | None:
     return _digest_of(memory) if memory.sort.folds and not has_ended else None
 
 
+def holder_of(draft: Memory) -> Memory | None:
+    """The memory that a draft would repeat."""
+    if not draft.sort.folds:
+        return None
+    return Memory.objects.filter(fingerprint=_digest_of(draft)).exclude(with_status(Status.EXPIRED)).first()
+
+
 def release_expired(fingerprints: Iterable[UUID | None]) -> None:
     """An expired memory gives up its fingerprint when another wants it."""
     wanted = [fingerprint for fingerprint in fingerprints if fingerprint]

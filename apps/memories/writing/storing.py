@@ -13,6 +13,7 @@ from apps.memories import trust
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
 from apps.memories.review.promoting import move_to_tier
+from apps.memories.writing import repeats
 from apps.memories.writing.changes import create, revise, supersede
 from apps.memories.writing.locking import lock_memory
 from apps.teams.agents import agent_meant, writing_as
@@ -43,6 +44,26 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
         if new.supersedes and new.supersedes != memory.pk and memory.status == Status.ACTIVE:
             _supersede_if_allowed(writer, memory, new.supersedes, new.run_id)
     return [Stored(memory, created=memory is draft) for draft, memory in zip(drafts, as_peers(stored), strict=True)]
+
+
+def find_repeated(actor: Actor, new: NewMemory) -> Memory | None:
+    return repeats.holder_of(draft_memory(actor, new))
+
+
+@atomic_write
+def apply_to_repeated(actor: Actor, seen: SeenMemory, new: NewMemory) -> Memory:
+    """Unlike a repeat, this is deliberate: it takes every detail that was given, and lifts a rejection."""
+    trust.require_tier(actor, new.tier)
+    memory = lock_memory(actor, seen)
+    trust.require_change(actor, memory)
+    action = Action.EDITED if new.tier == Tier.PROPOSED else Action.PROMOTED
+    revise(actor, memory, action, new.run_id, **details_to_apply(new))
+    return memory
+
+
+def details_to_apply(new: NewMemory) -> dict[str, Any]:
+    given = new.model_dump(include={"tier", "source", "metadata", "confidence", "expires_at"}, exclude_defaults=True)
+    return given | {"status": Status.ACTIVE, "rejection_reason": ""}
 
 
 def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
