@@ -12,7 +12,7 @@ _TABS = "agent agent-keys agent-conversations agent-semantic agent-revert"
 
 
 def page_times(bench):
-    from apps.browser.pages import link
+    from apps.browser.addresses import link
 
     search = bench.team_of(bench.large).search
     addresses = _addresses(_with_example(bench))
@@ -45,7 +45,7 @@ def _with_example(bench):
 
 
 def _addresses(team_id):
-    from apps.browser.pages import link
+    from apps.browser.addresses import link
     from apps.documents.models import Document
     from apps.graph.models import Entity
     from apps.memories.models import Memory

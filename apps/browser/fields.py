@@ -6,9 +6,6 @@ from typing import Any
 from django.http import QueryDict
 
 from apps.core.errors import Invalid
-from apps.core.paging import Paging
-
-PAGE_SIZE = 25
 
 
 def given(form: QueryDict, *names: str) -> dict[str, Any]:
@@ -26,12 +23,20 @@ def list_in(form: QueryDict, name: str) -> list[str]:
     return [item for item in [*form.getlist(name), *typed] if item]
 
 
+def lines_in(form: QueryDict, name: str) -> list[str]:
+    """Like `list_in`, for items that may hold commas: one is typed on each line."""
+    typed = [line.strip() for line in form.get(f"new_{name}", "").splitlines()]
+    return [item for item in [*form.getlist(name), *typed] if item]
+
+
+def sent_fields(form: QueryDict) -> list[tuple[str, str]]:
+    """To send the same form again."""
+    names = [name for name in form if name not in ("csrfmiddlewaretoken", "confirmed")]
+    return [(name, value) for name in names for value in form.getlist(name)]
+
+
 def json_in(form: QueryDict, name: str) -> Any:
     try:
         return json.loads(text_in(form, name))
     except (ValueError, RecursionError) as error:
         raise Invalid(f"Is not JSON: {error}.", field=name) from None
-
-
-def paging_in(query: QueryDict, name: str = "after") -> Paging:
-    return Paging(first=PAGE_SIZE, after=query.get(name) or None)

@@ -1,5 +1,5 @@
 // Moving through the review queue.
-import { handlers } from "./keys.js";
+import { elementFor, handlers, isDeliberate } from "./keys.js";
 
 const currentRow = () => document.querySelector("#queue li[aria-current]");
 
@@ -23,10 +23,21 @@ htmx.onLoad(() => {
   if (!proposal) return;
   const row = document.querySelector(`#queue li[data-id="${proposal.dataset.id}"]`);
   mark(row);
-  proposal.querySelector("[name=next]").value = (row?.nextElementSibling ?? row?.previousElementSibling)?.dataset.id ?? "";
+  const next = proposal.querySelector("[name=next]");
+  if (next) next.value = (row?.nextElementSibling ?? row?.previousElementSibling)?.dataset.id ?? "";
 });
 
-// A browser focuses a text area at its start, where typing would go before the wording.
-document.addEventListener("focusin", ({ target }) => {
-  if (target.matches("#proposal textarea") && !target.selectionEnd) target.selectionStart = target.value.length;
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-opens-wording]")) return;
+  const wording = document.querySelector("#proposal textarea");
+  wording.disabled = false;
+  wording.focus();
+  wording.selectionStart = wording.value.length;
+});
+
+// Enter after a reason rejects. By itself it would press the form's first button, which promotes.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !event.target.matches(".review [name=reason]")) return;
+  event.preventDefault();
+  if (event.target.value.trim() && !event.isComposing && isDeliberate(event)) elementFor("r")?.click();
 });

@@ -3,8 +3,8 @@ import re
 from django.contrib.auth.models import User
 from django.test import Client
 
+from apps.browser.addresses import link
 from apps.browser.marking import Piece, changes, excerpt
-from apps.browser.pages import link
 from apps.memories.models import Census
 from apps.memories.stats import census
 from apps.teams.members import MemberRole, TeamReference, add_member, operator_of
@@ -18,6 +18,10 @@ def seen(memory):
     return f"{memory.pk}:{memory.revision}"
 
 
+def undo(client, page):
+    client.post(link("undo"), {"step": list(dict.fromkeys(re.findall(r'name="step" value="(.+?)"', text_of(page))))})
+
+
 def test_a_bulk_verdict_passes_over_what_has_changed_and_can_be_undone(pat, agent):
     same, changed = remember_all(agent, ["Refunds take 5 days", "Shipping is free"])
     edit(agent, changed, content="Shipping is never free")
@@ -26,47 +30,61 @@ def test_a_bulk_verdict_passes_over_what_has_changed_and_can_be_undone(pat, agen
 
     assert (reread(agent, same).tier, reread(agent, changed).tier) == ("facts", "proposed")
     assert "changed after it was shown" in text_of(page)
-    pat.post(link("undo"))
+    undo(pat, page)
     assert reread(agent, same).tier == "proposed"
 
 
 def test_editing_and_replacing_is_one_step_with_one_undo(pat, agent, curator):
     older, newer = remember(curator, "Refunds take 5 days", tier="facts"), remember(agent, "refunds: 3 days")
 
-    pat.post(link("decide"), {"seen": seen(newer), "verdict": f"facts {seen(older)}", "content": "Refunds take 3 days"})
+    form = {"seen": seen(newer), "verdict": f"facts {seen(older)}", "content": "Refunds take 3 days"}
+    page = pat.post(link("decide"), form, follow=True)
     assert listed(curator) == ["Refunds take 3 days"]
 
-    pat.post(link("undo"))
+    undo(pat, page)
     assert listed(curator) == ["refunds: 3 days", "Refunds take 5 days"]
     assert reread(curator, newer).supersedes_id is None
 
 
-def test_all_matching_are_deleted_only_up_to_the_count_confirmed(pat, agent):
+def test_all_matching_are_deleted_only_as_confirmed(pat, agent):
+    def seal():
+        return re.search(r'name="seen" value="(\w+)"', text_of(pat.get(link("confirm-deletion", all=1, tag="old"))))[1]
+
     remember_all(agent, [f"Note {number}" for number in range(30)], tags=["old"])
     remember(agent, "Keep me")
-    assert "Delete 30 memories?" in text_of(pat.get(link("confirm-deletion", all=1, tag="old")))
+    earlier = seal()
     remember(agent, "One more", tags=["old"])
 
-    assert pat.post(link("delete-memories", all=1, tag="old"), {"count": 30}).status_code == 409
-    assert pat.post(link("delete-memories", all=1, tag="old"), {"count": 31}).status_code == 302
+    assert pat.post(link("delete-memories", all=1, tag="old"), {"seen": earlier}).status_code == 409
+    assert pat.post(link("delete-memories", all=1, tag="old")).status_code == 409
+    assert pat.post(link("delete-memories", all=1, tag="old"), {"seen": seal()}).status_code == 302
     assert listed(agent) == ["Keep me"]
 
 
 def test_a_memory_is_added_and_edited(pat, curator):
     address = pat.post(link("add-memory"), {"content": "Two\r\nlines", "new_tags": "A, b"})["Location"]
-    pat.post(f"{address}/save", {"content": "Three\r\nlines", "tags": ["a"], "expected_revision": 1})
+    pat.post(address.replace("?", "/save?"), {"content": "Three\r\nlines", "tags": ["a"], "expected_revision": 1})
 
     assert listed(curator, tags=["a"]) == ["Three\nlines"]
     assert listed(curator, tags=["b"]) == []
     assert "<del>Two</del><ins>Three</ins>" in text_of(pat.get(address))
 
 
-def test_a_form_from_before_a_switch_of_team_is_refused(pat, admin, outsider):
+def test_a_form_acts_in_the_team_that_it_was_shown_for(pat, admin, outsider):
     add_member(operator_of(TeamReference(team="globex")), MemberRole(username="pat", role="curator"))
     remember(outsider, "Of Globex")
 
     assert "Of Globex" in text_of(pat.post(link("switch-team"), {"team": outsider.team_id}, follow=True))
-    assert pat.post(link("add-memory"), {"content": "For Acme", "shown_team": admin.team_id}).status_code == 403
+    assert "Of Globex" in text_of(pat.get(link("memories")))
+    pat.post(link("add-memory", team=admin.team_id), {"content": "For Acme"})
+    assert listed(admin) == ["For Acme"]
+    assert pat.post(link("add-memory", team=0), {"content": "For nobody"}).status_code == 404
+
+
+def test_without_scripts_a_refusal_gives_back_what_was_typed(pat):
+    assert "Typed with care" in text_of(pat.post(link("add-memory"), {"content": "Typed with care", "kind": "a b"}))
+    pat.handler.enforce_csrf_checks = True
+    assert "Typed with care" in text_of(pat.post(link("add-memory"), {"content": "Typed with care"}))
 
 
 def test_a_token_is_shown_once_with_its_snippet(pat):

@@ -6,7 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from apps.browser import urls
-from apps.browser.pages import link
+from apps.browser.addresses import link
 from apps.core.actor import Role
 from apps.feedback.records import NewFeedback, set_feedback
 from apps.memories.conversations import NewMessage, add_message
@@ -35,6 +35,8 @@ def pages_of(ids):
         link("confirm-deletion", all=1, source="vault"),
         link("review", id=ids["memory"]),
         link("agent-context", agent="keeper", task="the launch plan"),
+        link("semantic-version", agent="keeper", revision=1),
+        link("upkeep", dry_run=1, evicts="on"),
         link("document", ids["document"]),
         link("graph", q="launch"),
         link("entity", ids["entity"], like="a"),
@@ -118,7 +120,10 @@ def test_users_text_stays_text(admin, pat, monkeypatch):
 
 @pytest.mark.parametrize("junk", ["\x00", "x" * 300, "-1", "9999-99-99"])
 def test_junk_in_an_address_is_no_fault_of_the_servers(admin, pat, junk):
-    names = "q after told id tag tier status agent task key day depth like since run_id row_id occurred_before"
+    names = """
+        q after told id tag tier status agent task key day depth like since run_id row_id occurred_before
+        team keys entities actor until name revision
+    """
     for address in pages_of(world.build_world(admin)):
         for name in names.split():
             response = pat.get(f"{address}{'&' if '?' in address else '?'}{name}={junk.replace(chr(0), '%00')}")

@@ -1,38 +1,45 @@
 import json
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
-from django.middleware.csrf import get_token
 from django.utils import timezone
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from apps.browser import marking, pages
+from apps.browser import addresses, marking
+from apps.browser.paging import Slice
 from apps.core.paging import Page
 
 register = template.Library()
-register.simple_tag(pages.link)
+register.filter("from_json", json.loads)
 
 
 @register.simple_tag(takes_context=True)
-def form_guards(context: Any) -> SafeString:
-    """The CSRF token, and the team that the page was shown for: another tab may switch it."""
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="shown_team" value="{}">',
-        get_token(context["request"]),
-        context["request"].team.pk,
-    )
+def link(context: Any, route: str, *path: object, **query: Any) -> str:
+    return addresses.link(route, *path, **query, team=context["request"].team.pk)
+
+
+@register.simple_tag(takes_context=True)
+def team_field(context: Any) -> SafeString:
+    """For a form that is sent by GET, which drops its address's query."""
+    return format_html('<input type="hidden" name="team" value="{}">', context["request"].team.pk)
+
+
+@register.simple_tag
+def hidden_fields(fields: Iterable[tuple[str, str]]) -> SafeString:
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields)
 
 
 @register.inclusion_tag("browser/parts/pager.html", takes_context=True)
-def pager(context: Any, page: Page[Any], name: str = "after") -> dict[str, Any]:
+def pager(context: Any, page: Page[Any] | Slice[Any], name: str = "after") -> dict[str, Any]:
     """`name` is the cursor's parameter, for a page with more than one list."""
     query = context["request"].GET.copy()
     is_later = bool(query.pop(name, None))
     first = f"?{query.urlencode()}" if is_later else ""
     query[name] = page.end_cursor
-    return {"first": first, "next": f"?{query.urlencode()}" if page.has_next_page else ""}
+    return {"name": name, "first": first, "next": f"?{query.urlencode()}" if page.has_next_page else ""}
 
 
 @register.filter

@@ -3,12 +3,14 @@
 from datetime import timedelta
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.utils import timezone
 
-from apps.browser.fields import given, list_in, paging_in
-from apps.browser.pages import Request, action, found, go, page, show
+from apps.browser.addresses import go
+from apps.browser.fields import given, list_in
+from apps.browser.notices import listed_or, say, undo_by
+from apps.browser.pages import Request, action, found, page, show
+from apps.browser.paging import paging_in
 from apps.browser.views.runs import revert_preview
 from apps.context.recalling import ContextRequest, preview_context
 from apps.memories.conversations import History, read_history
@@ -72,16 +74,19 @@ def revert(request: Request) -> HttpResponse:
 
 @action
 def add(request: Request) -> HttpResponse:
-    """An agent that exists already keeps its tags."""
     settings = AgentSettings(agent_id=request.POST.get("agent", ""))
-    if find_agent(request.actor, settings) is None:
-        configure_agent(request.actor, settings)
+    if find_agent(request.actor, settings):
+        say(request, f"{settings.agent_id} was there already, and is unchanged.")
+    else:
+        say(request, f"Added {configure_agent(request.actor, settings)}.")
     return go("agent", agent=settings.agent_id)
 
 
 @action
 def configure(request: Request) -> HttpResponse:
     settings = AgentSettings(agent_id=request.POST.get("agent", ""), allowed_tags=list_in(request.POST, "tags"))
-    configure_agent(request.actor, settings)
-    messages.success(request, "Saved.")
+    before = found(find_agent(request.actor, settings), "agent")
+    agent = configure_agent(request.actor, settings)
+    undo = undo_by(request, "configure-agent", agent=agent.name, tags=before.allowed_tags)
+    say(request, f"{agent} now sees and writes {listed_or(agent.allowed_tags, 'every tag')}.", undo)
     return go("agent", agent=settings.agent_id)

@@ -1,81 +1,103 @@
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpResponse
 
-from apps.browser.fields import given, list_in, paging_in
-from apps.browser.pages import Request, action, describe, done, found, go, page, show, wants
-from apps.core.errors import Forbidden, Invalid, LimitExceeded
+from apps.browser.addresses import go
+from apps.browser.fields import given, list_in
+from apps.browser.notices import Undo, done, listed_or, say, undo_by
+from apps.browser.pages import Request, action, found, page, show, wants
+from apps.browser.paging import paging_in
+from apps.browser.questions import confirm
+from apps.core import limits
+from apps.core.paging import Paging
 from apps.documents import erasing, reading, review, uploading
-from apps.documents.models import DocumentState
+from apps.documents.models import Document, DocumentState
 from apps.memories import trust
-from apps.memories.models import Tier
+from apps.memories.models import CURATED_TIERS, Status, Tier
 from apps.memories.stats.census import tags_in_use
+
+_KEPT_IN_SIGHT = 5
 
 
 @page
 def index(request: Request) -> HttpResponse:
-    listed = reading.list_documents(request.actor, reading.DocumentFilter(), paging_in(request.GET))
-    template = "documents/list" if wants(request, "documents") else "documents/index"
-    is_busy = any(document.state == DocumentState.PENDING for document in listed.rows)
-    return show(request, template, page=listed, is_busy=is_busy, tiers=Tier.values)
+    actor, fields = request.actor, given(request.GET, "state", "name")
+    if fields.get("state") == "unreviewed":
+        fields |= {"state": None, "needs_review": True}
+    wanted, few = reading.DocumentFilter(**fields), Paging(first=_KEPT_IN_SIGHT)
+    return show(
+        request,
+        "documents/list" if wants(request, "documents") else "documents/index",
+        page=reading.list_documents(actor, wanted, paging_in(request.GET)),
+        is_filtered=bool(fields),
+        failed=reading.list_documents(actor, reading.DocumentFilter(state=DocumentState.FAILED), few),
+        pending=reading.list_documents(actor, reading.DocumentFilter(state=DocumentState.PENDING), few),
+        states=[*DocumentState.values, "unreviewed"],
+        tiers=Tier.values,
+        most_bytes=limits.UPLOAD_BYTES,
+    )
 
 
 @page
 def detail(request: Request, id: UUID) -> HttpResponse:
-    actor, reference = request.actor, reading.DocumentReference(id=id)
-    document = found(reading.find_document(actor, reference), "document")
+    actor, document = request.actor, _document(request, id)
     return show(
         request,
         "documents/detail",
         document=document,
         may_change=trust.may_change(actor, document),
-        page=reading.list_chunks(actor, reference, paging_in(request.GET)),
+        page=reading.list_chunks(actor, reading.DocumentReference(id=id), paging_in(request.GET)),
         tags=sorted({*tags_in_use(actor), *document.tags}),
-        tiers=Tier.values[1:],
+        tiers=CURATED_TIERS,
     )
 
 
 @action
-def upload(request: Request) -> HttpResponse:
-    """A file that is refused does not stop the others."""
-    settings = given(request.POST, "tier", "chunk_size", "password") | {"tags": list_in(request.POST, "tags") or None}
-    if "files" not in request.FILES:
-        raise Invalid("Choose a file first.")
-    for file in request.FILES.getlist("files"):
-        try:
-            uploading.require_size(file.size or 0)
-            uploading.upload_file(request.actor, uploading.NewFile(name=file.name, data=file.read(), **settings))
-        except (Invalid, LimitExceeded, Forbidden) as refusal:
-            messages.error(request, f"{file.name} was not stored. {describe(refusal)}")
-    return go("documents")
-
-
-@action
 def decide(request: Request, id: UUID) -> HttpResponse:
-    seen, verdict = given(request.POST, "expected_revision") | {"id": id}, request.POST.get("verdict")
+    before, verdict = _document(request, id), request.POST.get("verdict")
+    seen = given(request.POST, "expected_revision") | {"id": id}
     if verdict == "reject":
-        review.reject_document(request.actor, review.DocumentRejection(**seen))
-        return done(request, "Rejected, with all its chunks.")
-    review.promote_document(request.actor, review.DocumentPromotion(**seen, tier=verdict))
-    return done(request, "Promoted, with all its chunks.")
+        document = review.reject_document(request.actor, review.DocumentRejection(**seen))
+    elif verdict == Tier.PROPOSED:
+        document = review.return_to_review(request.actor, reading.SeenDocument(**seen))
+    else:
+        document = review.promote_document(request.actor, review.DocumentPromotion(**seen, tier=verdict))
+    undo = _undo(request, "decide-document", document, verdict=_verdict_on(before))
+    state = "rejected" if verdict == "reject" else f"in {document.tier}"
+    return done(request, f"{document.name} is now {state}, with all its chunks.", undo=undo)
 
 
 @action
 def retag(request: Request, id: UUID) -> HttpResponse:
+    before = _document(request, id)
     wanted = review.DocumentTags(id=id, tags=list_in(request.POST, "tags"), **given(request.POST, "expected_revision"))
-    review.retag_document(request.actor, wanted)
-    return done(request, "Tags saved.")
+    document = review.retag_document(request.actor, wanted)
+    undo = _undo(request, "retag-document", document, tags=before.tags)
+    return done(request, f"The tags of {document.name} are now: {listed_or(document.tags, 'none')}.", undo=undo)
 
 
 @action
 def retry(request: Request, id: UUID) -> HttpResponse:
-    uploading.retry_document(request.actor, reading.DocumentReference(id=id))
-    return done(request, "Trying again.", "documents")
+    document = uploading.retry_document(request.actor, reading.DocumentReference(id=id))
+    return done(request, f"Reading {document.name} again.", "documents")
 
 
 @action
 def delete(request: Request, id: UUID) -> HttpResponse:
-    erasing.delete_document(request.actor, reading.DocumentReference(id=id))
-    messages.success(request, "Deleted the document and its chunks.")
+    document = _document(request, id)
+    confirm(request, "delete_document", [document.revision, document.state], document=document)
+    erasing.delete_document(request.actor, reading.SeenDocument(id=id, expected_revision=document.revision))
+    say(request, f"Deleted {document.name} and its chunks.")
     return go("documents")
+
+
+def _document(request: Request, id: UUID) -> Document:
+    return found(reading.find_document(request.actor, reading.DocumentReference(id=id)), "document")
+
+
+def _verdict_on(document: Document) -> str:
+    return "reject" if document.status == Status.REJECTED else document.tier
+
+
+def _undo(request: Request, route: str, document: Document, **fields: object) -> Undo:
+    return undo_by(request, route, document.pk, expected_revision=document.revision, **fields)

@@ -1,28 +1,31 @@
-"""Adding, changing and deleting memories."""
+"""Adding and changing memories."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpResponse, QueryDict
-from django.template.defaultfilters import pluralize
 
+from apps.browser.addresses import go
+from apps.browser.differences import differences
 from apps.browser.fields import given, json_in, list_in, text_in
-from apps.browser.pages import Request, action, done, found, go, page, show
-from apps.browser.views.memories import filter_in
+from apps.browser.notices import Undo, done, listed_or, named, say, undo_by_restoring
+from apps.browser.pages import Request, action, found, page, show
+from apps.browser.questions import confirm
 from apps.core.actor import Role
-from apps.core.errors import Invalid
 from apps.memories import trust
-from apps.memories.history.restoring import Restoration, restore_memory
-from apps.memories.inputs import MemoryEdit, MemoryFilter, MemoryReference, NewMemory
-from apps.memories.models import Status, Tier
+from apps.memories.history.restoring import Restoration, restore_memory, revision_to_restore
+from apps.memories.inputs import MemoryEdit, MemoryReference, NewMemory, SeenMemory
+from apps.memories.models import Memory, Status, Tier
 from apps.memories.reading import find_memory
+from apps.memories.review.decisions import last_verdict
+from apps.memories.review.endings import endings_of
 from apps.memories.stats.census import tags_in_use
-from apps.memories.writing import erasing
+from apps.memories.writing import storing
 from apps.memories.writing.editing import edit_memory
-from apps.memories.writing.storing import store_memory
+from apps.memories.writing.locking import seal_of
 
-_SAMPLE = 5
+_EXPIRY_AS_SHOWN = "%Y-%m-%dT%H:%M:%S"
 
 
 @page
@@ -34,64 +37,95 @@ def new(request: Request) -> HttpResponse:
 @action
 def add(request: Request) -> HttpResponse:
     fields = given(request.POST, "kind", "tier", "confidence", "source", "expires_at") | _details(request.POST)
-    stored = store_memory(request.actor, NewMemory(content=text_in(request.POST, "content"), **fields))
-    messages.success(request, "Stored." if stored.created else "The team already had this memory.")
-    return go("memory", stored.memory.pk)
+    typed = NewMemory(content=text_in(request.POST, "content"), **fields)
+    if repeated := storing.find_repeated(request.actor, typed):
+        return _apply_to(request, repeated, typed)
+    memory = storing.store_memory(request.actor, typed).memory
+    say(request, f"Stored {named([memory])} {f'in {memory.tier}' if memory.is_curated else 'as a proposal'}.")
+    return go("memory", memory.pk)
 
 
 @page
 def edit(request: Request, id: UUID) -> HttpResponse:
-    memory = found(find_memory(request.actor, MemoryReference(id=id)), "memory")
+    memory = _memory(request, id)
     trust.require_change(request.actor, memory)
     return show(request, "memories/form", memory=memory, tags=sorted({*tags_in_use(request.actor), *memory.tags}))
 
 
 @action
 def save(request: Request, id: UUID) -> HttpResponse:
-    form = request.POST
+    form, before = request.POST, _memory(request, id)
     fields = {"expires_at": None} | given(form, "expected_revision", "confidence", "expires_at") | _details(form)
-    edit_memory(
-        request.actor, MemoryEdit(id=id, content=text_in(form, "content") if "content" in form else None, **fields)
-    )
-    messages.success(request, "Saved.")
+    if "value" in form:
+        fields["value"] = json_in(form, "value")
+    # A form respells line breaks and drops fractions of a second, which is no change.
+    if "content" in form and text_in(form, "content") != before.content.replace("\r\n", "\n"):
+        fields["content"] = text_in(form, "content")
+    if before.expires_at and f"{before.expires_at:{_EXPIRY_AS_SHOWN}}" == form.get("expires_at"):
+        del fields["expires_at"]
+    memory = edit_memory(request.actor, MemoryEdit(id=id, **fields))
+    changed = [each.label.lower() for each in differences(vars(before), vars(memory))]
+    notice = f"Changed the {', '.join(changed)} of {named([memory])}." if changed else "Nothing was changed."
+    say(request, notice, undo_of(request, before, memory))
     return go("memory", id)
 
 
 @action
 def retag(request: Request, id: UUID) -> HttpResponse:
-    tags = list_in(request.POST, "tags")
-    edit_memory(request.actor, MemoryEdit(id=id, tags=tags, **given(request.POST, "expected_revision")))
-    return done(request, "Tags saved.")
+    before, tags = _memory(request, id), list_in(request.POST, "tags")
+    memory = edit_memory(request.actor, MemoryEdit(id=id, tags=tags, **given(request.POST, "expected_revision")))
+    notice = f"The tags of {named([memory])} are now: {listed_or(memory.tags, 'none')}."
+    return done(request, notice, undo=undo_of(request, before, memory))
 
 
 @action
 def restore(request: Request, id: UUID) -> HttpResponse:
-    restoration = Restoration(id=id, **given(request.POST, "revision", "expected_revision"))
-    restore_memory(request.actor, restoration)
-    return done(request, f"Revision {restoration.revision} is back.")
+    actor, before = request.actor, _memory(request, id)
+    restoration = Restoration(id=id, **given(request.POST, "revision", "expected_revision", "wording_only"))
+    earlier = revision_to_restore(actor, restoration)
+    changes = differences(vars(before), vars(earlier))
+    endings = endings_of(actor, before) if earlier.tier != Tier.PROPOSED and earlier.status == Status.ACTIVE else []
+    shown = {"number": earlier.number, "changes": changes, "endings": endings}
+    confirm(request, "restore", [before.revision, earlier.number, seal_of(endings)], **shown)
+    memory = restore_memory(actor, restoration)
+    part = "the wording" if restoration.wording_only else "all"
+    notice = f"Restored {part} of revision {earlier.number}: {named([memory])}."
+    return done(request, notice, undo=undo_of(request, before, memory, [] if restoration.wording_only else endings))
 
 
-@page
-def confirm_deletion(request: Request) -> HttpResponse:
-    doomed = erasing.deletable(request.actor, _to_delete(request.GET))
-    return show(request, "memories/delete", count=doomed.count(), sample=doomed.order_by("-occurred_at")[:_SAMPLE])
+def undo_of(request: Request, before: Memory, after: Memory, ended: Sequence[Memory] = ()) -> Undo | None:
+    """`ended` is what the change was shown to end, as it stood before."""
+    if after.revision == before.revision:
+        return None
+    steps = [Restoration(id=after.pk, revision=before.revision, expected_revision=after.revision)]
+    steps += [
+        Restoration(id=older.pk, revision=older.revision, expected_revision=older.revision + 1)
+        for older in ended
+        if older.pk == after.supersedes_id
+    ]
+    return undo_by_restoring(request, steps)
 
 
-@action
-def delete(request: Request) -> HttpResponse:
-    confirmed = erasing.Confirmation(**given(request.POST, "count"))
-    count = erasing.delete_memories(request.actor, _to_delete(request.GET), confirmed)
-    messages.success(request, f"Deleted {count:,} memor{pluralize(count, 'y,ies')}.")
-    return go("memories")
+def _apply_to(request: Request, repeated: Memory, typed: NewMemory) -> HttpResponse:
+    actor = request.actor
+    endings = endings_of(actor, repeated) if typed.tier != Tier.PROPOSED else []
+    confirm(
+        request,
+        "repeat",
+        [repeated.revision, seal_of(endings)],
+        memory=repeated,
+        verdict=last_verdict(actor, repeated),
+        changes=differences(vars(repeated), storing.details_to_apply(typed)),
+        endings=endings,
+        may_change=trust.may_change(actor, repeated),
+    )
+    memory = storing.apply_to_repeated(actor, SeenMemory(id=repeated.pk, expected_revision=repeated.revision), typed)
+    say(request, f"Applied what you typed to {named([memory])}.", undo_of(request, repeated, memory, endings))
+    return go("memory", memory.pk)
 
 
-def _to_delete(query: QueryDict) -> MemoryFilter:
-    wanted = filter_in(query)
-    if "all" in query:  # As the list shows them.
-        return wanted.model_copy(update={"statuses": wanted.statuses or [Status.ACTIVE]})
-    if not wanted.ids:
-        raise Invalid("No memory is selected. Tick some first.")
-    return wanted
+def _memory(request: Request, id: UUID) -> Memory:
+    return found(find_memory(request.actor, MemoryReference(id=id)), "memory")
 
 
 def _details(form: QueryDict) -> dict[str, Any]:

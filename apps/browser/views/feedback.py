@@ -1,8 +1,10 @@
-from django.contrib import messages
 from django.http import HttpResponse
 
-from apps.browser.fields import given, list_in, paging_in
-from apps.browser.pages import Request, action, go, page, show
+from apps.browser.addresses import go
+from apps.browser.fields import given, lines_in
+from apps.browser.notices import named, say, undo_by
+from apps.browser.pages import Request, action, page, show
+from apps.browser.paging import paging_in
 from apps.feedback import patterns, records
 from apps.feedback.models import FeedbackStatus
 
@@ -41,18 +43,21 @@ def record(request: Request) -> HttpResponse:
 @action
 def give(request: Request) -> HttpResponse:
     form, seen = request.POST, given(request.POST, "use_case_id", "row_id", "expected_revision")
-    if "clear" in form:
-        records.clear_feedback(request.actor, records.SeenRecord(**seen))
+    before = records.get_feedback(request.actor, records.SeenRecord(**seen))
+    if "clear" in form or form.get("status") == FeedbackStatus.UNREVIEWED:
+        after = records.clear_feedback(request.actor, records.SeenRecord(**seen))
     else:
-        verdict = given(form, "status", "comment") | {"reasons": list_in(form, "reasons")}
-        records.set_feedback(request.actor, records.NewFeedback(**seen, **verdict))
-    messages.success(request, "Cleared." if "clear" in form else "Saved.")
-    return go("use-case", use_case_id=seen["use_case_id"])
+        verdict = given(form, "status", "comment") | {"reasons": lines_in(form, "reasons")}
+        after = records.set_feedback(request.actor, records.NewFeedback(**seen, **verdict))
+    earlier = {name: getattr(before, name) for name in ("use_case_id", "row_id", "status", "comment", "reasons")}
+    undo = undo_by(request, "set-feedback", **earlier, expected_revision=after.revision)
+    say(request, f"{after.row_id} is now marked {after.status.replace('_', ' ')}.", undo)
+    return go("use-case", use_case_id=after.use_case_id)
 
 
 @action
 def promote(request: Request) -> HttpResponse:
     pattern = patterns.Pattern(**given(request.POST, "use_case_id", "status", "reason", "content", "kind"))
     memory = patterns.promote_pattern(request.actor, pattern)
-    messages.success(request, "Stored, with the records that it cites.")
+    say(request, f"Stored {named([memory])}, with the records that it cites.")
     return go("memory", memory.pk)

@@ -1,15 +1,23 @@
+import functools
 from typing import Any
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpResponse
+from django.utils import timezone
 
-from apps.browser.fields import PAGE_SIZE, given, list_in, paging_in
-from apps.browser.pages import Request, action, done, found, go, link, page, show, wants
+from apps.browser.addresses import go, link
+from apps.browser.fields import given, list_in
+from apps.browser.notices import done, named, say, undo_by
+from apps.browser.pages import Request, action, found, page, show, wants
+from apps.browser.paging import hits_wanted, paging_in
+from apps.browser.questions import confirm
+from apps.browser.views.editing import undo_of
 from apps.core import limits
 from apps.graph import curating, facts, reading
 from apps.graph.models import Entity, EntityType, MergeStatus
 from apps.graph.searching import FactSearch, find_facts
+from apps.memories.inputs import MemoryReference
+from apps.memories.writing.locking import seal_of
 
 _FACTS_DRAWN = 40
 
@@ -17,15 +25,17 @@ _FACTS_DRAWN = 40
 @page
 def index(request: Request) -> HttpResponse:
     actor, query, of_type = request.actor, request.GET.get("q", "").strip(), given(request.GET, "entity_type")
-    by_name = reading.EntityFilter(query=query[: limits.NAME_CHARACTERS] or None, limit=2 * PAGE_SIZE, **of_type)
+    by_name = reading.EntityFilter(query=query[: limits.NAME_CHARACTERS] or None, **of_type)
+    most_hits = hits_wanted(request.GET)
     suggested = curating.MergeFilter(status=MergeStatus.SUGGESTED)
     return show(
         request,
         "graph/index",
         query=query,
         types=EntityType.values,
-        entities=reading.list_entities(actor, by_name),
-        facts=[hit.fact for hit in find_facts(actor, FactSearch(query=query, **of_type)).hits] if query else [],
+        entities=reading.page_of_entities(actor, by_name, paging_in(request.GET, "entities")),
+        hits=find_facts(actor, FactSearch(query=query, limit=most_hits, **of_type)).hits if query else [],
+        most_hits=most_hits,
         suggestions=curating.list_merges(actor, suggested, paging_in(request.GET)),
     )
 
@@ -46,65 +56,76 @@ def entity(request: Request, id: UUID) -> HttpResponse:
     if wants(request, "picture"):
         return show(request, "graph/picture", **picture)
 
-    history = reading.EntityFacts(entity=str(subject.pk), include_history=True, limit=PAGE_SIZE)
-    like = request.GET.get("like", "").strip()
+    reference, like = reading.EntityReference(id=subject.pk), request.GET.get("like", "").strip()
+    alike = reading.EntityFilter(query=like or None)
     return show(
         request,
         "graph/entity",
         **picture,
         depth=around.depth,
-        facts=reading.entity_facts(actor, history),
-        most_facts=PAGE_SIZE,
+        facts=reading.page_of_facts(actor, reference, paging_in(request.GET)),
         types=EntityType.values,
-        absorbed=curating.merged_into(actor, reading.EntityReference(id=subject.pk)),
-        candidates=reading.list_entities(actor, reading.EntityFilter(query=like)) if like else None,
+        absorbed=curating.merged_into(actor, reference),
+        candidates=reading.page_of_entities(actor, alike, paging_in(request.GET, "alike")) if like else None,
     )
 
 
 @action
 def add_fact(request: Request) -> HttpResponse:
     fields = given(request.POST, "source_entity", "target_entity", "fact", "relation_type", "valid_at", "exclusive")
-    fact = facts.add_fact(request.actor, facts.NewFact(**fields, tags=list_in(request.POST, "tags")))
-    messages.success(request, "Stored as a proposal.")
+    new, began = facts.NewFact(**fields, tags=list_in(request.POST, "tags")), timezone.now()
+    if endings := facts.ended_by_adding(request.actor, new):
+        confirm(request, "add_fact", seal_of(endings), endings=endings)
+    fact = facts.add_fact(request.actor, new)
+    if fact.memory.created_at < began:
+        say(request, f"The team already had {named([fact.memory])}. It is {fact.memory.current_status}.")
+    else:
+        ended = f" That ended {named(endings)}." if endings else ""
+        say(request, f"Stored {named([fact.memory])} as a proposal.{ended}")
     return go("entity", fact.source_id)
 
 
 @action
 def end_fact(request: Request, id: UUID) -> HttpResponse:
-    facts.end_fact(request.actor, facts.FactEnd(id=id))
-    return done(request, "The fact has ended, and stays in history.", "graph")
+    before = found(reading.find_fact(request.actor, MemoryReference(id=id)), "fact").memory
+    memory = facts.end_fact(request.actor, facts.FactEnd(id=id, **given(request.POST, "expected_revision"))).memory
+    return done(request, f"Ended {named([memory])}. It stays in history.", "graph", undo_of(request, before, memory))
 
 
 @action
 def edit(request: Request, id: UUID) -> HttpResponse:
-    curating.edit_entity(request.actor, curating.EntityEdit(id=id, **given(request.POST, "name", "type")))
-    return done(request, "Saved.", "graph")
+    before = found(reading.find_entity(request.actor, reading.EntityReference(id=id)), "entity")
+    after = curating.edit_entity(request.actor, curating.EntityEdit(id=id, **given(request.POST, "name", "type")))
+    undo = undo_by(request, "edit-entity", id, name=before.name, type=before.type)
+    return done(request, f"{before.name} is now {after.name}, of type {after.type}.", "graph", undo)
 
 
 @action
 def merge(request: Request, id: UUID) -> HttpResponse:
     merged = curating.merge_entities(request.actor, curating.EntityMerge(id=id, **given(request.POST, "into")))
-    messages.success(request, "Merged. You can unmerge them on this page.")
+    undo = undo_by(request, "unmerge-entity", merged.absorbed_id)
+    say(request, f"Merged {merged.absorbed.name} into {merged.survivor.name}.", undo)
     return go("entity", merged.survivor_id)
 
 
 @action
 def unmerge(request: Request, id: UUID) -> HttpResponse:
-    curating.unmerge_entity(request.actor, reading.EntityReference(id=id))
-    messages.success(request, "It is an entity of its own again.")
+    unmerged = curating.unmerge_entity(request.actor, reading.EntityReference(id=id))
+    say(request, f"{unmerged.name} is an entity of its own again.")
     return go("entity", id)
 
 
 @action
 def dismiss(request: Request, id: UUID) -> HttpResponse:
-    curating.dismiss_merge(request.actor, curating.MergeReference(id=id))
-    return done(request, "They stay apart.", "graph")
+    dismissed = curating.dismiss_merge(request.actor, curating.MergeReference(id=id))
+    return done(request, f"{dismissed.absorbed.name} and {dismissed.survivor.name} stay apart.", "graph")
 
 
 def _elements(subject: Entity, neighbourhood: reading.Neighbourhood) -> list[dict[str, Any]]:
     """As Cytoscape takes them."""
+    address = functools.partial(link, team=subject.team_id)
     nodes = [
-        {"id": str(each.pk), "label": each.name, "href": link("entity", each.pk), "centre": each == subject}
+        {"id": str(each.pk), "label": each.name, "href": address("entity", each.pk), "centre": each == subject}
         for each in dict.fromkeys([subject, *neighbourhood.entities])
     ]
     edges = [
@@ -113,7 +134,7 @@ def _elements(subject: Entity, neighbourhood: reading.Neighbourhood) -> list[dic
             "source": str(fact.source_id),
             "target": str(fact.target_id),
             "label": fact.relation_type.replace("_", " "),
-            "href": link("memory", fact.pk),
+            "href": address("memory", fact.pk),
             "reviewed": fact.memory.is_reviewed,
         }
         for fact in neighbourhood.facts

@@ -7,14 +7,17 @@ from uuid import UUID
 
 from django.http import HttpResponse, QueryDict
 
-from apps.browser.fields import PAGE_SIZE, given, paging_in
+from apps.browser.differences import Difference, differences
+from apps.browser.fields import given
 from apps.browser.pages import Request, found, page, show, wants
+from apps.browser.paging import hits_wanted, paging_in
+from apps.browser.views.proposals import Proposal
 from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.paging import Paging, count_up_to
 from apps.graph.reading import find_fact
 from apps.memories import reading, trust
 from apps.memories.inputs import MemoryFilter, MemoryReference
-from apps.memories.models import Revision, Status, Tier
+from apps.memories.models import CURATED_TIERS, Revision, Status, Tier
 from apps.memories.stats.census import tags_in_use
 from apps.search.inputs import Search
 from apps.search.searching import find
@@ -22,7 +25,6 @@ from apps.search.searching import find
 _MOST_COUNTED = 1000
 _LISTS = {"tag": "tags", "tier": "tiers", "kind": "kinds", "status": "statuses", "id": "ids"}
 _VALUES = ("agent_id", "source", "run_id", "thread", "document_id", "occurred_after", "occurred_before")
-_SHOWN_CHANGES = ("tier", "status", "tags", "confidence", "expires_at", "ended_at", "metadata")
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,8 @@ class HistoryEntry:
     earlier: Revision | None
 
     @property
-    def changes(self) -> list[tuple[str, Any, Any]]:
-        pairs = ((name, getattr(self.earlier, name), getattr(self.revision, name)) for name in _SHOWN_CHANGES)
-        return [(name, _plain(old), _plain(new)) for name, old, new in pairs if old != new] if self.earlier else []
+    def changes(self) -> list[Difference]:
+        return differences(vars(self.earlier), vars(self.revision)) if self.earlier else []
 
 
 def filter_in(query: QueryDict) -> MemoryFilter:
@@ -49,7 +50,8 @@ def index(request: Request) -> HttpResponse:
     actor, wanted, query = request.actor, filter_in(request.GET), request.GET.get("q", "").strip()
     results: dict[str, Any] = {"query": query, "wanted": wanted}
     if query:
-        results["found"] = find(actor, Search(query=query, filter=wanted, limit=PAGE_SIZE, with_copies=True))
+        results["most_hits"] = limit = hits_wanted(request.GET)
+        results["found"] = find(actor, Search(query=query, filter=wanted, limit=limit, with_copies=True))
     else:
         results["page"] = reading.list_memories(actor, wanted, paging_in(request.GET), order_in(request.GET))
         results["count"] = count_up_to(reading.listed(actor, wanted), _MOST_COUNTED)
@@ -76,13 +78,10 @@ def detail(request: Request, id: UUID) -> HttpResponse:
         memory=memory,
         may_change=trust.may_change(actor, memory),
         tags=sorted({*tags_in_use(actor), *memory.tags}),
-        tiers=Tier.values[1:],
+        tiers=CURATED_TIERS,
+        proposal=Proposal.of(actor, memory),
         revisions=revisions,
         history=list(map(HistoryEntry, revisions.rows, earlier)),
         fact=find_fact(actor, reference),
         receipts=list_receipts(actor, ReceiptFilter(memory_id=id), paging_in(request.GET, "told")),
     )
-
-
-def _plain(value: Any) -> Any:
-    return ", ".join(value) if isinstance(value, list) else value

@@ -5,15 +5,21 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 
-from apps.browser.fields import given, paging_in, text_in
-from apps.browser.pages import Request, action, describe, done, go, page, show, wants
+from apps.browser.addresses import go, link
+from apps.browser.fields import given
+from apps.browser.notices import done, named, say, undo_by_restoring
+from apps.browser.pages import Request, action, page, show, wants
+from apps.browser.paging import paging_in
+from apps.browser.refusals import describe
 from apps.browser.views.memories import order_in
-from apps.core.errors import Conflict, NotFound
+from apps.browser.views.proposals import Proposal, decision_in
+from apps.core.actor import Actor
+from apps.core.errors import Conflict, Invalid, NotFound
 from apps.core.paging import Paging
 from apps.documents.reading import DocumentFilter, list_documents
 from apps.memories.history.restoring import Restoration, Restorations, restore_all
 from apps.memories.inputs import MemoryFilter, MemoryReference
-from apps.memories.models import Memory, Tier
+from apps.memories.models import CURATED_TIERS, Memory
 from apps.memories.reading import find_memory, list_memories
 from apps.memories.review import decisions as review
 from apps.search.similar import similar_to
@@ -25,76 +31,85 @@ _DOCUMENTS_SHOWN = 5
 def queue(request: Request) -> HttpResponse:
     actor = request.actor
     chosen = find_memory(actor, MemoryReference(id=request.GET["id"])) if "id" in request.GET else None
-    if chosen and wants(request, "proposal"):
-        return show(request, "review/proposal", **_pane(request, chosen))
+    if wants(request, "proposal"):
+        if chosen is None:
+            raise NotFound("This proposal has been deleted.")
+        return show(request, "review/proposal", **_pane(actor, chosen))
     waiting = list_memories(actor, MemoryFilter(needs_review=True), paging_in(request.GET), order_in(request.GET))
+    last = request.session.get("last_decision", {})
     return show(
         request,
         "review/queue",
-        **_pane(request, chosen or next(iter(waiting.rows), None)),
+        **_pane(actor, chosen or next(iter(waiting.rows), None)),
+        is_gone="id" in request.GET and chosen is None,
         page=waiting,
+        proposals=[Proposal.of(actor, memory) for memory in waiting.rows],
         documents=list_documents(actor, DocumentFilter(needs_review=True), Paging(first=_DOCUMENTS_SHOWN)),
-        can_undo=request.team.pk == request.session.get("undo", {}).get("team"),
+        last_decision=last if last.get("team") == request.team.pk else None,
     )
 
 
 @action
 def decide(request: Request) -> HttpResponse:
     """One proposal or a selection. Any that has changed since it was shown is left in the queue."""
-    decisions = [_decision(request.POST, seen) for seen in request.POST.getlist("seen")]
-    undo_steps, passed_over = list[Restoration](), list[review.Decision]()
+    decisions = [decision_in(request.POST, seen) for seen in request.POST.getlist("seen")]
+    if not decisions:
+        raise Invalid("No proposal is ticked.")
+    outcomes, passed_over = list[review.Outcome](), list[review.Decision]()
     for decision in decisions:
         try:
-            undo_steps += review.decide(request.actor, decision)
+            outcomes.append(review.decide(request.actor, decision))
         except (Conflict, NotFound) as obstacle:
-            if decision.content is not None:  # Leave the reviewer's wording on the screen.
-                raise
             passed_over.append(decision)
-            has_changed = obstacle.field == "expected_revision"
-            messages.error(
-                request, "A memory changed after it was shown. Read it again." if has_changed else describe(obstacle)
-            )
+            memory = find_memory(request.actor, decision)
+            messages.error(request, f"Left {named([memory]) if memory else 'one'} alone. {describe(obstacle)}")
 
-    if undo_steps:
-        steps = [step.model_dump(mode="json") for step in undo_steps]
-        request.session["undo"] = {"team": request.team.pk, "steps": steps}
-    if count := len(decisions) - len(passed_over):
-        outcome = f"Promoted {count} to {decisions[0].tier}." if decisions[0].tier else f"Rejected {count}."
-        messages.success(request, outcome)
-    if "back" in request.POST:
+    is_in_queue = "back" not in request.POST
+    if outcomes:
+        first = link("review", id=outcomes[0].memory.pk, **_place(request.POST)) if is_in_queue else None
+        _announce(request, outcomes, decisions[0].tier, back=first)
+    if not is_in_queue:
         return go("memory", decisions[0].id)
     return go("review", id=passed_over[0].id if passed_over else request.POST.get("next"), **_place(request.POST))
 
 
 @action
 def undo(request: Request) -> HttpResponse:
-    steps = request.session.pop("undo", {}).get("steps")
+    steps = [_restoration(step) for step in request.POST.getlist("step")]
     if not steps:
-        return done(request, "There is nothing to undo.", "review")
-    restore_all(request.actor, Restorations(steps=steps))
-    messages.success(request, "Undone.")
-    return go("review", id=steps[0]["id"], **_place(request.POST))
+        raise Invalid("There is nothing to undo.")
+    restored = restore_all(request.actor, Restorations(steps=steps))
+    request.session.pop("last_decision", None)
+    return done(request, f"Undone. As before: {named(restored)}.", "review")
 
 
-def _pane(request: Request, memory: Memory | None) -> dict[str, Any]:
-    return {"memory": memory, "similar": memory and similar_to(request.actor, memory), "tiers": Tier.values[1:]}
+def _pane(actor: Actor, memory: Memory | None) -> dict[str, Any]:
+    if memory is None:
+        return {}
+    if not memory.needs_review:
+        return {"memory": memory, "verdict": review.last_verdict(actor, memory), "tiers": CURATED_TIERS}
+    similar = similar_to(actor, memory)
+    return {
+        "memory": memory,
+        "proposal": Proposal.of(actor, memory),
+        "similar": similar,
+        "replaceable": next((hit.memory for hit in similar if not hit.memory.document_id), None),
+        "tiers": CURATED_TIERS,
+    }
 
 
-def _decision(form: QueryDict, seen: str) -> review.Decision:
-    """The button's value is `reject` or a tier, and after a space the memory to replace."""
-    verdict, _, older = form.get("verdict", "").partition(" ")
-    return review.Decision(
-        **_as_seen(seen),
-        **given(form, "reason"),
-        tier=None if verdict == "reject" else verdict,
-        content=text_in(form, "content") if "content" in form else None,
-        replaces=_as_seen(older) if older else None,
-    )
+def _announce(request: Request, outcomes: list[review.Outcome], tier: str | None, back: str | None) -> None:
+    decided, ended = [each.memory for each in outcomes], [memory for each in outcomes for memory in each.ended]
+    verdict = f"Promoted to {tier}" if tier else "Rejected"
+    undo = undo_by_restoring(request, [step for each in reversed(outcomes) for step in each.undo], back)
+    say(request, f"{verdict}: {named(decided)}." + (f" That ended {named(ended)}." if ended else ""), undo)
+    if undo:  # With no memory's text, which would outlive its deletion here.
+        request.session["last_decision"] = {"team": request.team.pk, "verdict": verdict, "count": len(decided), **undo}
 
 
-def _as_seen(id_and_revision: str) -> dict[str, Any]:
-    id, _, revision = id_and_revision.partition(":")
-    return {"id": id, "expected_revision": revision}
+def _restoration(step: str) -> Restoration:
+    fields = dict(zip(("id", "expected_revision", "revision"), step.split(":"), strict=False))
+    return Restoration(**fields)
 
 
 def _place(form: QueryDict) -> dict[str, Any]:

@@ -2,14 +2,20 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpResponse
 
-from apps.browser.fields import PAGE_SIZE, given, paging_in
-from apps.browser.pages import Request, action, describe, done, go, page, show
+from apps.browser.addresses import go
+from apps.browser.fields import given
+from apps.browser.notices import done, named, say, undo_by_restoring
+from apps.browser.pages import Request, action, page, show
+from apps.browser.paging import paging_in, slice_of
+from apps.browser.refusals import describe
 from apps.context.receipts import ReceiptFilter, list_receipts
+from apps.core import limits
 from apps.core.errors import LimitExceeded
 from apps.memories.history import reverting
+from apps.memories.history.restoring import Restoration
+from apps.memories.writing.locking import seal_of
 from apps.runs import reporting
 from apps.runs.inputs import ChosenRun, RunReference
 
@@ -38,14 +44,15 @@ def detail(request: Request) -> HttpResponse:
 
 @action
 def retry(request: Request) -> HttpResponse:
-    reporting.retry_run(request.actor, ChosenRun(**given(request.POST, "run_id")))
-    return done(request, "Trying again.", "runs")
+    run = reporting.retry_run(request.actor, ChosenRun(**given(request.POST, "run_id", "id")))
+    return done(request, f"Processing run {run.run_id} again.", "runs")
 
 
 @action
 def delete(request: Request) -> HttpResponse:
-    reporting.delete_run(request.actor, ChosenRun(**given(request.POST, "run_id")))
-    messages.success(request, "Deleted the run. What it wrote stays.")
+    chosen = ChosenRun(**given(request.POST, "run_id", "id"))
+    reporting.delete_run(request.actor, chosen)
+    say(request, f"Deleted the record of run {chosen.run_id}. What it wrote stays.")
     return go("runs")
 
 
@@ -60,14 +67,33 @@ def revert_preview(request: Request, fields: dict[str, Any]) -> dict[str, Any]:
         items = reverting.preview_revert(request.actor, writes).items
     except LimitExceeded as excess:  # The page keeps its form, in which to choose a shorter time.
         return {"writes": writes, "excess": describe(excess)}
-    return {"writes": writes, "items": items[: 4 * PAGE_SIZE], "total": len(items), "reverted": _count_reverted(items)}
+    return {
+        "writes": writes,
+        "page": slice_of(items, request.GET),
+        "total": len(items),
+        "reverted": len(_reverted(items)),
+        "seal": seal_of(item.memory for item in items),
+    }
 
 
 @action
 def revert(request: Request) -> HttpResponse:
-    items = reverting.revert_writes(request.actor, reverting.Writes(**given(request.POST, *_WRITES))).items
-    return done(request, f"Reverted {_count_reverted(items):,} of {len(items):,}.", "runs")
+    writes = reverting.Writes(**given(request.POST, *_WRITES))
+    items = reverting.revert_writes(request.actor, writes, request.POST.get("seen")).items
+    reverted = _reverted(items)
+    notice = f"Reverted {named([item.memory for item in reverted])}." if reverted else "Nothing was reverted."
+    if left := len(items) - len(reverted):
+        notice += f" Left {left:,} alone."
+    return done(request, notice, "runs", undo_by_restoring(request, _steps_to_undo(reverted)))
 
 
-def _count_reverted(items: list[reverting.Undo]) -> int:
-    return sum(item.remedy != reverting.Remedy.LEAVE for item in items)
+def _reverted(items: list[reverting.Undo]) -> list[reverting.Undo]:
+    return [item for item in items if item.remedy != reverting.Remedy.LEAVE]
+
+
+def _steps_to_undo(reverted: list[reverting.Undo]) -> list[Restoration]:
+    """A superseded memory ends again before its successor returns. A document has no earlier revision to go to."""
+    if len(reverted) > limits.BATCH or any(item.memory.document_id for item in reverted):
+        return []
+    memories = [item.memory for item in sorted(reverted, key=lambda item: item.remedy == reverting.Remedy.REJECT)]
+    return [Restoration(id=each.pk, revision=each.revision - 1, expected_revision=each.revision) for each in memories]

@@ -1,20 +1,23 @@
 """The Semantic tab of an agent's page."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpResponse
 
-from apps.browser.fields import given, json_in, paging_in, text_in
-from apps.browser.pages import Request, action, go, page
+from apps.browser.addresses import go
+from apps.browser.fields import given, json_in, text_in
+from apps.browser.notices import say, undo_by
+from apps.browser.pages import Request, action, page
+from apps.browser.paging import paging_in, slice_of
+from apps.browser.questions import confirm
 from apps.browser.views.agents import agent_named, show_tab
-from apps.core.paging import Paging
 from apps.semantic import paths, trees
+from apps.semantic.models import Change
 
-_MOST_ROWS = 200
+_ROWS_PER_PAGE = 200
 
 
 @dataclass(frozen=True)
@@ -43,52 +46,70 @@ class Row:
 
 @page
 def tree(request: Request) -> HttpResponse:
-    actor, whole = request.actor, trees.Subtree(agent_id=agent_named(request))
-    chosen = trees.Subtree(agent_id=whole.agent_id, **given(request.GET, "key"))
-    # Before the values, so that a write in between is a conflict and not a lost update.
-    latest = trees.read_history(actor, whole, Paging(first=1)).rows
-    root = trees.read_value(actor, whole) or {}
-    rows = list(islice(_rows_of(root), _MOST_ROWS + 1))
-    value = paths.value_at(root, chosen.key) if chosen.key else paths.MISSING
+    chosen = trees.Subtree(agent_id=agent_named(request), **given(request.GET, "key"))
+    stored = trees.read_tree(request.actor, chosen)
+    value = paths.value_at(stored.root, chosen.key) if chosen.key else paths.MISSING
     return show_tab(
         request,
         "semantic",
-        rows=rows[:_MOST_ROWS],
-        has_more=len(rows) > _MOST_ROWS,
+        rows=slice_of(_rows_of(stored.root), request.GET, "keys", _ROWS_PER_PAGE),
         key=chosen.key or "",
         chosen=None if value is paths.MISSING else Row(chosen.key or "", value),
-        revision=latest[0].revision if latest else 0,
-        history=trees.read_history(actor, chosen, paging_in(request.GET)),
+        revision=stored.revision,
+        history=trees.read_history(request.actor, chosen, paging_in(request.GET)),
+    )
+
+
+@page
+def version(request: Request) -> HttpResponse:
+    earlier = trees.Reversion(agent_id=agent_named(request), **given(request.GET, "key", "revision"))
+    stored = trees.read_tree(request.actor, earlier)
+    return show_tab(
+        request,
+        "semantic_version",
+        earlier=earlier,
+        then=_spelled(trees.read_earlier_value(request.actor, earlier)),
+        now=_spelled(paths.value_at(stored.root, earlier.key or "")),
+        revision=stored.revision,
     )
 
 
 @action
 def write(request: Request) -> HttpResponse:
     value = (json_in if request.POST.get("type") == "json" else text_in)(request.POST, "value")
-    change = trees.write_value(request.actor, trees.SemanticValue(**_target(request), value=value))
-    return _changed(request, f"Saved as revision {change.revision}.")
+    wanted = trees.SemanticValue(**_target(request), value=value)
+    present = _spelled(paths.value_at(trees.read_tree(request.actor, wanted).root, wanted.key))
+    if present and "is_shown" not in request.POST:
+        confirm(request, "overwrite", present, key=wanted.key, now=present, then=_spelled(value))
+    return _changed(request, trees.write_value(request.actor, wanted), "Saved {}.")
 
 
 @action
 def delete(request: Request) -> HttpResponse:
-    trees.delete_key(request.actor, trees.SeenKey(**_target(request)))
-    return _changed(request, "Deleted. The history can bring it back.")
+    return _changed(request, trees.delete_key(request.actor, trees.SeenKey(**_target(request))), "Deleted {}.")
 
 
 @action
 def revert(request: Request) -> HttpResponse:
     reversion = trees.Reversion(**_target(request), **given(request.POST, "revision"))
-    trees.revert(request.actor, reversion)
-    return _changed(request, f"It is back as it stood at revision {reversion.revision}.")
+    change = trees.revert(request.actor, reversion)
+    return _changed(request, change, f"Restored {{}} as it stood at revision {reversion.revision}.")
 
 
 def _target(request: Request) -> dict[str, Any]:
     return given(request.POST, "agent_id", "key", "expected_revision")
 
 
-def _changed(request: Request, notice: str) -> HttpResponse:
-    messages.success(request, notice)
-    return go("agent-semantic", agent=request.POST["agent_id"])
+def _changed(request: Request, change: Change, notice: str) -> HttpResponse:
+    agent = request.POST["agent_id"]
+    before = {"revision": change.revision - 1, "expected_revision": change.revision}
+    undo = undo_by(request, "revert-semantic", agent_id=agent, key=change.key, **before)
+    say(request, notice.format(change.key or "the whole tree"), undo)
+    return go("agent-semantic", agent=agent)
+
+
+def _spelled(value: Any) -> str:
+    return "" if value is paths.MISSING else json.dumps(value, ensure_ascii=False, indent=2, sort_keys=True)
 
 
 def _rows_of(node: paths.Node, prefix: str = "") -> Iterator[Row]:

@@ -3,15 +3,16 @@ from datetime import date, timedelta
 
 from django.http import HttpResponse
 
-from apps.browser.pages import Request, action, done, page, show
+from apps.browser.notices import done
+from apps.browser.pages import Request, action, page, show
+from apps.browser.paging import paging_in, slice_of
 from apps.memories.indexing.index_entries import retry_failed
 from apps.memories.models import Census, Tier
 from apps.memories.stats import census
 from apps.memories.stats.figures import Stats
 from apps.providers.usage import read_usage
 
-_KINDS_CHARTED = 8
-_DAYS_OF_USAGE = 10
+_ROWS_PER_PAGE = 10
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Bar:
 @page
 def index(request: Request) -> HttpResponse:
     counted, stats = census.read_census(request.actor), Stats(request.actor)
-    commonest_kinds = sorted(counted.by_kind.items(), key=lambda item: -item[1])[:_KINDS_CHARTED]
+    kinds = _bars(dict(sorted(counted.by_kind.items(), key=lambda item: -item[1])))
     return show(
         request,
         "stats/index",
@@ -34,21 +35,21 @@ def index(request: Request) -> HttpResponse:
         coverage=stats.embedding_coverage,
         busiest_day=max(counted.by_day.values(), default=0),
         by_tier=_bars({tier: counted.by_tier.get(tier, 0) for tier in Tier.values}),
-        by_kind=_bars(dict(commonest_kinds)),
+        by_kind=slice_of(kinds, request.GET, "kinds", _ROWS_PER_PAGE),
         by_day=_bars(_every_day(counted)),
-        usage=read_usage(request.actor)[:_DAYS_OF_USAGE],
+        usage=slice_of(read_usage(request.actor), request.GET, "usage", _ROWS_PER_PAGE),
+        failures=stats.failures(paging_in(request.GET)),
     )
 
 
 @action
 def recount(request: Request) -> HttpResponse:
-    census.take_census(request.actor)
-    return done(request, "Counted.", "stats")
+    return done(request, f"Counted {census.take_census(request.actor).total:,} active memories.", "stats")
 
 
 @action
 def retry(request: Request) -> HttpResponse:
-    return done(request, f"Queued {retry_failed(request.actor):,} again.", "stats")
+    return done(request, f"Memories queued to be embedded again: {retry_failed(request.actor):,}.", "stats")
 
 
 def _every_day(counted: Census) -> dict[str | date, int]:

@@ -1,0 +1,67 @@
+"""What differs between two states of a memory, in the pages' words."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+_LABELS = {
+    "content": "Text",
+    "tier": "Tier",
+    "status": "Status",
+    "rejection_reason": "Reason for rejection",
+    "awaits_review": "Awaits review",
+    "kind": "Kind",
+    "source": "Source",
+    "tags": "Tags",
+    "confidence": "Confidence",
+    "occurred_at": "Date",
+    "expires_at": "Expires",
+    "ended_at": "Ended",
+    "supersedes_id": "Supersedes",
+    "successor_id": "Superseded by",
+    "metadata": "Metadata",
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    field: str
+    old: str
+    new: str
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self.field]
+
+    @property
+    def is_long(self) -> bool:
+        return self.field in ("content", "metadata")
+
+    @property
+    def linked_memory(self) -> str:
+        return self.new if self.field.endswith("_id") and self.new != in_words(None) else ""
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Difference]:
+    """Of the fields that `after` has."""
+    pairs = [Difference(name, in_words(before[name]), in_words(after[name])) for name in _LABELS if name in after]
+    return [pair for pair in pairs if pair.old != pair.new]
+
+
+def in_words(value: Any) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case dict():
+            return json.dumps(value, ensure_ascii=False, indent=2, sort_keys=True)
+        case datetime():
+            return f"{value.day} {value:%b %Y, %H:%M:%S} UTC"
+        case None | "" | []:
+            return "none"
+        case list():
+            return ", ".join(map(str, value))
+        case float():
+            return f"{value:g}"
+    return str(value)

@@ -1,0 +1,17 @@
+"""Showing what an action will do, and going on only when exactly that has been confirmed."""
+
+from typing import Any
+
+from apps.browser.fields import sent_fields
+from apps.browser.pages import Interruption, Request, show
+from apps.browser.refusals import only_part
+from apps.core.ids import digest_of
+
+
+def confirm(request: Request, question: str, stakes: object, **context: Any) -> None:
+    """Ask, unless the form answers the question for these very `stakes`, which are JSON values."""
+    seal = digest_of(question, stakes).hex
+    if request.POST.get("confirmed") != seal:
+        has_changed = "confirmed" in request.POST
+        asked = {"seal": seal, "has_changed": has_changed, "sent": sent_fields(request.POST)}
+        raise Interruption(only_part(request, show(request, f"questions/{question}", **asked, **context), "question"))

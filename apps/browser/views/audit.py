@@ -1,0 +1,68 @@
+"""The audit log, in words."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.http import HttpResponse
+
+from apps.browser.differences import in_words
+from apps.browser.fields import given
+from apps.browser.pages import Request, page, show
+from apps.browser.paging import paging_in
+from apps.browser.subjects import Subject, subjects_named
+from apps.teams import audit
+from apps.teams.models import AuditEntry
+
+_SUBJECTS_NAMED = 20
+_ACTIONS = {
+    "memory": "created edited repeated promoted rejected superseded ended restored reindexed deleted",
+    "document": "uploaded edited promoted rejected restored deleted",
+    "entity": "edited merged unmerged",
+    "merge": "dismissed",
+    "semantic": "changed",
+    "feedback": "changed",
+    "run": "reported deleted",
+    "agent": "configured",
+    "member": "invited added changed removed offered_reset password_reset link_withdrawn",
+    "token": "created revoked",
+    "upkeep": "configured",
+    "team": "exported imported",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: AuditEntry
+    subjects: list[Subject]
+
+    @property
+    def action(self) -> str:
+        return self.entry.action.replace(".", " ").replace("_", " ").capitalize()
+
+    @property
+    def unnamed(self) -> int:
+        return len(self.entry.subjects) - len(self.subjects)
+
+    @property
+    def details(self) -> list[tuple[str, str | None, str]]:
+        """Each with its earlier value, if it changed."""
+        now: dict[str, Any] = {name: value for name, value in self.entry.details.items() if name != "was"}
+        was = {name: value for name, value in self.entry.details.get("was", {}).items() if value != now.get(name)}
+        return [(name, in_words(was[name]) if name in was else None, in_words(value)) for name, value in now.items()]
+
+
+@page
+def index(request: Request) -> HttpResponse:
+    wanted = audit.AuditFilter(**given(request.GET, "actor", "action", "since", "until"))
+    if wanted.until:  # The form's last day is included.
+        wanted = wanted.model_copy(update={"until": wanted.until + timedelta(days=1)})
+    entries = audit.read_log(request.actor, wanted, paging_in(request.GET))
+    named = subjects_named(request.actor, entries.rows, _SUBJECTS_NAMED)
+    return show(
+        request,
+        "settings/audit",
+        page=entries,
+        lines=list(map(Line, entries.rows, named)),
+        actions=[(sort, verbs.split()) for sort, verbs in _ACTIONS.items()],
+    )

@@ -1,0 +1,86 @@
+"""The team's people, and the links that let them in."""
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from apps.browser.addresses import go, link
+from apps.browser.fields import given
+from apps.browser.notices import done, say, undo_by
+from apps.browser.pages import Request, action, page, show
+from apps.browser.questions import confirm
+from apps.core.actor import Role
+from apps.teams import invitations, members, tokens
+
+
+@page
+def index(request: Request) -> HttpResponse:
+    return _show_members(request)
+
+
+@action
+def add(request: Request) -> HttpResponse:
+    fields = given(request.POST, "username", "role", "password")
+    if "password" in fields:  # As the form of version 0.1.0 sends it.
+        member = members.create_user(request.actor, members.NewUser(**fields))
+        return done(request, f"{member.user} can now log in.", "members")
+    return _show_link(request, invitations.invite(request.actor, request.user, members.MemberRole(**fields)))
+
+
+@action
+def offer_reset(request: Request) -> HttpResponse:
+    return _show_link(request, invitations.offer_reset(request.actor, request.user, _member(request)))
+
+
+@action
+def withdraw(request: Request) -> HttpResponse:
+    withdrawn = invitations.withdraw(request.actor, invitations.InvitationReference(**given(request.POST, "id")))
+    say(request, f"The link for {withdrawn.username} no longer works.")
+    return go("members")
+
+
+@action
+def change(request: Request) -> HttpResponse:
+    member = members.MemberRole(**given(request.POST, "username", "role"))
+    before, is_oneself = members.membership_of(request.actor, member).role, member.username == request.user.username
+    if is_oneself and member.role != before:
+        members.check_may_leave(request.actor, member)
+        confirm(request, "step_down", member.role, role=member.role)
+    members.change_role(request.actor, member)
+    undo = None if is_oneself else undo_by(request, "change-member", username=member.username, role=before)
+    say(request, f"{member.username} now has the {member.role} role.", undo)
+    return go("memories" if is_oneself else "members")
+
+
+@action
+def remove(request: Request) -> HttpResponse:
+    actor, member = request.actor, _member(request)
+    members.check_may_leave(actor, member)
+    made = tokens.tokens_made_by(actor, f"user:{member.username}")
+    confirm(request, "remove_member", [token.prefix for token in made], username=member.username, tokens=made)
+    revoked = [token for token in made if token.prefix in request.POST.getlist("revoke")]
+    with transaction.atomic():
+        members.remove_member(actor, member)
+        for token in revoked:
+            tokens.revoke_token(actor, tokens.TokenReference(id=token.prefix))
+    of_tokens = f" Of their tokens, revoked {len(revoked)} and kept {len(made) - len(revoked)}." if made else ""
+    say(request, f"{member.username} is no longer in the team.{of_tokens}")
+    return redirect("/") if member.username == request.user.username else go("members")
+
+
+def _member(request: Request) -> members.MemberReference:
+    return members.MemberReference(**given(request.POST, "username"))
+
+
+def _show_link(request: Request, issued: invitations.IssuedLink) -> HttpResponse:
+    """Answers with the page itself, since a redirect would have to keep the secret somewhere."""
+    say(request, f"Made a link for {issued.invitation.username}.")
+    address = request.build_absolute_uri(link("join", code=issued.code))
+    response = _show_members(request, issued=issued.invitation, address=address)
+    response["HX-Push-Url"] = "false"
+    return response
+
+
+def _show_members(request: Request, **context: object) -> HttpResponse:
+    people, links = members.list_members(request.actor), invitations.list_invitations(request.actor)
+    return show(request, "settings/members", members=people, invitations=links, roles=Role.values, **context)

@@ -1,0 +1,14 @@
+// The address bar always names the team, and leaves out filters that are blank.
+
+htmx.onLoad(() => {
+  const team = document.querySelector("[data-team]")?.dataset.team;
+  const address = new URL(location);
+  if (!team || address.searchParams.has("team")) return;
+  address.searchParams.set("team", team);
+  history.replaceState(history.state, "", address);
+});
+
+document.addEventListener("htmx:configRequest", ({ target, detail: { formData } }) => {
+  if (!target.matches("[data-omits-blanks]")) return;
+  for (const [name, value] of [...formData]) if (!value) formData.delete(name);
+});
