@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import DateTimeField, Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.html import format_html
 
@@ -15,8 +15,7 @@ from apps.core.errors import TeamloreError
 from apps.teams.logins import staff_actors_of
 from apps.teams.models import Team
 
-_REFUSALS_SHOWN = 5
-_DELETIONS_LISTED = 50
+_ROWS_NAMED = 5
 
 
 def actors_in(request: Any) -> dict[Team, Actor]:
@@ -48,6 +47,13 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     change: Callable[[Actor, Any, dict[str, Any]], object]
     remove: Callable[[Actor, Any], object]
 
+    # Django's own pair of fields for a time has no labels.
+    formfield_overrides = {
+        DateTimeField: {
+            "form_class": forms.DateTimeField,
+            "widget": forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"),
+        }
+    }
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     list_per_page = 50
@@ -114,7 +120,10 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     # Deleting
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return list(map(str, objs[:_DELETIONS_LISTED])), {self.opts.verbose_name_plural: len(objs)}, set(), []
+        return list(map(self.describe, objs)), {self.opts.verbose_name_plural: len(objs)}, set(), []
+
+    def describe(self, row: Any) -> str:
+        return str(row)
 
     def delete_model(self, request: HttpRequest, obj: Model) -> None:
         self.remove(self.actor_for(request, obj), obj)
@@ -125,10 +134,10 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             self.delete_model(request, row)
 
     def delete_view(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
-        return _showing_refusal(super().delete_view, request, *arguments, **options)
+        return showing_refusal(super().delete_view, request, *arguments, **options)
 
     def changelist_view(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
-        return _showing_refusal(super().changelist_view, request, *arguments, **options)
+        return showing_refusal(super().changelist_view, request, *arguments, **options)
 
     # The core keeps the audit log. Django's would keep names that a deletion must take away.
 
@@ -140,17 +149,17 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def apply(self, request: HttpRequest, rows: Iterable[Any], verb: str, act: Callable[[Actor, Any], object]) -> None:
         """An action. A row that is refused does not stop the others."""
-        count, refusals = 0, []
+        done, refusals = [], []
         for row in rows:
             try:
                 act(self.actor_for(request, row), row)
-                count += 1
+                done.append(self.describe(row))
             except TeamloreError as refusal:
-                refusals.append(f"{row}: {refusal.message}")
-        if count:
-            messages.success(request, f"{verb} {count:,}.")
+                refusals.append(f"{self.describe(row)}: {refusal.message}")
+        if done:
+            messages.success(request, f"{verb} {len(done):,}: {'; '.join(done[:_ROWS_NAMED])}")
         if refusals:
-            messages.error(request, f"Left {len(refusals):,} alone. {' '.join(refusals[:_REFUSALS_SHOWN])}")
+            messages.error(request, f"Left {len(refusals):,} alone. {' '.join(refusals[:_ROWS_NAMED])}")
 
 
 class RevisedAdmin(TeamAdmin):
@@ -175,9 +184,7 @@ class RevisedAdmin(TeamAdmin):
         return {"id": row.pk, "expected_revision": request.POST.get(f"revision-{row.pk}")}
 
 
-def _showing_refusal(
-    view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
-) -> HttpResponse:
+def showing_refusal(view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
     try:
         return view(request, *args, **kwargs)
     except TeamloreError as refusal:

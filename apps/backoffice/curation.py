@@ -7,22 +7,28 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ActionForm
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 
 from apps.backoffice.base import RevisedAdmin
 from apps.core.actor import Actor
 from apps.core.errors import Invalid
+from apps.core.peers import as_peers
 from apps.documents import review as document_review
 from apps.documents.erasing import delete_document
 from apps.documents.models import Document
 from apps.documents.reading import DocumentReference
 from apps.documents.uploading import retry_document
+from apps.memories.filters import with_status
 from apps.memories.indexing.index_entries import embed_again
-from apps.memories.inputs import MemoryEdit, MemoryReference, Promotion, Rejection
-from apps.memories.models import STAGED, Memory, Tier
+from apps.memories.inputs import MemoryEdit, MemoryReference, Rejection
+from apps.memories.models import STAGED, Memory, Status, Tier
 from apps.memories.review import promoting
+from apps.memories.review.decisions import Decision, decide
+from apps.memories.review.endings import endings_of
 from apps.memories.writing.editing import edit_memory
 from apps.memories.writing.erasing import delete_memory
+from apps.memories.writing.locking import seal_of
 
 
 class ReviewActionForm(ActionForm):
@@ -36,11 +42,24 @@ def _tags_typed(request: HttpRequest) -> list[str]:
     raise Invalid("Type the new tags beside the action.")
 
 
+class StatusFilter(admin.SimpleListFilter):
+    """An expired memory is stored as active."""
+
+    title, parameter_name = "status", "status__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        return Status.choices
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Memory]) -> QuerySet[Memory]:
+        return queryset.filter(with_status(Status(str(self.value())))) if self.value() in Status.values else queryset
+
+
 class MemoryAdmin(RevisedAdmin):
-    list_display = ("text", "tier", "status", "kind", "tags", "proposed_by", "team", "shown_revision", "occurred_at")
-    list_filter = ("tier", "status", "kind", "awaits_review", "occurred_at")
+    list_display = ("text", "tier", "state", "kind", "tags", "proposed_by", "team", "shown_revision", "occurred_at")
+    list_filter = ("tier", StatusFilter, "kind", "awaits_review", "occurred_at")
     search_fields = ("content", "key", "agent_id__exact", "source__exact", "run_id__exact", "id__iexact")
     ordering = ("-occurred_at",)
+    exclude = ("status",)
     editable = ("content", "tags", "metadata", "confidence", "expires_at")
     action_form = ReviewActionForm
     actions = ("promote", "reject", "retag", "re_embed")
@@ -48,8 +67,28 @@ class MemoryAdmin(RevisedAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Memory]:
         return super().get_queryset(request).exclude(status=STAGED)
 
-    def text(self, memory: Memory) -> str:
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["state", *(name for name in super().get_readonly_fields(request, obj) if name != "status")]
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        as_peers(list(changelist.result_list))
+        return changelist
+
+    def describe(self, memory: Memory) -> str:
         return Truncator(memory.searchable_text[:200]).chars(100)
+
+    def text(self, memory: Memory) -> str:
+        endings = endings_of(Actor.system(memory.team_id, "admin"), memory)
+        warnings = format_html_join(
+            "", "<br><em>Promoting it will end: {}</em>", ([self.describe(each)] for each in endings)
+        )
+        seal = format_html('<input type="hidden" name="endings-{}" value="{}">', memory.pk, seal_of(endings))
+        return format_html("{}{}{}", self.describe(memory), warnings, seal)
+
+    @admin.display(description="status", ordering="status")
+    def state(self, memory: Memory) -> str:
+        return memory.current_status.label
 
     def change(self, actor: Actor, memory: Memory, fields: dict[str, Any]) -> None:
         content = fields["content"].replace("\r\n", "\n")
@@ -63,7 +102,8 @@ class MemoryAdmin(RevisedAdmin):
     @admin.action(description="Promote to the tier", permissions=["curate"])
     def promote(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
         def act(actor: Actor, row: Memory) -> None:
-            promoting.promote(actor, Promotion(**self.as_seen(request, row), tier=request.POST.get("tier")))
+            seen = self.as_seen(request, row) | {"endings_seen": request.POST.get(f"endings-{row.pk}")}
+            decide(actor, Decision(**seen, tier=request.POST.get("tier", "")))
 
         self.apply(request, rows, "Promoted", act)
 
@@ -77,7 +117,11 @@ class MemoryAdmin(RevisedAdmin):
     @admin.action(description="Replace the tags", permissions=["curate"])
     def retag(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
         tags = _tags_typed(request)
-        self.apply(request, rows, "Retagged", lambda actor, row: edit_memory(actor, MemoryEdit(id=row.pk, tags=tags)))
+
+        def act(actor: Actor, row: Memory) -> None:
+            edit_memory(actor, MemoryEdit(**self.as_seen(request, row), tags=tags))
+
+        self.apply(request, rows, "Retagged", act)
 
     @admin.action(description="Embed again", permissions=["curate"])
     def re_embed(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:

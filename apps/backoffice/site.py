@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
-from apps.backoffice import curation, graph, structured, teams
+from apps.backoffice import curation, graph, structured, teams, users
 from apps.backoffice.base import TeamAdmin
 from apps.context.models import Receipt
+from apps.core.actor import Role
 from apps.documents.models import Document, Upload
 from apps.feedback.models import FeedbackChange, RecordFeedback
 from apps.graph.models import Edge, Entity, Merge
@@ -19,7 +19,7 @@ from apps.memories.models import Census, Memory, Revision
 from apps.providers.models import ModelUsage
 from apps.runs.models import Run
 from apps.semantic.models import Change, Tree
-from apps.teams.models import Agent, AuditEntry, IdempotentRequest, Membership, Team, Token
+from apps.teams.models import Agent, AuditEntry, IdempotentRequest, Invitation, Membership, Team, Token
 from apps.upkeep.models import UpkeepSettings
 
 site = admin.AdminSite()
@@ -28,7 +28,7 @@ site.index_title = "Curation"
 site.site_url = "/memory"
 site.enable_nav_sidebar = False  # The lists need its width.
 
-site.register(User, UserAdmin)
+site.register(User, users.UserAdmin)
 site.register(Memory, curation.MemoryAdmin)
 site.register(Document, curation.DocumentAdmin)
 site.register(Entity, graph.EntityAdmin)
@@ -73,4 +73,5 @@ _read_only(Census, "team total storage_bytes taken_at")
 _read_only(Corpus, "team size average_length")
 _read_only(TermList, "memory_id length team", "memory_id__iexact")
 _read_only(CommonTerm, "term frequency team")
+_read_only(Invitation, "username role issuer expires_at team", "username", role_to_view=Role.ADMIN)
 _read_only(IdempotentRequest, "id team created_at", filters="created_at")

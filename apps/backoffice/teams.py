@@ -8,12 +8,13 @@ from django.http import HttpRequest
 
 from apps.backoffice.base import TeamAdmin
 from apps.core.actor import Actor, Role
+from apps.core.errors import Conflict
 from apps.teams import members
 from apps.teams.agents import AgentSettings, configure_agent
 from apps.teams.models import Agent, Membership, Token
-from apps.teams.tokens import TokenReference, revoke_token
+from apps.teams.tokens import TokenReference, revoke_token, tokens_made_by
 from apps.upkeep.models import UpkeepSettings
-from apps.upkeep.removal import SettingsChange, change_settings
+from apps.upkeep.removal import SettingsChange, change_settings, memories_to_remove
 
 
 class _ForAdmins(TeamAdmin):
@@ -28,6 +29,12 @@ class MembershipAdmin(_ForAdmins):
 
     def change(self, actor: Actor, member: Membership, fields: dict[str, Any]) -> None:
         members.change_role(actor, members.MemberRole(username=member.user.username, **fields))
+
+    def describe(self, member: Membership) -> str:
+        made = tokens_made_by(Actor.system(member.team_id, "admin"), f"user:{member.user.username}")
+        return (
+            f"{member}. These tokens of theirs work until revoked: {', '.join(map(str, made))}" if made else str(member)
+        )
 
     def remove(self, actor: Actor, member: Membership) -> None:
         members.remove_member(actor, members.MemberReference(username=member.user.username))
@@ -74,4 +81,10 @@ class UpkeepAdmin(_ForAdmins):
     list_display = ("team", *editable)
 
     def change(self, actor: Actor, settings: UpkeepSettings, fields: dict[str, Any]) -> None:
-        change_settings(actor, SettingsChange(**fields))
+        change = SettingsChange(**fields)
+        due_anyway = memories_to_remove(actor, SettingsChange())
+        if doomed := memories_to_remove(actor, change).exclude(pk__in=due_anyway).count():
+            raise Conflict(
+                f"That would delete {doomed:,} more memories. Save it in the Browser, which lists them first."
+            )
+        change_settings(actor, change)

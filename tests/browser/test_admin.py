@@ -2,8 +2,10 @@ from django.apps import apps
 from django.urls import reverse
 
 from apps.backoffice.site import site
+from apps.memories.models import Memory
 from apps.runs.models import Run
 from apps.teams.models import AuditEntry
+from apps.upkeep.removal import SettingsChange, change_settings, read_settings
 from tests.isolation.world import MARKER, build_world
 from tests.support.cast import edit, found, remember, reread, tables_holding
 from tests.support.graph import facts_of, state
@@ -109,3 +111,15 @@ def test_of_two_runs_with_one_id_the_chosen_one_is_deleted(pat, brand_a, brand_b
     act(pat, "delete_selected", second, address=address_of(Run, "changelist"), post="yes")
 
     assert list(Run.objects.all()) == [first]
+
+
+def test_upkeep_that_would_delete_more_is_not_saved_unseen(pat, admin, agent):
+    settings = change_settings(admin, SettingsChange(evict_after_days=1))
+    remember(agent, "A stale guess", confidence=0.1)
+    Memory.objects.update(updated_at="2020-01-01T00:00Z")
+    form = {"evicts": "on", "evict_after_days": 1, "evict_below_confidence": 0.5, "run_retention_days": 90}
+
+    page = pat.post(address_of(type(settings), "change", settings.pk), form | {"expired_curated_days": 30})
+
+    assert "That would delete 1 more memories" in text_of(page)
+    assert not read_settings(admin).evicts

@@ -1,0 +1,60 @@
+"""Users, who span teams. Taking one away must leave each of their teams an admin."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.contrib.auth import admin
+from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+
+from apps.backoffice.base import actors_in, showing_refusal
+from apps.core.actor import Actor
+from apps.core.errors import Conflict, Forbidden
+from apps.teams import members
+
+
+class _Form(UserChangeForm):  # type: ignore[type-arg]
+    def clean_is_active(self) -> bool:
+        if self.instance.is_active and not self.cleaned_data["is_active"]:
+            for membership in self.instance.memberships.all():
+                member = members.MemberReference(username=self.instance.username)
+                try:
+                    members.check_may_leave(Actor.system(membership.team_id, "admin"), member)
+                except Conflict as refusal:
+                    raise forms.ValidationError(f"{membership.team}: {refusal.message}") from None
+        return bool(self.cleaned_data["is_active"])
+
+
+class UserAdmin(admin.UserAdmin):  # type: ignore[type-arg]
+    form = _Form
+
+    @transaction.atomic
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        for membership in obj.memberships.select_related("team"):
+            if membership.team not in actors_in(request):
+                raise Forbidden(f"{obj} is also in a team that you are not in.")
+            try:
+                members.remove_member(
+                    actors_in(request)[membership.team], members.MemberReference(username=obj.username)
+                )
+            except Conflict as refusal:
+                raise Conflict(f"{membership}: {refusal.message}") from None
+        obj.delete()
+
+    def delete_queryset(self, request: HttpRequest, queryset: Iterable[User]) -> None:
+        for user in queryset:
+            self.delete_model(request, user)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Their links go with them, though nobody may delete those alone."""
+        listed, counts, _, protected = super().get_deleted_objects(objs, request)
+        return listed, counts, set(), protected
+
+    def delete_view(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
+        return showing_refusal(super().delete_view, request, *arguments, **options)
+
+    def changelist_view(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
+        return showing_refusal(transaction.atomic(super().changelist_view), request, *arguments, **options)
