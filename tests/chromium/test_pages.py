@@ -1,57 +1,16 @@
-"""The pages in a real browser. Each test also fails on an error in the console."""
+"""The straight paths, in a team with the demo's example."""
 
-import os
-import shutil
+import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from teamlore import Teamlore
+from playwright.sync_api import expect
 
-from tests.support.installation import wait_for
-from tests.support.people import PASSWORD
-
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-pytestmark = pytest.mark.skipif(not (CHROMIUM or os.environ.get("CI")), reason="No Chromium is on the PATH.")
-expect.set_options(timeout=30_000)
+from tests.chromium.browsing import press
 
 
 @pytest.fixture(scope="module")
-def team(served):
-    served.run("user", "create", "sam", "--team=shop", "--role=admin", "--staff", "--password-stdin", stdin=PASSWORD)
-    assert served.run("demo", "--team", "shop").returncode == 0
-    with Teamlore(served.url, served.api("shop", "admin").token) as client:
-        wait_for(lambda: client.get_run("deploy-0977").state == "done" and not client.stats().pending)
-        yield client
-
-
-@pytest.fixture(scope="module")
-def window(served, team):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
-        window = browser.new_context(base_url=served.url)
-        page = window.new_page()
-        page.goto("/")
-        page.get_by_label("Username").fill("sam")
-        page.get_by_label("Password").fill(PASSWORD)
-        page.keyboard.press("Enter")
-        page.wait_for_url("/memory")
-        yield window
-        browser.close()
-
-
-@pytest.fixture
-def page(window):
-    page, errors = window.new_page(), []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
-    assert errors == []
-
-
-def press(page, key):
-    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
-    page.keyboard.press(key)
+def people(demo):
+    return demo
 
 
 def test_search_highlights_explains_and_keeps_its_place_in_the_address(page):
@@ -60,7 +19,7 @@ def test_search_highlights_explains_and_keeps_its_place_in_the_address(page):
     page.keyboard.type("client certificate")
 
     expect(page.locator("#results li").first.locator("mark")).to_have_text(["client", "certificate"])
-    expect(page).to_have_url("/memory?q=client%20certificate")
+    expect(page).to_have_url(re.compile(r"/memory\?team=\d+&q=client%20certificate$"))
     page.locator(".score summary").first.click()
     expect(page.locator(".score table").first).to_contain_text("Boost for a curated tier")
 
@@ -97,7 +56,7 @@ def test_the_queue_is_reviewed_by_keyboard(page, team):
     expect(shown).to_contain_text("gamma, changed")
     press(page, "x")
     page.locator("#queue").get_by_role("button", name="decisions").click()
-    expect(page.locator("#notices")).to_have_text("Promoted 1 to decisions.")
+    expect(page.locator("#notices")).to_contain_text("Promoted to decisions: “Proposal gamma, changed”.")
 
     now = [team.get(memory.id) for memory in (first, second, third, last)]
     assert [memory.tier for memory in now] == ["canonical", "facts", "decisions", "proposed"]
@@ -111,7 +70,7 @@ def test_a_proposal_replaces_the_memory_that_it_contradicts(page, team):
 
     press(page, "s")
 
-    expect(page.locator("#notices")).to_have_text("Promoted 1 to canonical.")
+    expect(page.locator("#notices")).to_contain_text("Promoted to canonical")
     assert team.memories(contains="within 5 business days").items == []
 
 
@@ -123,7 +82,7 @@ def test_a_file_is_uploaded_and_its_chunks_are_shown(page):
         [{"name": n, "mimeType": "text/plain", "buffer": d} for n, d in files.items()]
     )
 
-    expect(page.locator("#notices")).to_contain_text("empty.txt was not stored. The file is empty.")
+    expect(page.locator("#uploads li").last).to_contain_text("Not stored. The file is empty.")
     expect(page.locator("#documents li").first).to_contain_text("1 chunk")
     page.get_by_role("link", name="Gr\u00f6\u00dfen.md").click()
     expect(page.locator("main")).to_contain_text("Jackets run small.")
@@ -137,7 +96,7 @@ def test_a_semantic_key_is_added_edited_deleted_and_brought_back(page, team):
     page.get_by_label("Value").fill("[2, 4")
     page.get_by_label("JSON").check()
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#notices")).to_contain_text("Is not JSON")
+    expect(page.locator("#field-problem")).to_contain_text("Is not JSON")
     expect(page.get_by_label("Value")).to_have_value("[2, 4")
 
     for value in ("[2, 4]", "[3]"):
@@ -147,7 +106,7 @@ def test_a_semantic_key_is_added_edited_deleted_and_brought_back(page, team):
         page.get_by_role("link", name="days").click()
     page.get_by_role("button", name="Delete").click()
     expect(page.locator(".tree")).not_to_contain_text("days")
-    page.get_by_role("button", name="Revert").first.click()
+    page.get_by_role("button", name="Undo").click()
 
     expect(page.locator(".tree code")).to_have_text("[3]")
     assert team.read_semantic("release-agent") == {"deploy": {"days": [3]}}
@@ -188,16 +147,16 @@ def test_a_memory_is_promoted_in_the_admin(page, team):
     page.locator("[name=action]").select_option("promote")
     page.get_by_role("button", name="Go").click()
 
-    expect(page.locator(".messagelist")).to_have_text("Promoted 1.")
+    expect(page.locator(".messagelist")).to_have_text("Promoted 1: Promote the quokka")
     assert team.get(memory.id).tier == "facts"
 
 
-def test_the_api_consoles_work_under_the_content_security_policy(page, served):
+def test_the_api_consoles_work_under_the_content_security_policy(page, people):
     page.goto("/api/v1/docs")
     expect(page.get_by_text("/api/v1/memory/search").first).to_be_visible()
 
     page.goto("/graphql")
-    page.locator("#token").fill(served.api("shop", "reader").token)
+    page.locator("#token").fill(people.served.api(people.name, "reader").token)
     page.keyboard.press("Enter")
     page.locator(".graphiql-execute-button").click()
     expect(page.locator(".result-window")).to_contain_text('"data"')

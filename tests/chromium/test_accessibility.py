@@ -1,0 +1,71 @@
+"""axe-core finds no serious fault on any page."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.chromium.browsing import click, log_in, notices, press, question
+
+AXE = (Path(__file__).parent.parent / "vendor/axe-core/axe.min.js").read_text()
+SERIOUS_FAULTS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+    .filter((fault) => ["serious", "critical"].includes(fault.impact))
+    .map((fault) => `${fault.id}: ${fault.nodes[0].html.slice(0, 150)} ${fault.nodes[0].any[0]?.message}`)"""
+PLAIN = """
+    /memory /memory?q=refund /memory?tag=support /memory/new /memory/delete?all=1&tag=support /memory/review
+    /memory/agents /memory/agents/context?agent=support-bot&task=refund /memory/documents /memory/graph?q=tents
+    /memory/agents/semantic/version?agent=support-bot&revision=1 /memory/feedback /memory/runs /memory/stats
+    /memory/feedback/records?use_case_id=wholesale-leads&status=not_fit /memory/runs/run?run_id=deploy-0977
+    /memory/runs/revert?run_id=deploy-0977 /memory/settings /memory/settings/tokens /memory/settings/audit
+    /memory/settings/upkeep?dry_run=1 /memory/settings/password /memory/runs/run /accounts/join/
+    /admin/ /admin/memories/memory/ /admin/documents/document/ /admin/auth/user/
+"""
+TABS = [
+    f"/memory/agents/{tab}?agent=support-bot" for tab in ("memories", "keys", "conversations", "semantic", "revert")
+]
+#: A page, and the link on it to one that has an id.
+LINKED = [
+    ("/memory?tier=canonical", ".text"),
+    ("/memory/documents", ".text"),
+    ("/memory/graph", ".chips a"),
+    ("/memory/feedback/records?use_case_id=wholesale-leads", ".text"),
+    ("/admin/memories/memory/", ".field-text a"),
+]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_no_page_has_a_serious_fault(visitor, demo, scheme):
+    page, faults = visitor("/", color_scheme=scheme), {}
+
+    def check():
+        page.evaluate(AXE)
+        for fault in page.evaluate(SERIOUS_FAULTS):
+            faults.setdefault(fault, page.url)
+
+    check()
+    log_in(page, demo.name)
+    for address in [*PLAIN.split(), *TABS]:
+        page.goto(address)
+        check()
+    for address, link in LINKED:
+        page.goto(address)
+        page.goto(page.locator(link).first.get_attribute("href"))
+        check()
+
+    page.goto("/memory/review")
+    press(page, "x")
+    check()
+    press(page, "2")
+    expect(notices(page)).to_contain_text("Promoted")
+    check()
+    page.goto("/memory/agents/semantic?agent=support-bot")
+    page.get_by_label("Key").fill("a..b")
+    click(page, "Save")
+    expect(page.locator("#field-problem")).to_be_visible()
+    check()
+    page.get_by_label("Key").fill(page.locator(".tree a").first.inner_text())
+    click(page, "Save")
+    expect(question(page)).to_be_visible()
+    check()
+
+    assert faults == {}

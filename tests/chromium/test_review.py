@@ -1,0 +1,139 @@
+"""Slips in the review queue."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.chromium.browsing import click, embedded, notices, press, settle
+
+
+@pytest.fixture(autouse=True)
+def empty_team(team):
+    team.delete_all(min_confidence=0)
+
+
+@pytest.fixture
+def queue(bot, page):
+    """Three proposals, in the queue's order."""
+    proposals = [bot.add(f"Proposal {word}") for word in ("gamma", "beta", "alpha")][::-1]
+    page.goto("/memory/review")
+    return proposals
+
+
+def states(team, memories):
+    return [
+        memory.tier if memory.status == "active" else memory.status for memory in (team.get(m.id) for m in memories)
+    ]
+
+
+def tick(page, *places):
+    for place in places:
+        page.locator("#queue li input").nth(place).check()
+
+
+@pytest.mark.parametrize(("key", "state"), [("r", "rejected"), ("2", "facts")])
+def test_a_key_acts_on_the_ticked_rows_as_the_page_says(page, team, queue, key, state):
+    tick(page, 1, 2)
+    expect(page.locator("#ticked")).to_contain_text("2 ticked")
+    expect(page.locator("#verdict").get_by_role("button")).to_have_count(0)
+
+    press(page, key)
+
+    expect(notices(page)).to_contain_text("2 memories: “Proposal beta”, “Proposal gamma”")
+    assert states(team, queue) == ["proposed", state, state]
+    click(notices(page), "Undo")
+    expect(notices(page)).to_contain_text("Undone")
+    assert states(team, queue) == ["proposed"] * 3
+
+
+def test_enter_decides_nothing_unless_a_reason_was_typed(page, team, queue):
+    page.get_by_label("Reason").press("Enter")
+    tick(page, 0, 1)
+    press(page, "Enter")
+    settle(page)
+    assert states(team, queue) == ["proposed"] * 3
+
+    page.get_by_label("Why they are rejected").fill("Guesses")
+    press(page, "Enter")
+
+    expect(notices(page)).to_contain_text("Rejected: 2 memories")
+    page.goto(f"/memory/{queue[1].id}")
+    expect(page.locator("dl")).to_contain_text("Guesses")
+
+
+@pytest.mark.parametrize("pause", [0, 250])
+def test_a_double_click_is_one_decision(page, team, queue, pause):
+    button = page.locator("#verdict").get_by_role("button", name="Facts")
+    button.hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        page.wait_for_timeout(pause)
+
+    expect(page.locator("#verdict")).to_contain_text("Proposal beta")
+    settle(page)
+    assert states(team, queue) == ["facts", "proposed", "proposed"]
+
+
+def test_what_a_promotion_ends_is_shown_first(page, team, bot):
+    rule = team.add("Never deploy on Fridays", tier="canonical")
+    team.add_fact("Ann", "Acme", "Ann works at Acme", relation_type="works_at", tier="facts")
+    bot.add_fact("Ann", "Globex", "Ann has joined Globex", relation_type="works_at", exclusive=True)
+    bot.add("The canteen has new soup", supersedes=rule.id)
+    page.goto("/memory/review")
+
+    expect(page.locator("#verdict .endings")).to_contain_text("This will end: Never deploy on Fridays")
+    press(page, "j")
+    expect(page.locator("#verdict .endings")).to_contain_text("Ann works at Acme")
+    tick(page, 0, 1)
+    expect(page.locator("#ticked .endings:visible")).to_contain_text(["Never deploy on Fridays", "Ann works at Acme"])
+
+    team.update(rule.id, content="Never deploy on Fridays or Sundays")
+    press(page, "2")
+
+    expect(notices(page)).to_contain_text("Left “The canteen has new soup” alone")
+    expect(notices(page)).to_contain_text("That ended “Ann works at Acme Ann works at Acme”")
+    assert states(team, [rule]) == ["canonical"]
+
+
+def test_the_trusted_memory_is_the_one_to_replace(page, team, bot):
+    trusted = team.add("Refunds are paid within five days", tier="facts")
+    twins = [bot.add(f"Refunds take 3 days{'!' * count}") for count in range(14)]
+    embedded(team)
+    page.goto("/memory/review")
+    expect(page.locator("#proposal li:has([data-key=s])")).to_contain_text("within five days")
+
+    press(page, "s")
+
+    expect(notices(page)).to_contain_text("That ended “Refunds are paid within five days”")
+    assert states(team, [trusted, *twins]) == ["superseded", *["proposed"] * 13, "facts"]
+
+
+def test_a_decided_proposal_shows_its_state_and_who_decided(page, people, queue):
+    page.goto(f"/memory/review?id={queue[0].id}")
+    page.get_by_label("Reason").fill("A guess")
+    click(page.locator("#verdict"), "Reject")
+    expect(page.locator("#verdict")).to_contain_text("Proposal beta")
+
+    page.go_back()
+
+    expect(page.locator("#verdict")).to_contain_text(f"It was rejected by user:{people.name}")
+    expect(page.locator("#verdict").get_by_role("button")).to_have_count(0)
+
+
+def test_a_wording_and_a_reason_outlive_a_move_to_another_row_and_a_conflict(page, bot, queue):
+    wording = page.get_by_label("Your wording")
+    page.get_by_label("Reason").fill("Unsure")
+    click(page, "Edit")
+    wording.fill("Alpha, reworded")
+    press(page, "Escape")
+    press(page, "j")
+    expect(page.locator("#verdict")).to_contain_text("Proposal beta")
+    press(page, "k")
+    expect(wording).to_have_value("Alpha, reworded")
+    expect(page.get_by_label("Reason")).to_have_value("Unsure")
+
+    bot.update(queue[0].id, content="Alpha, changed")
+    press(page, "2")
+
+    expect(page.locator("#verdict")).to_contain_text("Meanwhile it was changed to: Alpha, changed")
+    expect(wording).to_have_value("Alpha, reworded")
