@@ -11,6 +11,7 @@ from apps.teams.members import MemberRole, TeamReference, add_member, operator_o
 from apps.teams.tokens import authenticate
 from project.demo.filling import fill_team
 from tests.support.cast import edit, listed, remember, remember_all, reread
+from tests.support.documents import ingest
 from tests.support.people import PASSWORD, text_of
 
 
@@ -134,3 +135,12 @@ def test_an_excerpt_begins_near_the_first_match():
 
 def test_a_change_is_shown_word_by_word():
     assert changes("in 5 days", "in 30 days") == [Piece("in "), Piece("5", "del"), Piece("30", "ins"), Piece(" days")]
+
+
+def test_a_promotion_that_ended_a_chunk_is_undone(pat, agent, curator):
+    [chunk] = ingest(curator, "returns.md", "Returns cost 5 euros", tier="facts").chunks()
+    proposal = remember(agent, "Returns are free", supersedes=chunk.pk)
+
+    undo(pat, pat.post(link("decide"), {"seen": seen(proposal), "verdict": "facts"}, follow=True))
+
+    assert listed(curator, tiers=["facts"]) == ["Returns cost 5 euros"]

@@ -35,7 +35,7 @@ LINKED = [
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_no_page_has_a_serious_fault(visitor, demo, scheme):
-    page, faults = visitor("/", color_scheme=scheme), {}
+    page, faults = visitor("/", color_scheme=scheme, bypass_csp=True), {}  # axe writes styles of its own.
 
     def check():
         page.evaluate(AXE)

@@ -49,7 +49,7 @@ def _take(request: Request, file: "UploadedFile[Any]", settings: dict[str, Any])
             return Outcome("Not stored yet. It replaces the document of this name, and all its chunks.", replaces=older)
         document = uploading.upload_file(request.actor, new)
     except (Invalid, LimitExceeded, Forbidden) as refusal:
-        return Outcome(f"Not stored. {describe(refusal)}")
+        return Outcome(f"Not stored. {refusal.message if refusal.field == 'name' else describe(refusal)}")
     if document.state == DocumentState.READY:
         return Outcome("It is the same as the version that is stored.", is_stored=True)
     return Outcome("Received. The earlier version stays in use until it is read." if older else "Received.", True)
