@@ -2,8 +2,8 @@
 
 import base64
 import json
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -48,6 +48,14 @@ def paginate(matching: QuerySet[Row], paging: Paging, order: str) -> Page[Row]:
     """One page in the order of a number or time column, such as `-created_at`, with ties broken by id."""
     rows = list(_remaining(matching, paging, order)[: paging.first + 1])
     return Page(as_peers(rows[: paging.first]), len(rows) > paging.first, matching.count, order.removeprefix("-"))
+
+
+def paginate_parts(whole: QuerySet[Row], parts: Iterable[QuerySet[Any]], paging: Paging, order: str) -> Page[Row]:
+    """`paginate`, where the parts that make up the whole are each quicker to put in order."""
+    ids = [
+        pk for part in parts for pk in _remaining(part, paging, order).values_list("pk", flat=True)[: paging.first + 1]
+    ]
+    return replace(paginate(whole.filter(pk__in=ids), paging, order), _count=whole.count)
 
 
 def paginate_each(

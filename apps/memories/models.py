@@ -12,7 +12,7 @@ from apps.core.ids import new_id
 from apps.core.peers import load_with_peers
 from apps.index.models import EmbeddingJob
 from apps.memories.sorts import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, Sort, sort_of
-from apps.memories.stats.importance import importance_of
+from apps.memories.stats.importance import RANK_IF_UNUSED, importance_of
 from apps.teams.models import Team
 
 #: The status of a document's chunk that waits for the rest of its version. No caller ever sees one.
@@ -111,6 +111,7 @@ class Memory(Versioned):
     revision = models.PositiveIntegerField(default=1)
     access_count = models.PositiveBigIntegerField(default=0)
     last_accessed_at = models.DateTimeField(null=True, blank=True)
+    is_used = models.BooleanField(db_default=False, default=False, editable=False, help_text="Once it was accessed.")
     invalid_at = models.DateTimeField(null=True, blank=True, help_text="When this fact ended, for whatever reason.")
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
@@ -153,6 +154,7 @@ class Memory(Versioned):
             models.Index(
                 fields=["team", "occurred_at", "id"], condition=NEEDS_REVIEW & Q(status="active"), name="review_queue"
             ),
+            models.Index("team", "is_used", RANK_IF_UNUSED, "id", name="memories_by_importance"),
             GinIndex(fields=["tags"], name="memories_by_tag", fastupdate=False),
         ]
 

@@ -4,7 +4,7 @@ from uuid import UUID
 from django.db import models
 
 from apps.core.actor import Actor
-from apps.core.paging import Page, Paging, paginate, paginate_each
+from apps.core.paging import Page, Paging, paginate, paginate_each, paginate_parts
 from apps.core.peers import as_peers, load_with_peers
 from apps.memories.filters import active_matching, matching, visible
 from apps.memories.inputs import MemoryFilter, MemoryReference
@@ -28,9 +28,11 @@ def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
 
 def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Order = Order.RECENT) -> Page[Memory]:
     memories = listed(actor, wanted)
-    if order == Order.IMPORTANCE:
-        memories = memories.annotate(rank=importance.RANK)
-    return paginate(memories, paging, "-rank" if order == Order.IMPORTANCE else "-occurred_at")
+    if order == Order.RECENT:
+        return paginate(memories, paging, "-occurred_at")
+    used = memories.filter(is_used=True).annotate(rank=importance.RANK)
+    unused = memories.filter(is_used=False).annotate(rank=importance.RANK_IF_UNUSED)
+    return paginate_parts(memories.annotate(rank=importance.RANK), [used, unused], paging, "-rank")
 
 
 def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:

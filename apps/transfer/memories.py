@@ -102,6 +102,7 @@ class MemoryImport:
     def _draft(self, pk: UUID, record: records.Memory) -> Memory:
         columns = {name: value for name, value in record if name not in ("id", "supersedes_id", "revisions", "edge")}
         memory = Memory(id=pk, team_id=self._team_id, **columns)
+        memory.is_used = bool(memory.access_count or memory.last_accessed_at)
         memory.fingerprint = repeats.fingerprint_of(memory)
         return memory
 

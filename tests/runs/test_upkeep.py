@@ -69,7 +69,7 @@ def test_importance_orders_a_list_by_confidence_use_and_age(agent):
     traits = {"Used": (0.8, 20, 0), "Sure": (1, 0, 0), "Plain": (0.8, 0, 0), "Old": (0.8, 0, 90), "Doubtful": (0, 0, 0)}
     for content, (confidence, uses, age) in reversed(traits.items()):
         memory = remember(agent, content, confidence=confidence)
-        Memory.objects.filter(pk=memory.pk).update(access_count=uses, updated_at=days_ago(age))
+        Memory.objects.filter(pk=memory.pk).update(access_count=uses, is_used=bool(uses), updated_at=days_ago(age))
 
     first = list_memories(agent, MemoryFilter(needs_review=True), Paging(first=2), Order.IMPORTANCE)
     rest = list_memories(agent, MemoryFilter(needs_review=True), Paging(after=first.end_cursor), Order.IMPORTANCE)

@@ -34,7 +34,8 @@ def _flush() -> None:
 def add_accesses(counts: Mapping[str, int]) -> None:
     execute(
         """
-        UPDATE memories_memory memory SET access_count = access_count + access.count, last_accessed_at = now()
+        UPDATE memories_memory memory
+        SET access_count = access_count + access.count, last_accessed_at = now(), is_used = true
         FROM unnest(%(ids)s::uuid[], %(counts)s::int[]) AS access(id, count)
         WHERE memory.id = access.id AND memory.id = ANY(ARRAY(
             SELECT id FROM memories_memory WHERE id = ANY(%(ids)s::uuid[]) ORDER BY id FOR NO KEY UPDATE

@@ -101,8 +101,8 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
     changes: dict[str, Any] = {}
     if memory.proposed_by == writer.name:
         memory.access_count += 1
-        memory.last_accessed_at = timezone.now()
-        memory.save(update_fields=["access_count", "last_accessed_at"])
+        memory.last_accessed_at, memory.is_used = timezone.now(), True
+        memory.save(update_fields=["access_count", "last_accessed_at", "is_used"])
         changes = new.model_dump(include={"confidence", "expires_at"}, exclude_none=True)
         if new.occurred_at and memory.sort.folds:
             changes["occurred_at"] = max(new.occurred_at, memory.occurred_at)
