@@ -53,8 +53,9 @@ class Pool:
                 (SELECT memory_id AS id FROM index_termlist WHERE team_id = %s::bigint AND sets_a_rule
                  ORDER BY memory_id DESC LIMIT {_LATEST_RULES})
                 UNION ALL
-                (SELECT id FROM memories_memory WHERE team_id = %s::bigint AND kind = '{PREFERENCE}'
-                 ORDER BY id DESC LIMIT {_LATEST_RULES})
+                (SELECT id FROM (
+                    SELECT id FROM memories_memory WHERE team_id = %s::bigint AND kind = '{PREFERENCE}' OFFSET 0
+                ) preference ORDER BY id DESC LIMIT {_LATEST_RULES})
             ) rule WHERE {self.holds("rule.id")}
             """,
             [team_id, team_id, *self.params],
