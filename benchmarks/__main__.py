@@ -7,7 +7,7 @@ import platform
 import time
 from pathlib import Path
 
-from benchmarks import against_mem0, documents, graph, pages, quality, scale, soak
+from benchmarks import against_mem0, documents, end_users, graph, pages, quality, scale, soak
 from benchmarks.bench import Bench
 from benchmarks.datasets import read_sets
 from tests.support.installation import Installation
@@ -21,6 +21,7 @@ PARTS = {
     "indexing": scale.indexing_rate,
     "scale": scale.latency_by_size,
     "fidelity": scale.fidelity,
+    "end-users": end_users.among_many,
     "load": scale.under_load,
     "footprint": scale.footprint,
     "documents": documents.pdf_times,

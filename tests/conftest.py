@@ -1,4 +1,4 @@
-"""The cast: one team with an actor of each role, two tag scopes inside it, and an outsider."""
+"""The cast: one team with an actor of each role, two tag scopes and two end users inside it, and an outsider."""
 
 import hypothesis
 import pytest
@@ -67,6 +67,16 @@ def brand_a(db):
 @pytest.fixture
 def brand_b(db):
     return cast_member("acme", Role.CURATOR, tags=["brand-b"])
+
+
+@pytest.fixture
+def for_ann(agent):
+    return agent.acting_for("ann")
+
+
+@pytest.fixture
+def for_bob(agent):
+    return agent.acting_for("bob")
 
 
 @pytest.fixture

@@ -5,12 +5,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.core.exceptions import FieldError
 from django.db import transaction
 from django.db.models import DateTimeField, Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.html import format_html
 
 from apps.core.actor import Actor, Role
+from apps.core.end_users import NOBODY
 from apps.core.errors import TeamloreError
 from apps.teams.logins import staff_actors_of
 from apps.teams.models import Team
@@ -60,7 +62,16 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         teams = [team.pk for team, actor in actors_in(request).items() if actor.has(self.role_to_view)]
-        return super().get_queryset(request).filter(**{f"{self.team_path}__in": teams})
+        rows = super().get_queryset(request).filter(**{f"{self.team_path}__in": teams})
+        return rows if self.role_to_view == Role.ADMIN else self._without_end_users(rows)
+
+    def _without_end_users(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        """Their rows are private, and the Browser has a page for them."""
+        lookup = self.team_path.removesuffix("team") + "end_user"
+        try:
+            return rows.filter(**{lookup: NOBODY})
+        except FieldError:  # This table has no end users.
+            return rows
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         return [TeamFilter, *self.list_filter]

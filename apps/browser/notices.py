@@ -56,5 +56,11 @@ def named(memories: Sequence[Memory]) -> str:
     return f"{len(memories):,} memories: {', '.join(quotes)}{' and others' * (len(memories) > len(quotes))}"
 
 
+def stored_notice(memory: Memory, is_new: bool) -> str:
+    if not is_new:
+        return f"Nothing was added: the team has {named([memory])} already, and it is {memory.current_status}."
+    return f"Stored {named([memory])} {f'in {memory.tier}' if memory.is_curated else 'as a proposal'}."
+
+
 def listed_or(items: Sequence[str] | None, otherwise: str) -> str:
     return ", ".join(items) if items else otherwise

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -24,7 +25,7 @@ from apps.teams.logins import actors_of
 from apps.teams.models import Team
 
 T = TypeVar("T")
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 _MOST_COUNTED_IN_QUEUE = 100
 
 
@@ -53,7 +54,7 @@ def action(view: View) -> View:
 def for_anyone(view: View) -> View:
     @never_cache
     @functools.wraps(view)
-    def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def answer(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
             return view(request, **arguments)
         except Interruption as interruption:
@@ -69,7 +70,7 @@ def for_anyone(view: View) -> View:
 def for_member(view: View) -> View:
     @for_anyone
     @functools.wraps(view)
-    def answer(request: Request, **arguments: Any) -> HttpResponse:
+    def answer(request: Request, **arguments: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
             return _to_login(request)
         _enter_team(request)

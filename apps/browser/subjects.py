@@ -8,9 +8,9 @@ from django.utils.text import Truncator
 
 from apps.browser.addresses import in_team, link
 from apps.core.actor import Actor
-from apps.documents.reading import visible as visible_documents
+from apps.documents.reading import reachable as reachable_documents
 from apps.graph.models import Entity, Merge
-from apps.memories.filters import visible as visible_memories
+from apps.memories.filters import reachable as reachable_memories
 from apps.runs.models import Run
 from apps.teams.models import AuditEntry, Token
 
@@ -52,18 +52,20 @@ def _by_name(entry: AuditEntry, name: str) -> Subject:
             return Subject(f"the semantic keys of {name}", link("agent-semantic", agent=name))
         case "feedback":
             return Subject(f"record {name}", link("record", use_case_id=entry.details.get("use_case"), row_id=name))
+        case "end_user":
+            return Subject("an end user, whom the log does not name")
         case "upkeep":
             return Subject("the upkeep settings", link("upkeep"))
     return Subject("the team")
 
 
 def _memories(actor: Actor, ids: list[str]) -> Named:
-    for memory in visible_memories(actor).filter(pk__in=ids).only("heading", "content"):
+    for memory in reachable_memories(actor).filter(pk__in=ids).only("heading", "content"):
         yield memory.pk, Subject(Truncator(memory.searchable_text[:500]).chars(100), link("memory", memory.pk))
 
 
 def _documents(actor: Actor, ids: list[str]) -> Named:
-    for document in visible_documents(actor).filter(pk__in=ids):
+    for document in reachable_documents(actor).filter(pk__in=ids):
         yield document.pk, Subject(document.name, link("document", document.pk))
 
 
@@ -78,8 +80,8 @@ def _merges(actor: Actor, ids: list[str]) -> Named:
 
 
 def _runs(actor: Actor, ids: list[str]) -> Named:
-    for run in Run.objects.filter(team_id=actor.team_id, pk__in=ids).only("run_id"):
-        yield run.pk, Subject(run.run_id, link("run", run_id=run.run_id))
+    for run in Run.objects.filter(team_id=actor.team_id, pk__in=ids).only("run_id", "end_user"):
+        yield run.pk, Subject(run.run_id, link("run", run_id=run.run_id, end_user=run.end_user))
 
 
 def _tokens(actor: Actor, ids: list[str]) -> Named:

@@ -20,6 +20,7 @@ _CLOSING = "</team_memory>"
 _CUT_BEFORE, _CUT_AFTER = "[...] ", " [...]"
 _EXCERPT_LABEL, _LATER_LABEL = ' excerpt="true"', ' later="may update the above"'
 _EXCERPT_TOKENS = estimate_tokens(_EXCERPT_LABEL + _CUT_BEFORE + _CUT_AFTER)
+_SHARE_OF_THE_END_USER = 0.5
 
 #: Memories, most needed first, each with the number of its matter.
 Matters = Mapping[Memory, int]
@@ -42,17 +43,35 @@ class Block:
         return estimate_tokens(self.text)
 
 
-def build_block(
-    memories: Matters, facts: Sequence[Memory], lessons: Sequence[Memory], budget: int, excerpter: Excerpter
-) -> Block:
-    """Lessons and facts are few and go last, so they take their share of the budget first."""
+@dataclass(frozen=True)
+class Sections:
+    #: About the end user.
+    personal: Matters
+    memories: Matters
+    facts: Sequence[Memory]
+    lessons: Sequence[Memory]
+
+
+def build_block(sections: Sections, budget: int, excerpter: Excerpter) -> Block:
+    """The end user's section has a share of its own, and then whatever the others leave."""
     room = budget - estimate_tokens(_OPENING + _CLOSING)
-    of_lessons = _section("lessons", _each_alone(lessons), room // 2 if memories or facts else room, excerpter)
+    personal = _section("end_user", sections.personal, int(_SHARE_OF_THE_END_USER * room), excerpter)
+    if sections.personal and not personal.entries:  # The budget is too small to share.
+        personal = _section("end_user", sections.personal, room, excerpter)
+    others = _other_sections(sections, room - personal.tokens, excerpter)
+    if len(personal.entries) < len(sections.personal):
+        personal = _section("end_user", sections.personal, room - sum(each.tokens for each in others), excerpter)
+    body = "".join(each.text for each in (personal, *others))
+    return Block(body and _OPENING + body + _CLOSING, [entry for each in (personal, *others) for entry in each.entries])
+
+
+def _other_sections(sections: Sections, room: int, excerpter: Excerpter) -> list[Block]:
+    """Lessons and facts are few and go last, so they take their share of the budget first."""
+    memories, facts = sections.memories, sections.facts
+    of_lessons = _section("lessons", _each_alone(sections.lessons), room // 2 if memories or facts else room, excerpter)
     room -= of_lessons.tokens
     of_facts = _section("facts", _each_alone(facts), room // 3 if memories else room, excerpter)
-    sections = [_section("", memories, room - of_facts.tokens, excerpter), of_facts, of_lessons]
-    body = "".join(section.text for section in sections)
-    return Block(body and _OPENING + body + _CLOSING, [entry for section in sections for entry in section.entries])
+    return [_section("", memories, room - of_facts.tokens, excerpter), of_facts, of_lessons]
 
 
 def without_blocks(text: str) -> str:

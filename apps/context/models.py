@@ -2,6 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from apps.core import limits
+from apps.core.end_users import end_user_field
 from apps.memories.models import Memory
 from apps.teams.models import Team
 
@@ -10,6 +11,7 @@ class Receipt(models.Model):
     """That a run was told one revision of a memory, or one passage of it."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    end_user = end_user_field("Whom the run was for.")
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS)
     agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     tags = ArrayField(models.TextField(), default=list, blank=True, help_text="Those that the reader was limited to.")
@@ -25,12 +27,14 @@ class Receipt(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["memory", "run_id", "revision", "excerpt_start", "excerpt_end"], name="one_receipt_per_passage"
+                fields=["memory", "end_user", "run_id", "revision", "excerpt_start", "excerpt_end"],
+                name="one_receipt_per_passage",
             )
         ]
         indexes = [
             models.Index(fields=["team", "run_id"], name="receipts_by_run"),
             models.Index(fields=["team", "created_at"], name="receipts_by_time"),
+            models.Index(fields=["team", "end_user"], condition=~models.Q(end_user=""), name="receipts_by_end_user"),
         ]
 
     def __str__(self) -> str:

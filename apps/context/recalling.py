@@ -5,15 +5,17 @@ from typing import Annotated
 
 from django.db.models import Q
 
-from apps.context.block import Entry, build_block
+from apps.context.block import Entry, Matters, Sections, build_block
 from apps.context.excerpts import Excerpter
 from apps.context.lessons import lessons_for
 from apps.context.matters import gather_matters
+from apps.context.personal import with_preferences
 from apps.context.receipts import record_receipts
 from apps.context.relevant import relevant_columns, relevant_memories
 from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.database import fetch, snapshot
+from apps.core.end_users import NOBODY
 from apps.core.inputs import Input, Name, OptionalName, Tags, Text, count
 from apps.memories.filters import IN_USE, LESSONS, REVIEWED, true_at
 from apps.memories.inputs import MemoryFilter
@@ -22,17 +24,19 @@ from apps.memories.sorts import FAILURE_EXTRACTOR, RELATION
 from apps.memories.stats.access import note_access
 from apps.search.hits import load_memories
 from apps.search.inputs import Search
+from apps.search.ranking import Ranking
 from apps.search.searching import Searcher
 from apps.teams.agents import agent_meant, reading_as
 
 _TOKENS_PER_SHORT_ENTRY = 75
 _FEWEST_HITS = 10
 _MOST_FACTS = 10
-_TRUE_FACTS = IN_USE & Q(kind=RELATION) & true_at(None)
-_OTHER_MEMORIES = IN_USE & ~LESSONS & ~Q(kind=RELATION)
+_TEAMS_FACTS = IN_USE & Q(kind=RELATION, end_user=NOBODY) & true_at(None)
+#: An end user's facts stand with the rest of what is known about them.
+_OTHER_MEMORIES = IN_USE & ~LESSONS & (~Q(kind=RELATION) | (~Q(end_user=NOBODY) & true_at(None)))
 _HAS_LESSONS_AND_FACTS = f"""
     SELECT EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND proposed_by = '{FAILURE_EXTRACTOR}'),
-           EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND kind = '{RELATION}')
+           EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND end_user = '' AND kind = '{RELATION}')
 """
 
 
@@ -81,9 +85,15 @@ def _recall(reader: Actor, agent_id: str, request: ContextRequest) -> Context:
     with snapshot():
         [(has_lessons, has_facts)] = fetch(_HAS_LESSONS_AND_FACTS, {"team": reader.team_id})
         lessons = lessons_for(searcher, trusted, agent_id, request.skill) if has_lessons else []
-        facts = relevant_memories(searcher.rank(_TRUE_FACTS & trusted), _MOST_FACTS) if has_facts else []
-        ranking = searcher.rank(_OTHER_MEMORIES & trusted, is_broad=not request.curated_only, with_rules=True)
-        matters = gather_matters(ranking, relevant_columns(ranking, most_entries)) if ranking else {}
-        memories = dict(zip(load_memories(list(matters)), matters.values(), strict=True))
-        block = build_block(memories, facts, lessons, request.token_budget, Excerpter(searcher.query, searcher.space))
+        facts = relevant_memories(searcher.rank(_TEAMS_FACTS & trusted), _MOST_FACTS) if has_facts else []
+        rankings = searcher.rank_apart(_OTHER_MEMORIES & trusted, is_broad=not request.curated_only, with_rules=True)
+        memories, *of_end_user = (_matters_in(ranking, most_entries) for ranking in rankings)
+        personal = with_preferences(searcher, _OTHER_MEMORIES & trusted, *of_end_user) if of_end_user else {}
+        sections = Sections(personal, memories, facts, lessons)
+        block = build_block(sections, request.token_budget, Excerpter(searcher.query, searcher.space))
     return Context(block.text, block.entries, block.tokens, searcher.warning)
+
+
+def _matters_in(ranking: Ranking | None, most: int) -> Matters:
+    matters = gather_matters(ranking, relevant_columns(ranking, most)) if ranking else {}
+    return dict(zip(load_memories(list(matters)), matters.values(), strict=True))

@@ -12,15 +12,15 @@ from apps.core.database import execute
 from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.core.peers import as_peers
-from apps.memories.filters import visible
+from apps.memories.filters import own_if_any, visible
 from apps.memories.models import Memory
 from apps.memories.reading import visible_revisions
 
 # The lock passes over a memory that is being deleted, which the foreign key would refuse.
 _RECORD = """
     INSERT INTO context_receipt
-        (team_id, run_id, agent_id, tags, created_at, memory_id, revision, excerpt_start, excerpt_end)
-    SELECT team_id, %(run)s, %(agent)s, %(tags)s::text[], statement_timestamp(), told.*
+        (team_id, end_user, run_id, agent_id, tags, created_at, memory_id, revision, excerpt_start, excerpt_end)
+    SELECT team_id, %(end_user)s, %(run)s, %(agent)s, %(tags)s::text[], statement_timestamp(), told.*
     FROM unnest(%(ids)s::uuid[], %(revisions)s::int[], %(starts)s::int[], %(ends)s::int[]) AS told(id, revision, s, e)
     JOIN memories_memory USING (id)
     ORDER BY id FOR KEY SHARE OF memories_memory
@@ -40,7 +40,8 @@ def record_receipts(reader: Actor, run_id: str, agent_id: str, entries: Sequence
         "starts": [entry.excerpt.start if entry.excerpt else 0 for entry in entries],
         "ends": [entry.excerpt.end if entry.excerpt else 0 for entry in entries],
     }
-    execute(_RECORD, told | {"run": run_id, "agent": agent_id, "tags": reader.scope.tag_limit or []})
+    to_whom = {"end_user": reader.end_user, "run": run_id, "agent": agent_id, "tags": reader.scope.tag_limit or []}
+    execute(_RECORD, told | to_whom)
 
 
 def revisions_told(memory: Memory) -> Iterable[int]:
@@ -48,8 +49,11 @@ def revisions_told(memory: Memory) -> Iterable[int]:
 
 
 def matching_receipts(actor: Actor, wanted: ReceiptFilter) -> QuerySet[Receipt]:
+    if wanted.memory_id and not visible(actor).filter(pk=wanted.memory_id).exists():  # It may be an end user's.
+        actor = actor.reaching_end_users()
     receipts = Receipt.objects.filter(actor.scope.filter(), **wanted.model_dump(exclude_none=True))
-    return receipts.filter(memory__in=visible(actor)).select_related("memory")
+    receipts = receipts.filter(memory__in=visible(actor)).select_related("memory")
+    return own_if_any(actor, receipts) if wanted.run_id else receipts
 
 
 def list_receipts(actor: Actor, wanted: ReceiptFilter, paging: Paging) -> Page[Receipt]:

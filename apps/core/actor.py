@@ -40,16 +40,24 @@ class Actor:
     def team_id(self) -> int:
         return self.scope.team_id
 
+    @property
+    def end_user(self) -> str:
+        return self.scope.end_user
+
     def has(self, role: Role) -> bool:
         return _RANK[self.role] >= _RANK[role]
 
     def require(self, role: Role, action: str = "do this") -> None:
+        if self.end_user and _RANK[role] > _RANK[Role.AGENT]:
+            raise Forbidden(f"A request that acts for an end user cannot {action}.")
         if not self.has(role):
             raise Forbidden(f"The {self.role} role cannot {action}; it takes the {role} role or higher.")
 
     def require_every_tag(self, role: Role, action: str) -> None:
-        """For what belongs to no tag scope."""
+        """For what belongs to no tag scope, and to no end user."""
         self.require(role, action)
+        if self.end_user:
+            raise Forbidden(f"A request that acts for an end user cannot {action}.")
         if not self.scope.is_whole_team:
             raise Forbidden(f"A token limited to tags cannot {action}.")
 
@@ -61,3 +69,16 @@ class Actor:
 
     def limited_to(self, tags: Iterable[str] | None) -> "Actor":
         return replace(self, scope=self.scope.limited_to(tags))
+
+    def acting_for(self, end_user: str) -> "Actor":
+        """With an agent's rights at most, since the end user steers it."""
+        if not end_user:
+            return self
+        if self.end_user not in ("", end_user):
+            raise Forbidden("This token is bound to another end user.")
+        role = min(self.role, Role.AGENT, key=_RANK.__getitem__)
+        return replace(self, scope=self.scope.for_end_user(end_user), role=role)
+
+    def reaching_end_users(self) -> "Actor":
+        """A curator reaches an end user's row by naming it. Anyone else stays as they are."""
+        return replace(self, scope=self.scope.with_every_end_user()) if self.has(Role.CURATOR) else self

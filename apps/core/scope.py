@@ -7,14 +7,17 @@ from typing import Any, Protocol
 from django.db.models import Model, Q
 
 from apps.core.database import compile_condition
+from apps.core.end_users import NOBODY
 from apps.core.errors import Forbidden
 
 
 class Scoped(Protocol):
-    """A row of any table with `team` and `tags`."""
+    """A row of any table with `team`, `end_user` and `tags`."""
 
     @property
     def team_id(self) -> int: ...
+    @property
+    def end_user(self) -> str: ...
     @property
     def tags(self) -> list[str]: ...
 
@@ -24,6 +27,9 @@ class Scope:
     team_id: int
     #: None means every row. An empty set, left by two limits that share no tag, means none.
     _tags: frozenset[str] | None = None
+    #: Whose rows it sees beside the team's, and whose its writes are.
+    end_user: str = NOBODY
+    _has_every_end_user: bool = False
 
     def limited_to(self, tags: Iterable[str] | None) -> "Scope":
         if tags is None:
@@ -31,9 +37,24 @@ class Scope:
         limit = frozenset(tags)
         return replace(self, _tags=limit if self._tags is None else limit & self._tags)
 
+    def for_end_user(self, end_user: str) -> "Scope":
+        return replace(self, end_user=end_user, _has_every_end_user=False)
+
+    def with_every_end_user(self) -> "Scope":
+        return replace(self, _has_every_end_user=True)
+
+    @property
+    def has_every_tag(self) -> bool:
+        return self._tags is None
+
+    @property
+    def has_end_users(self) -> bool:
+        return self._has_every_end_user or self.end_user != NOBODY
+
     @property
     def is_whole_team(self) -> bool:
-        return self._tags is None
+        """It is limited neither to tags nor to one end user."""
+        return self.has_every_tag and self.end_user == NOBODY
 
     @property
     def tag_limit(self) -> list[str] | None:
@@ -42,17 +63,36 @@ class Scope:
 
     # One rule in three forms: for the ORM, for SQL, and for a row in hand.
 
-    def filter(self, team: str = "team_id") -> Q:
-        """For a table with `tags`. `team` is the lookup from a row to its team."""
-        in_team = Q(**{team: self.team_id})
-        return in_team if self._tags is None else in_team & Q(tags__overlap=self.tag_limit)
+    def filter(self, through: str = "") -> Q:
+        """For a table with `tags`. `through` leads from a row to the one that has its team and end user."""
+        owned = self.owners(through)
+        return owned if self._tags is None else owned & Q(tags__overlap=self.tag_limit)
 
     def sql(self, model: type[Model], condition: Q) -> tuple[str, tuple[Any, ...]]:
         """A condition on the model's table and its parameters, for the rows in scope that meet `condition`."""
         return compile_condition(model, self.filter() & condition)
 
     def admits(self, row: Scoped) -> bool:
-        return row.team_id == self.team_id and (self._tags is None or not self._tags.isdisjoint(row.tags))
+        is_owned = row.team_id == self.team_id and (self._has_every_end_user or row.end_user in (NOBODY, self.end_user))
+        return is_owned and (self._tags is None or not self._tags.isdisjoint(row.tags))
+
+    def owners(self, through: str = "") -> Q:
+        """`filter` for a table without tags."""
+        in_team = Q(**{f"{through}team_id": self.team_id})
+        if self._has_every_end_user:
+            return in_team
+        if self.end_user == NOBODY:
+            return in_team & Q(**{f"{through}end_user": NOBODY})
+        return in_team & Q(**{f"{through}end_user__in": [NOBODY, self.end_user]})
+
+    @property
+    def own(self) -> dict[str, Any]:
+        """The columns that mark a row as written in this scope. A name, such as a key, is unique among those."""
+        return {"team_id": self.team_id, "end_user": self.end_user}
+
+    def private(self) -> Q:
+        """The rows in scope that are not the team's."""
+        return Q(end_user=self.end_user) if self.end_user else Q(end_user__gt=NOBODY)
 
     def covers(self, limit_field: str) -> Q:
         """For a table of others' tag limits: those that lie within this one."""

@@ -47,7 +47,7 @@ def _stage(upload: Upload, reading: Reading) -> None:
     for start in range(0, len(reading.chunks), limits.BATCH):
         numbered = list(enumerate(reading.chunks[start : start + limits.BATCH], start))
         memories = [_as_memory(upload, chunk, now + timedelta(microseconds=number)) for number, chunk in numbered]
-        create(upload.writer(upload.document.team_id), memories)
+        create(upload.writer, memories)
     # Locked last, so that nobody who deletes or replaces the document waits for all of the above.
     if _lock_if_current(upload):
         Upload.objects.filter(pk=upload.pk).update(
@@ -61,6 +61,7 @@ def _as_memory(upload: Upload, chunk: Chunk, moment: datetime) -> Memory:
     document = upload.document
     return Memory(
         team_id=document.team_id,
+        end_user=document.end_user,
         document_id=document.pk,
         kind=CHUNK,
         status=STAGED,
@@ -84,7 +85,7 @@ def _as_memory(upload: Upload, chunk: Chunk, moment: datetime) -> Memory:
 def _publish(upload: Upload) -> None:
     if (document := _lock_if_current(upload)) is None:
         return
-    writer = upload.writer(document.team_id)
+    writer = upload.writer
     erase_all(writer, document.chunks())
     revise_chunks(writer, upload.staged_chunks(), Action.CREATED, upload.run_id, status=Status.ACTIVE, tier=upload.tier)
     document.digest, document.chunk_count, document.warnings = upload.digest, upload.staged_count, upload.warnings
@@ -96,8 +97,8 @@ def _publish(upload: Upload) -> None:
 @atomic_write
 def _give_up(upload: Upload) -> None:
     """The file stays, so that it can be retried."""
-    if document := _lock_if_current(upload):
-        erase_all(upload.writer(document.team_id), upload.staged_chunks())
+    if _lock_if_current(upload):
+        erase_all(upload.writer, upload.staged_chunks())
         Upload.objects.filter(pk=upload.pk).update(due_at=None, staged_count=0, error=upload.error)
 
 

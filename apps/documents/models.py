@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 
 from apps.core import limits
+from apps.core.actor import Actor
+from apps.core.end_users import end_user_field
 from apps.core.ids import digest_of, new_id
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
@@ -25,6 +27,7 @@ class Document(models.Model):
 
     id = models.UUIDField(primary_key=True, default=new_id)
     team = models.ForeignKey(Team, models.PROTECT, related_name="documents", db_index=False)
+    end_user = end_user_field()
     name = models.CharField(max_length=limits.SOURCE_CHARACTERS)
     source = models.CharField(max_length=limits.SOURCE_CHARACTERS)
     tags = ArrayField(models.TextField(), default=list, blank=True)
@@ -45,14 +48,14 @@ class Document(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["team", "name"], name="documents_by_name"),
-            models.Index(fields=["team", "created_at"], name="documents_by_time"),
+            models.Index(fields=["team", "end_user", "created_at"], name="documents_by_time"),
         ]
 
     def __str__(self) -> str:
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.identity = digest_of(self.team_id, self.name, self.tags)
+        self.identity = digest_of(self.team_id, self.name, self.tags, *filter(None, [self.end_user]))
         super().save(*args, **kwargs)
 
     def save_revision(self) -> None:
@@ -106,6 +109,10 @@ class Upload(Work, Writer):
 
     def __str__(self) -> str:
         return f"Upload of {self.document_id}"
+
+    @property
+    def writer(self) -> Actor:
+        return self.writer_for(self.document)
 
     def staged_chunks(self) -> models.QuerySet[Memory]:
         return Memory.objects.filter(document_id=self.document_id, status=STAGED)

@@ -5,12 +5,13 @@ from django.db.models import Case, IntegerField, Q, QuerySet, When
 from django.db.models.expressions import RawSQL
 
 from apps.core.actor import Actor
+from apps.core.end_users import NOBODY
 from apps.core.errors import NotFound
 from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate, paginate_each
 from apps.core.peers import load_with_peers
 from apps.documents.models import Document, DocumentState
-from apps.memories.filters import visible as visible_memories
+from apps.memories.filters import reachable as reachable_memories
 from apps.memories.models import STAGED, Memory, Status, Tier
 from apps.memories.writing.locking import check_revision
 
@@ -36,6 +37,8 @@ class SeenDocument(DocumentReference):
 
 class DocumentFilter(Input):
     needs_review: bool = False
+    #: Leaves out the team's, for an actor with an end user.
+    own_only: bool = False
     state: DocumentState | None = None
     #: Part of it.
     name: Name | None = None
@@ -45,15 +48,23 @@ def visible(actor: Actor) -> QuerySet[Document]:
     return Document.objects.filter(actor.scope.filter()).select_related("upload").defer("upload__data")
 
 
+def reachable(actor: Actor) -> QuerySet[Document]:
+    return visible(actor.reaching_end_users())
+
+
 def find_document(actor: Actor, reference: DocumentReference) -> Document | None:
-    return visible(actor).filter(pk=reference.id).first()
+    return reachable(actor).filter(pk=reference.id).first()
 
 
 def lock_document(actor: Actor, seen: DocumentReference) -> Document:
     # Read after locking: a locking join would give the upload as it was before the wait.
-    if not Document.objects.filter(actor.scope.filter(), pk=seen.id).select_for_update().values("pk"):
+    if (
+        not Document.objects.filter(actor.reaching_end_users().scope.filter(), pk=seen.id)
+        .select_for_update()
+        .values("pk")
+    ):
         raise NotFound("No document has this id.", field="id")
-    document = visible(actor).get(pk=seen.id)
+    document = reachable(actor).get(pk=seen.id)
     check_revision(getattr(seen, "expected_revision", None), document.revision)
     return document
 
@@ -62,7 +73,9 @@ def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page
     unembedded = Case(When(upload__staged_count__gt=0, then=RawSQL(_UNEMBEDDED, [STAGED], IntegerField())))
     documents = visible(actor).annotate(unembedded=unembedded)  # type: ignore[no-redef]
     if wanted.needs_review:
-        documents = documents.filter(tier=Tier.PROPOSED, status=Status.ACTIVE, chunk_count__gt=0)
+        documents = documents.filter(tier=Tier.PROPOSED, status=Status.ACTIVE, chunk_count__gt=0, end_user=NOBODY)
+    if wanted.own_only:
+        documents = documents.filter(**actor.scope.own)
     if wanted.state:
         documents = documents.filter(_IN_STATE[wanted.state])
     if wanted.name:
@@ -72,7 +85,7 @@ def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page
 
 def list_chunks(actor: Actor, reference: DocumentReference, paging: Paging) -> Page[Memory]:
     """In the file's order."""
-    return paginate(visible_memories(actor).filter(document_id=reference.id), paging, "occurred_at")
+    return paginate(reachable_memories(actor).filter(document_id=reference.id), paging, "occurred_at")
 
 
 def chunks_of(actor: Actor, document: Document, paging: Paging) -> Page[Memory]:
@@ -80,6 +93,6 @@ def chunks_of(actor: Actor, document: Document, paging: Paging) -> Page[Memory]:
 
     def load(documents: Sequence[Document]) -> dict[UUID, Page[Memory]]:
         ids = [each.pk for each in documents]
-        return paginate_each(visible_memories(actor), "document_id", ids, paging, "occurred_at")
+        return paginate_each(reachable_memories(actor), "document_id", ids, paging, "occurred_at")
 
     return load_with_peers(document, ("chunks", actor, paging), load)[document.pk]

@@ -20,7 +20,7 @@ from apps.documents.erasing import discard_upload
 from apps.documents.formats.chunks import decode
 from apps.documents.formats.pdf import decrypt
 from apps.documents.models import Document, DocumentState, Upload
-from apps.documents.reading import DocumentReference, lock_document, visible
+from apps.documents.reading import DocumentReference, lock_document, reachable, visible
 from apps.documents.review import DocumentPromotion, promote_document
 from apps.memories import trust
 from apps.memories.inputs import AnyTier, Source
@@ -84,7 +84,7 @@ def retry_document(actor: Actor, reference: DocumentReference) -> Document:
         raise Conflict("Only a document that has failed can be retried.")
     Upload.objects.filter(document=document).update(due_at=timezone.now(), attempts=0, error="")
     send_after_commit(_TASK)
-    return visible(actor).get(pk=document.pk)
+    return reachable(actor).get(pk=document.pk)
 
 
 def _from_base64(content: str) -> bytes:
@@ -121,15 +121,17 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
     )
     audit.record(actor, "document.uploaded", [document.pk])
     send_after_commit(_TASK)
-    return visible(actor).get(pk=document.pk)
+    return reachable(actor).get(pk=document.pk)
 
 
 def document_replaced_by(actor: Actor, new: NewFile) -> Document | None:
     """The one with this name and these tags. With no tags given, the uploader's only one of that name will do."""
     tags = actor.scope.tags_to_write(new.tags)
-    named = list(visible(actor).filter(name=new.name))
+    named = list(visible(actor).filter(name=new.name, **actor.scope.own))
     own = [
-        each for each in named if each.proposed_by == actor.name and actor.scope.visible_tags(each.tags) == each.tags
+        each
+        for each in named
+        if (actor.end_user or each.proposed_by == actor.name) and actor.scope.visible_tags(each.tags) == each.tags
     ]
     only_own = own[0] if len(own) == 1 and not new.tags else None
     return next((each for each in named if each.tags == tags), only_own)
@@ -139,7 +141,7 @@ def _document_meant(actor: Actor, new: NewFile) -> Document:
     if document := document_replaced_by(actor, new):
         return lock_document(actor, DocumentReference(id=document.pk))
     return Document.objects.create(
-        team_id=actor.team_id,
+        **actor.scope.own,
         name=new.name,
         source=new.source or new.name,
         tags=actor.scope.tags_to_write(new.tags),
@@ -153,4 +155,4 @@ def _keep_current_version(actor: Actor, document: Document, tier: Tier | None) -
         discard_upload(actor, document)
     if tier and tier != Tier.PROPOSED:
         promote_document(actor, DocumentPromotion(id=document.pk, tier=tier))
-    return visible(actor).get(pk=document.pk)
+    return reachable(actor).get(pk=document.pk)

@@ -10,6 +10,7 @@ from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.core.inputs import Id, Input, lenient
 from apps.core.paging import Page, Paging, paginate
+from apps.core.scope import Scope
 from apps.graph import timelines
 from apps.graph.entities import add_name, drop_orphans, lock_graph, survivor_of, with_absorbed, with_keys
 from apps.graph.models import Edge, Entity, EntityType, Merge, MergeStatus
@@ -115,7 +116,7 @@ def record_merge(actor: Actor, absorbed: Entity, survivor: Entity, status: Merge
 
 def namesakes_of(entity: Entity, name: str) -> list[Entity]:
     """The other entities that go by a name, and whose stated type does not set them apart."""
-    others = dict.fromkeys(map(survivor_of, with_keys(entity.team_id, name_key(name))))
+    others = dict.fromkeys(map(survivor_of, with_keys(Scope(entity.team_id), name_key(name))))
     return [each for each in others if each != entity and len({each.stated_type, entity.stated_type} - {""}) < 2]
 
 
@@ -128,7 +129,7 @@ def rename(entity: Entity, name: str) -> None:
 def _lock(actor: Actor, pk: Id, field: str = "id") -> Entity:
     actor.require_every_tag(Role.CURATOR, "curate entities")
     lock_graph(actor.team_id, shared=False)
-    if entity := Entity.objects.filter(team_id=actor.team_id, pk=pk).first():
+    if entity := Entity.objects.filter(actor.scope.owners(), pk=pk).first():
         return entity
     raise NotFound("No entity has this id.", field=field)
 

@@ -8,6 +8,8 @@ from django.db.models import Exists, OuterRef, QuerySet, Value
 from django.utils import timezone
 
 from apps.core.database import lock
+from apps.core.end_users import NOBODY
+from apps.core.scope import Scope
 from apps.graph.models import Edge, Entity, EntityType, Merge, MergeStatus, Spelling
 from apps.graph.names import differ_in_substance, exact_key, is_exact_key, name_key
 
@@ -37,14 +39,29 @@ def lock_graph(team_id: int, *, shared: bool) -> None:
     lock("graph", team_id, shared=shared)
 
 
-def with_keys(team_id: int, *keys: str) -> QuerySet[Entity]:
-    return Entity.objects.filter(team_id=team_id, keys__overlap=list(keys))
+def with_keys(scope: Scope, *keys: str) -> QuerySet[Entity]:
+    """Each end user has entities of their own, beside the team's."""
+    return Entity.objects.filter(scope.owners(), keys__overlap=list(keys))
 
 
-def named(team_id: int, name: str) -> list[Entity]:
+def with_twins(scope: Scope, ids: Collection[UUID]) -> list[UUID]:
+    """An end user's entity and the team's of the same name are one to a walk through the graph."""
+    if not scope.end_user or not ids:
+        return list(ids)
+    entities = list(Entity.objects.filter(pk__in=ids))
+    owners = {key: entity.end_user for entity in entities for key in entity.keys}
+    twins = [
+        each
+        for each in with_keys(scope, *owners)
+        if any(owners.get(key, each.end_user) != each.end_user for key in each.keys)
+    ]
+    return list(dict.fromkeys([*ids, *(survivor_of(twin).pk for twin in twins)]))
+
+
+def named(scope: Scope, name: str) -> list[Entity]:
     """Every entity that a name may mean, after merges."""
     keys = [name_key(name), *(exact_key(sort, name) for sort in ("key", "workflow", WORKSPACE))]
-    return list(dict.fromkeys(map(survivor_of, with_keys(team_id, *keys))))
+    return list(dict.fromkeys(map(survivor_of, with_keys(scope, *keys))))
 
 
 def survivor_of(entity: Entity) -> Entity:
@@ -57,12 +74,12 @@ def with_absorbed(entity: Entity) -> list[Entity]:
     return [entity, *(each for absorbed in entity.absorbed.all() for each in with_absorbed(absorbed))]
 
 
-def link(team_id: int, source: Mention, target: Mention, *, to_tidy: bool = False) -> Edge:
+def link(scope: Scope, source: Mention, target: Mention, *, to_tidy: bool = False) -> Edge:
     """An unsaved edge between the entities meant, which are made if they are new, and stay locked."""
-    lock_graph(team_id, shared=True)
+    lock_graph(scope.team_id, shared=True)
     for key in sorted({source.key, target.key}):
-        lock("entity", team_id, key)  # A row's lock would not cover a name's first use.
-    named_source, named_target = (_resolve(team_id, mention, to_tidy) for mention in (source, target))
+        lock("entity", scope.team_id, scope.end_user, key)  # A row's lock would not cover a name's first use.
+    named_source, named_target = (_resolve(scope, mention, to_tidy) for mention in (source, target))
     edge = Edge(
         source=survivor_of(named_source),
         target=survivor_of(named_target),
@@ -101,21 +118,22 @@ def drop_orphans(ids: Collection[UUID | None]) -> None:
         orphans.delete()
 
 
-def _resolve(team_id: int, mention: Mention, to_tidy: bool) -> Entity:
-    namesakes = list(with_keys(team_id, mention.key).order_by("stated_type", "pk").select_for_update(no_key=True))
+def _resolve(scope: Scope, mention: Mention, to_tidy: bool) -> Entity:
+    own = with_keys(scope, mention.key).filter(**scope.own)
+    namesakes = list(own.order_by("stated_type", "pk").select_for_update(no_key=True))
     fitting = [each for each in namesakes if each.stated_type == mention.stated_type] or [
         each for each in namesakes if _may_be(each, mention.stated_type)
     ]
     entity = fitting[0] if fitting else None
     if entity is None:
-        entity = Entity(team_id=team_id, name=mention.name, keys=[], due_at=timezone.now() if to_tidy else None)
+        entity = Entity(**scope.own, name=mention.name, keys=[], due_at=timezone.now() if to_tidy else None)
     before = (len(entity.aliases), len(entity.keys), entity.stated_type)
     add_name(entity, mention.name, mention.key)
     if mention.stated_type:
         entity.type = entity.stated_type = mention.stated_type
     if before != (len(entity.aliases), len(entity.keys), entity.stated_type):
         entity.save()
-    if not fitting and not is_exact_key(mention.key):
+    if not (fitting or is_exact_key(mention.key) or scope.end_user):
         _suggest_merge(entity)
     return entity
 
@@ -123,7 +141,7 @@ def _resolve(team_id: int, mention: Mention, to_tidy: bool) -> Entity:
 def _suggest_merge(new: Entity) -> None:
     """Only suggested, since Peña need not be Pena."""
     alike = Entity.objects.alias(spelling=Spelling("keys__0")).filter(spelling=Spelling(Value(new.keys[0])))
-    for other in alike.filter(team_id=new.team_id).exclude(keys__0=new.keys[0]).order_by("pk"):
+    for other in alike.filter(team_id=new.team_id, end_user=NOBODY).exclude(keys__0=new.keys[0]).order_by("pk"):
         if _may_be(other, new.stated_type) and not differ_in_substance(new.keys[0], other.keys[0]):
             pair = {"absorbed": new, "survivor": survivor_of(other)}
             Merge.objects.create(team_id=new.team_id, **pair, status=MergeStatus.SUGGESTED, made_by="system:spelling")

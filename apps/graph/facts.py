@@ -67,11 +67,12 @@ class FactEnd(SeenMemory):
 @atomic_write
 def add_fact(actor: Actor, new: NewFact) -> Edge:
     actor.require(Role.AGENT, "add facts")
-    writer, to_tidy = writing_as(actor, new.agent_id), bool(configured_language_model())
+    writer = writing_as(actor, new.agent_id)
+    to_tidy = bool(configured_language_model()) and not actor.end_user  # Nobody would review the model's merges.
     common = new.model_dump(include={"tier", "tags", "confidence", "agent_id", "run_id"})
     as_memory = NewMemory(**common, content=new.fact, occurred_at=new.valid_at)
     source, target = Mention.of(new.source_entity, new.source_type), Mention.of(new.target_entity, new.target_type)
-    edge = link(actor.team_id, source, target, to_tidy=to_tidy)
+    edge = link(actor.scope, source, target, to_tidy=to_tidy)
     edge.relation_type = new.relation_type or ""
     heading = " ".join(filter(None, [source.name, edge.relation_type.replace("_", " "), target.name]))
     # After the locks, so that "now" is in the order of writing.
@@ -82,7 +83,7 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
         return load_facts(actor, [repeated.pk])[0]
 
     edge.memory, edge.valid_at, edge.is_exclusive = memory, memory.occurred_at, new.exclusive
-    edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), not writer.scope.is_whole_team
+    edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), not writer.scope.has_every_tag
     edge.save(force_insert=True)  # First, since the timeline is settled as the memory is created.
     create(writer, [memory])
     if to_tidy:
@@ -93,7 +94,7 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
 @atomic_write
 def ended_by_adding(actor: Actor, new: NewFact) -> list[Memory]:
     """The facts that `add_fact` would cut short, as they stand now."""
-    sources = named(actor.team_id, new.source_entity)
+    sources = named(actor.scope, new.source_entity)
     timeline = Edge.objects.filter(source__in=sources, relation_type=new.relation_type or "")
     facts = visible(actor).filter(with_status(Status.ACTIVE), pk__in=timeline.values("pk")).order_by("pk")
     before = list(facts)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from apps.core.actor import Actor
+from apps.core.scope import Scope
 from apps.graph import entities, timelines
 from apps.graph.entities import WORKSPACE, Mention
 from apps.graph.models import Edge
@@ -38,6 +39,7 @@ def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
 
 def _link_key(memory: Memory) -> None:
     sort, owner = ("workflow", memory.workflow_id) if memory.workflow_id else (WORKSPACE, WORKSPACE)
-    edge = entities.link(memory.team_id, Mention.exactly(sort, owner), Mention.exactly("key", memory.key))
+    scope = Scope(memory.team_id).for_end_user(memory.end_user)
+    edge = entities.link(scope, Mention.exactly(sort, owner), Mention.exactly("key", memory.key))
     edge.memory, edge.relation_type, edge.valid_at = memory, KEYED_RELATION, memory.occurred_at
     edge.save(force_insert=True)

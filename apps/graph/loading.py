@@ -52,6 +52,8 @@ def load_facts(actor: Actor, ids: Sequence[UUID]) -> list[Edge]:
     edges = {edge.pk: edge for edge in fetch_models(Edge, ids)}
     for memory in as_peers(fetch_models(Memory, list(edges))):
         edges[memory.pk].memory = memory
+    if any(edge.memory.end_user for edge in edges.values()):
+        actor = actor.reaching_end_users()
     entities = entities_seen_by(actor, {pk for edge in edges.values() for pk in (edge.source_id, edge.target_id)})
     for edge in edges.values():
         edge.source, edge.target = entities[edge.source_id], entities[edge.target_id]
@@ -60,7 +62,7 @@ def load_facts(actor: Actor, ids: Sequence[UUID]) -> list[Edge]:
 
 def entities_seen_by(actor: Actor, ids: Collection[UUID]) -> dict[UUID, Entity]:
     """Names and types come from facts, so a limited caller gets only those that its own facts gave."""
-    if actor.scope.is_whole_team:
+    if actor.scope.has_every_tag:
         return {entity.pk: entity for entity in fetch_models(Entity, ids)}
     return _as_mentioned(actor, reversed(links_of(ids, Pool.of(actor.scope, Q()), _MENTIONS_READ)))
 

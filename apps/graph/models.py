@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.core.end_users import end_user_field
 from apps.core.ids import new_id
 from apps.core.work import Work
 from apps.memories.models import Memory
@@ -43,6 +44,7 @@ class Entity(Work):
     # Random, unlike other ids: tag scopes share an entity, and its age would tell one of another's facts.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     team = models.ForeignKey(Team, models.CASCADE, related_name="entities", db_index=False)
+    end_user = end_user_field()
     name = models.TextField()
     aliases = ArrayField(models.TextField(), default=list, blank=True)
     keys = ArrayField(models.TextField(), help_text="Its names as the rules fold them, the first one first.")
@@ -54,11 +56,11 @@ class Entity(Work):
     class Meta:
         verbose_name_plural = "entities"
         constraints = [
-            models.UniqueConstraint("team", "keys__0", "stated_type", name="one_entity_per_name_and_type"),
+            models.UniqueConstraint("team", "end_user", "keys__0", "stated_type", name="one_entity_per_name_and_type"),
             models.CheckConstraint(condition=Q(type__in=EntityType.values), name="entity_type_is_known"),
         ]
         indexes = [
-            models.Index(fields=["team", "name"], name="entities_by_name"),
+            models.Index(fields=["team", "end_user", "name"], name="entities_by_name"),
             models.Index("team", Spelling("keys__0"), name="entities_by_spelling"),
             GinIndex(fields=["keys"], name="entities_by_key", fastupdate=False),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="entities_to_tidy"),

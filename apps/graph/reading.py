@@ -7,15 +7,16 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q
 
 from apps.core import limits
-from apps.core.actor import Actor, Role
+from apps.core.actor import Actor
 from apps.core.database import snapshot
+from apps.core.errors import Forbidden
 from apps.core.inputs import Id, Input, Moment, Name, count
 from apps.core.paging import Page, Paging, paginate
-from apps.graph.entities import named, survivor_of
+from apps.graph.entities import named, survivor_of, with_twins
 from apps.graph.loading import entities_seen_by, links_of, load_facts
 from apps.graph.models import Edge, Entity
 from apps.graph.names import AnyEntityType
-from apps.memories.filters import true_at, visible, with_status
+from apps.memories.filters import reachable, true_at, unhidden, visible, with_status
 from apps.memories.inputs import MemoryReference
 from apps.memories.models import Status
 from apps.search.pools import Pool
@@ -61,21 +62,21 @@ class Neighbourhood:
 
 
 def find_fact(actor: Actor, reference: MemoryReference) -> Edge | None:
-    ids = list(visible(actor).filter(pk=reference.id).values_list("pk", flat=True))
+    ids = list(reachable(actor).filter(pk=reference.id).values_list("pk", flat=True))
     return next(iter(load_facts(actor, ids)), None)
 
 
 def find_entity(actor: Actor, reference: EntityReference) -> Entity | None:
-    ids = [survivor_of(each).pk for each in Entity.objects.filter(team_id=actor.team_id, pk=reference.id)]
+    ids = [survivor_of(each).pk for each in Entity.objects.filter(actor.scope.owners(), pk=reference.id)]
     return next(iter(entities_seen_by(actor, ids).values()), None)
 
 
 def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
     """By name."""
-    if actor.scope.is_whole_team:
+    if actor.scope.has_every_tag:
         return page_of_entities(actor, wanted, Paging(first=wanted.limit)).rows
 
-    entities = Entity.objects.filter(team_id=actor.team_id, merged_into=None)
+    entities = Entity.objects.filter(actor.scope.owners(), merged_into=None)
     own = Edge.objects.filter(memory__in=visible(actor))
     mentioned = Q()
     for side in ("source", "target"):
@@ -88,8 +89,10 @@ def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
 
 
 def page_of_entities(actor: Actor, wanted: EntityFilter, paging: Paging) -> Page[Entity]:
-    actor.require_every_tag(Role.READER, "page through entities")
-    entities = Entity.objects.filter(team_id=actor.team_id, merged_into=None)
+    """For an actor with every tag, since an entity's row has the names that any tag scope gave it."""
+    if not actor.scope.has_every_tag:
+        raise Forbidden("A token limited to tags cannot page through entities.")
+    entities = Entity.objects.filter(actor.scope.owners(), merged_into=None)
     if wanted.query:
         entities = entities.filter(Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query))
     if wanted.entity_type:
@@ -124,7 +127,7 @@ def traverse(actor: Actor, request: Traversal) -> Neighbourhood:
             share = -(-room // hops_left)
             taken |= dict.fromkeys(link.edge_id for link in fresh[:share])
             spare |= dict.fromkeys(link.edge_id for link in fresh[share:])
-            frontier = list({link.there for link in fresh[:share]} - reached)
+            frontier = list(set(with_twins(actor.scope, {link.there for link in fresh[:share]})) - reached)
             reached.update(frontier)
         found = list(taken | spare)
         return Neighbourhood(load_facts(actor, found[: request.limit]), len(found) > request.limit)
@@ -132,9 +135,10 @@ def traverse(actor: Actor, request: Traversal) -> Neighbourhood:
 
 def _pool(actor: Actor, request: _AroundAnEntity, *, with_history: bool = False) -> Pool:
     history = Q(occurred_at__lte=request.as_of) if request.as_of else Q()
-    return Pool.of(actor.scope, with_status(Status.ACTIVE) & (history if with_history else true_at(request.as_of)))
+    in_time = history if with_history else true_at(request.as_of)
+    return Pool.of(actor.scope, with_status(Status.ACTIVE) & in_time & unhidden(actor))
 
 
 def _entities_meant(actor: Actor, name_or_id: str) -> list[UUID]:
-    by_id = Entity.objects.filter(team_id=actor.team_id, pk=EntityReference(id=name_or_id).id)
-    return [entity.pk for entity in named(actor.team_id, name_or_id) or map(survivor_of, by_id)]
+    by_id = Entity.objects.filter(actor.scope.owners(), pk=EntityReference(id=name_or_id).id)
+    return [entity.pk for entity in named(actor.scope, name_or_id) or map(survivor_of, by_id)]

@@ -65,7 +65,7 @@ def find_facts(actor: Actor, request: FactSearch) -> FactResults:
 
 
 def _touching_type(actor: Actor, type: EntityType) -> Q:
-    if actor.scope.is_whole_team:
+    if actor.scope.has_every_tag:
         test, wanted = "EXISTS (SELECT FROM graph_entity WHERE id IN (source_id, target_id) AND type = %s)", type.value
     else:
         test, wanted = "%s IN (source_type, target_type)", "" if type == EntityType.OTHER else type.value
@@ -75,7 +75,7 @@ def _touching_type(actor: Actor, type: EntityType) -> Q:
 
 def _with_other_names(actor: Actor, query: str) -> str:
     """Facts are indexed under the names that their writers used, so a renamed or merged entity brings those."""
-    if not actor.scope.is_whole_team:
+    if not actor.scope.has_every_tag:
         return query
     words = query.split()[:_WORDS_READ]
     phrases = {
@@ -83,6 +83,6 @@ def _with_other_names(actor: Actor, query: str) -> str:
         for start in range(len(words))
         for size in range(1, _LONGEST_NAME_WORDS + 1)
     }
-    entities = {survivor_of(entity) for entity in with_keys(actor.team_id, *phrases)}
+    entities = {survivor_of(entity) for entity in with_keys(actor.scope, *phrases)}
     others = {key for entity in entities for each in with_absorbed(entity) for key in each.keys} - phrases
     return " ".join([query, *sorted(others)])[: limits.TEXT_CHARACTERS]

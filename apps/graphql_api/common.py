@@ -51,6 +51,9 @@ class Tagged:
 @strawberry.type(description="What a deletion removed.")
 class DeleteResult:
     deleted: int = field("How many items are gone.")
+    by_sort: list["Count"] = strawberry.field(
+        default_factory=list, description="Where several sorts went, how many of each."
+    )
 
 
 @strawberry.type(description="How many items share a value.")

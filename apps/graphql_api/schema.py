@@ -9,6 +9,7 @@ from apps.core import limits
 from apps.graphql_api import (
     conversations,
     documents,
+    end_users,
     feedback,
     graph,
     keys,
@@ -22,7 +23,20 @@ from apps.graphql_api import (
 from apps.graphql_api.cost import CostLimiter
 from apps.graphql_api.memories import operations as memories
 
-_PARTS: list[Any] = [memories, search, keys, conversations, semantic, feedback, documents, graph, runs, upkeep, teams]
+_PARTS: list[Any] = [
+    memories,
+    search,
+    keys,
+    conversations,
+    semantic,
+    feedback,
+    documents,
+    end_users,
+    graph,
+    runs,
+    upkeep,
+    teams,
+]
 _LONGEST_CACHED_DOCUMENT = 10_000
 
 

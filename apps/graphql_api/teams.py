@@ -25,6 +25,7 @@ class Viewer:
     name: str = field("What its writes show as `proposedBy`.")
     role: Role = field("What it may do.")
     agent_id: ID | None = text_or_null("agent", "The agent that it is bound to.", ID | None)
+    end_user_id: ID | None = text_or_null("end_user", "The end user that it acts for.", ID | None)
 
     @field("Its team's name.")
     @staticmethod
@@ -50,6 +51,7 @@ class Token:
     name: str = field("A label for people.")
     role: Role = field("What it may do.")
     agent: Agent | None = field("The agent that it is bound to.")
+    end_user_id: ID | None = text_or_null("end_user", "The end user that it is bound to.", ID | None)
     allowed_tags: list[str] | None = field("The tags that it is limited to; null for no limit.")
     created_at: datetime = field("When it was made.")
     expires_at: datetime | None = field("When it stops working.")
@@ -68,6 +70,7 @@ class TokenInput:
     role: Role = field("What it may do.")
     name: str | None = optional("A label for people.")
     agent_id: ID | None = optional("Bind it to an agent: it then writes only as that agent, within its tags.")
+    end_user_id: ID | None = optional("Bind it to an end user: it then acts only for them, as an agent at most.")
     tags: list[str] | None = optional("Limit it to these tags.")
     expires_at: datetime | None = optional("When it should stop working; never by default.")
 

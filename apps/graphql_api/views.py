@@ -11,7 +11,7 @@ from apps.core.errors import Invalid, LimitExceeded, TeamloreError, for_caller
 from apps.graphql_api.errors import format_error, format_refusal
 from apps.graphql_api.schema import schema
 from apps.graphql_api.support import RequestContext
-from apps.teams.tokens import authenticate
+from apps.teams.tokens import actor_of
 
 
 @csrf_exempt  # Only a bearer token authenticates here, never a cookie.
@@ -20,7 +20,7 @@ def graphql(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "graphql/graphiql.html")
     try:
-        context = RequestContext(authenticate(request.headers.get("Authorization", "")))
+        context = RequestContext(actor_of(request))
         return JsonResponse(_execute(_read_body(request), context))
     except Exception as error:
         return refuse(for_caller(error))

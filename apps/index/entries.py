@@ -8,17 +8,18 @@ from apps.index import jobs
 from apps.index.keywords import add_keywords, remove_keywords
 from apps.index.models import Embedding, EmbeddingJob, Space
 from apps.index.spaces import spaces_to_write
+from apps.index.texts import Text
 
 _COALESCING_DELAY = timedelta(seconds=2)
 
 
-def add_texts(team_id: int, texts: Mapping[UUID, str]) -> None:
+def add_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
     """Findable by keyword on commit, and by meaning once a worker has been."""
     add_keywords(team_id, texts)
     jobs.enqueue(spaces_to_write(team_id), texts)
 
 
-def revise_texts(team_id: int, texts: Mapping[UUID, str]) -> None:
+def revise_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
     """For text that changes often: the old vectors serve a little longer, so that many changes embed once."""
     remove_keywords(texts)
     add_keywords(team_id, texts)

@@ -1,5 +1,6 @@
 """How common words are in a team. Ranking needs this only roughly, so large counts are kept and refreshed."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -28,6 +29,12 @@ _READ = """
         WHERE team_id = %(team)s AND corpus.team_id IS NULL
     ) live ON true
 """
+_COUNT = """
+    WITH list AS MATERIALIZED (SELECT terms, length FROM index_termlist WHERE memory_id = ANY(%(ids)s::uuid[]))
+    SELECT count(*), coalesce(avg(length), 0)::float, ARRAY(
+        SELECT (SELECT count(*) FROM list WHERE wanted = ANY(terms)) FROM unnest(%(terms)s::bigint[]) wanted
+    ) FROM list
+"""
 
 
 @dataclass(frozen=True)
@@ -37,9 +44,20 @@ class Frequencies:
     #: How many memories hold each term.
     of_terms: list[int]
 
+    def plus(self, other: "Frequencies") -> "Frequencies":
+        size = self.corpus_size + other.corpus_size
+        length = self.corpus_size * self.average_length + other.corpus_size * other.average_length
+        return Frequencies(size, length / (size or 1), list(map(operator.add, self.of_terms, other.of_terms)))
+
 
 def read_frequencies(team_id: int, terms: Sequence[int]) -> Frequencies:
     [row] = fetch(_READ, {"team": team_id, "terms": array_literal(terms)})
+    return Frequencies(*row)
+
+
+def count_frequencies(memory_ids: str, terms: Sequence[int]) -> Frequencies:
+    """Among end users' memories, which have no postings. The ids are an array literal."""
+    [row] = fetch(_COUNT, {"ids": memory_ids, "terms": array_literal(terms)})
     return Frequencies(*row)
 
 

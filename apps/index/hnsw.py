@@ -11,7 +11,12 @@ MOST_DIMENSIONS = 4000
 
 
 def index_name(space: Space) -> str:
-    return f"embeddings_of_space_{space.pk:d}"
+    return f"shared_embeddings_of_space_{space.pk:d}"
+
+
+def members_sql(space: Space) -> str:
+    """The rows that the space's index holds."""
+    return f"space_id = {space.pk:d} AND NOT is_private"
 
 
 def distance_sql(space: Space) -> str:
@@ -24,18 +29,19 @@ def ensure_index(space: Space) -> None:
     if not space.dimensions or space.dimensions > MOST_DIMENSIONS or has_index(space):
         return
     needed = URGENT_SIZE if space.jobs.exclude(due_at=None).filter(is_bulk=True).exists() else WORTHWHILE_SIZE
-    if space.embeddings.count() < needed:
+    if space.embeddings.filter(is_private=False).count() < needed:
         return
-    drop_index(space)  # An interrupted build leaves an invalid one.
+    _drop(index_name(space))  # An interrupted build leaves an invalid one.
     # Parallel builds can overrun a buffer before pgvector 0.8.2.
     execute("SET max_parallel_maintenance_workers = 0; SET maintenance_work_mem = '256MB'")
     try:
         execute(
             f"CREATE INDEX CONCURRENTLY {index_name(space)} ON index_embedding"
-            f" USING hnsw ((vector::halfvec({space.dimensions:d})) halfvec_ip_ops) WHERE space_id = {space.pk:d}"
+            f" USING hnsw ((vector::halfvec({space.dimensions:d})) halfvec_ip_ops) WHERE {members_sql(space)}"
         )
     finally:
         execute("RESET max_parallel_maintenance_workers; RESET maintenance_work_mem")
+    _drop(_name_in_version_1(space))
 
 
 def has_index(space: Space) -> bool:
@@ -43,4 +49,14 @@ def has_index(space: Space) -> bool:
 
 
 def drop_index(space: Space) -> None:
-    execute(f"DROP INDEX CONCURRENTLY IF EXISTS {index_name(space)}")
+    _drop(index_name(space))
+    _drop(_name_in_version_1(space))
+
+
+def _name_in_version_1(space: Space) -> str:
+    """That index takes in end users' vectors too. It serves until the new one is built."""
+    return f"embeddings_of_space_{space.pk:d}"
+
+
+def _drop(name: str) -> None:
+    execute(f"DROP INDEX CONCURRENTLY IF EXISTS {name}")

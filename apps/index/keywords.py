@@ -7,6 +7,7 @@ from uuid import UUID
 
 from apps.core.database import copy_rows, execute, hash64
 from apps.index.terms import stored_words
+from apps.index.texts import Text
 from apps.index.wording import Wording, wording_of
 
 
@@ -15,13 +16,15 @@ def term_id(team_id: int, term: str) -> int:
     return hash64(team_id, term)
 
 
-def add_keywords(team_id: int, texts: Mapping[UUID, str]) -> None:
+def add_keywords(team_id: int, texts: Mapping[UUID, Text]) -> None:
     lists, postings = [], []
-    for memory_id, text in texts.items():
+    for memory_id, (text, is_private) in texts.items():
         counts = Counter(term_id(team_id, term) for word in stored_words(text) for term in word.terms)
         length = counts.total()
-        lists.append((memory_id, team_id, list(counts), list(counts.values()), length, *wording_of(team_id, text)))
-        postings += [(term, length // count, count, memory_id) for term, count in counts.items()]
+        counted_in = None if is_private else team_id
+        lists.append((memory_id, counted_in, list(counts), list(counts.values()), length, *wording_of(team_id, text)))
+        if not is_private:
+            postings += [(term, length // count, count, memory_id) for term, count in counts.items()]
     columns = ["memory_id", "team_id", "terms", "counts", "length", *Wording._fields]
     copy_rows("index_termlist", columns, lists)
     copy_rows("index_posting", ["term", "spacing", "count", "memory_id"], postings)

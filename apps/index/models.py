@@ -15,7 +15,9 @@ class TermList(models.Model):
     """A memory's terms. Each is a hash of the team and the word, so the index holds no text."""
 
     memory_id = models.UUIDField(primary_key=True)
-    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    team = models.ForeignKey(
+        Team, models.CASCADE, null=True, related_name="+", db_index=False, help_text="Unset for an end user's memory."
+    )
     terms = ArrayField(models.BigIntegerField())
     counts = ArrayField(models.IntegerField())
     length = models.IntegerField()
@@ -107,11 +109,15 @@ class Embedding(models.Model):
 
     pk = models.CompositePrimaryKey("memory_id", "space", "position")
     memory_id = models.UUIDField()
-    space = models.ForeignKey(Space, models.CASCADE, related_name="embeddings")
+    space = models.ForeignKey(Space, models.CASCADE, related_name="embeddings", db_index=False)
     position = models.IntegerField()
     vector = HalfVectorField()
     token_signs = models.BinaryField(help_text="One bit for each dimension of each meaningful token.")
     token_starts = models.BinaryField(db_default=b"", help_text="Where each of those begins in the text, if known.")
+    is_private = models.BooleanField(db_default=False, help_text="It is of an end user's memory.")
+
+    class Meta:
+        indexes = [models.Index(fields=["space", "is_private"], name="embeddings_by_space")]
 
     def __str__(self) -> str:
         return f"Window {self.position} of {self.memory_id}"

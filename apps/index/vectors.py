@@ -11,6 +11,7 @@ from apps.core.database import Packed, array_literal, copy_rows, fetch
 from apps.index.jobs import Batch
 from apps.index.models import Embedding, Space
 from apps.index.terms import stored_words
+from apps.index.texts import Text
 from apps.index.token_signs import START, PlacedTokens, tokens_to_store
 from apps.providers.embedding import EmbedderUnavailable, Floats, Window
 
@@ -41,7 +42,7 @@ def check_dimensions(space: Space, vector: Floats) -> None:
         )
 
 
-def save_vectors(batch: Batch, texts: Mapping[UUID, str], embedded: Mapping[UUID, Sequence[Window]]) -> None:
+def save_vectors(batch: Batch, texts: Mapping[UUID, Text], embedded: Mapping[UUID, Sequence[Window]]) -> None:
     """Save the vectors of the memories that have not changed since the batch was claimed."""
     if not embedded:
         return
@@ -55,7 +56,7 @@ def save_vectors(batch: Batch, texts: Mapping[UUID, str], embedded: Mapping[UUID
         jobs = batch.jobs(embedded)
         unchanged = list(jobs.order_by("memory_id").select_for_update().values_list("memory_id", flat=True))
         Embedding.objects.filter(memory_id__in=unchanged, space=space).delete()
-        columns = ["memory_id", "space_id", "position", "vector", "token_signs", "token_starts"]
+        columns = ["memory_id", "space_id", "position", "vector", "token_signs", "token_starts", "is_private"]
         copy_rows("index_embedding", columns, (row for memory_id in unchanged for row in rows[memory_id]))
         jobs.delete()
     Space.objects.filter(pk=space.pk, needs_tuning=False).update(needs_tuning=True)
@@ -85,8 +86,8 @@ def _with_dimensions(space: Space, dimensions: int) -> Space:
     return space
 
 
-def _rows(space: Space, memory_id: UUID, text: str, windows: Sequence[Window]) -> list[tuple[object, ...]]:
-    words = sorted(stored_words(text), key=lambda word: word.end)
+def _rows(space: Space, memory_id: UUID, text: Text, windows: Sequence[Window]) -> list[tuple[object, ...]]:
+    words = sorted(stored_words(text.words), key=lambda word: word.end)
     return [
         (
             memory_id,
@@ -94,6 +95,7 @@ def _rows(space: Space, memory_id: UUID, text: str, windows: Sequence[Window]) -
             position,
             as_literal(window.vector),
             *(tokens_to_store(window.tokens, words) if window.tokens else (b"", b"")),
+            text.is_private,
         )
         for position, window in enumerate(windows)
     ]

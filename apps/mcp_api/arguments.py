@@ -1,6 +1,6 @@
 """Arguments that several tools share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from apps.mcp_api.tool import about
 from apps.memories.models import Tier
@@ -16,3 +16,5 @@ OccurredAfter = Annotated[str | None, about("An ISO date or time. Keep to what h
 OccurredBefore = Annotated[str | None, about("An ISO date or time. Keep to what happened earlier.")]
 Fraction = Annotated[float | None, about("From 0 to 1.")]
 SeenRevision = Annotated[int | None, about("The revision that you read. It is refused if that has changed.")]
+AllTags = Annotated[list[str] | None, about("Keep to those with every one of these tags.")]
+WithMetadata = Annotated[dict[str, Any] | None, about("Keep to those whose metadata contains this object.")]

@@ -8,7 +8,7 @@ from django.views.decorators.csrf import csrf_exempt
 from apps.core import metrics
 from apps.core.errors import Forbidden, TeamloreError, for_caller
 from apps.mcp_api.catalogue import choose_tools
-from apps.teams.tokens import authenticate
+from apps.teams.tokens import actor_of
 
 _SERVER_ERROR = -32000
 
@@ -17,7 +17,7 @@ _SERVER_ERROR = -32000
 def mcp(request: HttpRequest) -> HttpResponse:
     try:
         _check_origin(request)
-        actor = authenticate(request.headers.get("Authorization", ""))
+        actor = actor_of(request)
         tools = choose_tools(",".join(request.GET.getlist("tools")))
         from apps.mcp_api.server import answer  # The SDK takes 50 MB, which a server with no MCP client is spared.
 

@@ -1,10 +1,10 @@
 """Conversations: messages in order, with their task as the thread."""
 
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.inputs import Input, JsonObject, Moment, Name, OptionalName, Tags, Text
 from apps.core.paging import Page, Paging, paginate
-from apps.memories.filters import active_matching
+from apps.memories.filters import active_matching, own_if_any
 from apps.memories.inputs import MemoryFilter, NewMemory
 from apps.memories.models import Memory
 from apps.memories.sorts import MESSAGE
@@ -42,9 +42,10 @@ def add_message(actor: Actor, message: NewMessage) -> Memory:
 def read_history(actor: Actor, history: History, paging: Paging) -> Page[Memory]:
     wanted = MemoryFilter(kinds=[MESSAGE], agent_id=history.agent_id, thread=history.task_id)
     order = "-occurred_at" if history.latest_first else "occurred_at"
-    return paginate(Memory.objects.filter(active_matching(actor, wanted)), paging, order)
+    messages = Memory.objects.filter(active_matching(actor, wanted))
+    return paginate(own_if_any(actor, messages) if history.task_id else messages, paging, order)
 
 
 def clear_agent(actor: Actor, agent: AgentReference) -> int:
-    """Delete those of an agent's memories and messages that the actor may change."""
-    return delete_memories(actor, MemoryFilter(agent_id=agent.agent_id))
+    """Delete those of an agent's memories and messages that the actor may change. A curator reaches every end user."""
+    return delete_memories(actor, MemoryFilter(agent_id=agent.agent_id, every_end_user=actor.has(Role.CURATOR)))

@@ -1,15 +1,19 @@
 """Which memories an actor's request is about. No condition here joins another table: search reuses them as SQL."""
 
+import json
 import operator
 from datetime import datetime
 from functools import reduce
 
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Now
+from django.db.models import JSONField, Q, QuerySet, Value
+from django.db.models.functions import Cast, Now
 
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
+from apps.core.paging import Row
+from apps.core.scope import Scope
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import CURATED_TIERS, NEEDS_REVIEW, STAGED, KeyScope, Memory, Status
+from apps.memories.keys.hiding import hidden_keys
+from apps.memories.models import CURATED_TIERS, HAS_METADATA, NEEDS_REVIEW, STAGED, KeyScope, Memory, Status
 from apps.memories.sorts import FAILURE_EXTRACTOR
 
 CURATED = Q(tier__in=CURATED_TIERS)
@@ -20,6 +24,7 @@ _SHOWN = ~Q(status=STAGED)
 _KEYS_OF = {KeyScope.WORKSPACE: ~Q(key="") & Q(workflow_id=""), KeyScope.WORKFLOW: ~Q(key="") & ~Q(workflow_id="")}
 _LOOKUPS = {
     "ids": "pk__in",
+    "end_user_id": "end_user",
     "tiers": "tier__in",
     "kinds": "kind__in",
     "agent_id": "agent_id",
@@ -37,6 +42,11 @@ _LOOKUPS = {
 
 def visible(actor: Actor) -> QuerySet[Memory]:
     return Memory.objects.filter(actor.scope.filter() & _SHOWN)
+
+
+def reachable(actor: Actor) -> QuerySet[Memory]:
+    """Those that the actor may open by their id."""
+    return visible(actor.reaching_end_users())
 
 
 def with_status(*statuses: Status) -> Q:
@@ -59,7 +69,15 @@ IN_USE = with_status(Status.ACTIVE) & (Q(invalid_at=None) | Q(invalid_at__gt=Now
 
 def matching(actor: Actor, wanted: MemoryFilter) -> Q:
     """What the actor may see and the filter asks for, of any status unless it names some."""
-    return actor.scope.filter() & asked_for(actor, wanted)
+    return scope_asked_for(actor, wanted).filter() & asked_for(actor, wanted)
+
+
+def scope_asked_for(actor: Actor, wanted: MemoryFilter) -> Scope:
+    """The actor's own, unless a curator asks for end users' memories."""
+    if not wanted.every_end_user and wanted.end_user_id in (None, actor.end_user):
+        return actor.scope
+    actor.require(Role.CURATOR, "ask for other end users' memories")
+    return actor.scope.for_end_user(wanted.end_user_id) if wanted.end_user_id else actor.scope.with_every_end_user()
 
 
 def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
@@ -71,6 +89,12 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     if wanted.tags:
         # A hidden tag matches nothing, or filtering by it would show which visible rows carry it.
         condition &= Q(tags__overlap=actor.scope.visible_tags(wanted.tags))
+    if wanted.all_tags:
+        is_hidden = actor.scope.visible_tags(wanted.all_tags) != wanted.all_tags
+        condition &= Q(pk__in=[]) if is_hidden else Q(tags__contains=wanted.all_tags)
+    if wanted.metadata:
+        # As text, since conditions are cached by value, and Python takes true for 1.
+        condition &= HAS_METADATA & Q(metadata__contains=Cast(Value(json.dumps(wanted.metadata)), JSONField()))
     if wanted.without_kinds:
         condition &= ~Q(kind__in=wanted.without_kinds)
     if wanted.has_key is not None:
@@ -86,5 +110,17 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     return condition
 
 
+def own_if_any(actor: Actor, rows: QuerySet[Row], through: str = "") -> QuerySet[Row]:
+    """Of the rows under one name, such as a thread's or a run's. An end user's use of a name hides the team's."""
+    own = rows.filter(**{f"{through}end_user": actor.end_user})
+    return own if actor.end_user and own.exists() else rows
+
+
+def unhidden(actor: Actor) -> Q:
+    """For reading. Of two keys of one name, an end user's and the team's, only one holds."""
+    hidden = hidden_keys(actor.scope)
+    return ~Q(pk__in=hidden) if hidden else Q()
+
+
 def active_matching(actor: Actor, wanted: MemoryFilter) -> Q:
-    return matching(actor, wanted) & with_status(Status.ACTIVE)
+    return matching(actor, wanted) & with_status(Status.ACTIVE) & unhidden(actor)

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from apps.core import limits
+from apps.core.end_users import EndUserId
 from apps.core.inputs import (
     Fraction,
     Id,
@@ -126,6 +127,14 @@ class MemoryFilter(Input):
 
     ids: Annotated[list[Id], Field(max_length=limits.BATCH)] | None = None
     tags: Tags | None = None
+    #: Has every one of these.
+    all_tags: Tags | None = None
+    #: Its metadata contains this object.
+    metadata: JsonObject | None = None
+    #: Only this end user's. For curators, unless it is the one acted for.
+    end_user_id: EndUserId | None = None
+    #: True adds every end user's. For curators.
+    every_end_user: bool | None = None
     tiers: Annotated[list[AnyTier], Field(max_length=limits.TAGS)] | None = None
     kinds: Annotated[list[Kind], Field(max_length=limits.TAGS)] | None = None
     without_kinds: Annotated[list[Kind], Field(max_length=limits.TAGS)] | None = None
@@ -147,4 +156,8 @@ class MemoryFilter(Input):
 
     @property
     def is_empty(self) -> bool:
-        return self.has_key is None and all(value is None or value is False or value == [] for _, value in self)
+        """Whether it leaves out none of the memories that it is applied to."""
+        conditions = [value for name, value in self if name != "every_end_user"]
+        return self.has_key is None and all(
+            value is None or value is False or value in ([], {}) for value in conditions
+        )

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from apps.core import limits
+from apps.core.end_users import NOBODY, end_user_field
 from apps.core.ids import new_id
 from apps.core.peers import load_with_peers
 from apps.index.models import EmbeddingJob
@@ -29,7 +30,8 @@ class Tier(models.TextChoices):
 
 CURATED_TIERS = [tier.value for tier in Tier if tier != Tier.PROPOSED]
 _OF_A_SORT_THAT_WAITS = ~Q(key="") | ~Q(kind__in=KINDS_OUT_OF_THE_QUEUE)
-NEEDS_REVIEW = (Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True)
+NEEDS_REVIEW = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
+HAS_METADATA = ~Q(metadata={})
 
 
 class Status(models.TextChoices):
@@ -95,6 +97,7 @@ class Memory(Versioned):
 
     id = models.UUIDField(primary_key=True, default=new_id)
     team = models.ForeignKey(Team, models.PROTECT, related_name="memories", db_index=False)
+    end_user = end_user_field()
     heading = models.TextField(blank=True, help_text="What it stands under, which is searched with its content.")
     agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True, help_text="The agent's name.")
     author = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
@@ -120,7 +123,9 @@ class Memory(Versioned):
         verbose_name_plural = "memories"
         constraints = [
             models.UniqueConstraint(fields=["fingerprint"], name="repeats_are_one_memory"),
-            models.UniqueConstraint(fields=["team", "workflow_id", "key"], condition=~Q(key=""), name="one_per_key"),
+            models.UniqueConstraint(
+                fields=["team", "end_user", "workflow_id", "key"], condition=~Q(key=""), name="one_per_key"
+            ),
             models.CheckConstraint(condition=Q(key="") | Q(value__isnull=False), name="a_key_has_a_value"),
             models.CheckConstraint(condition=Q(confidence__range=(0, 1)), name="confidence_is_a_fraction"),
             models.CheckConstraint(condition=Q(tier__in=Tier.values), name="tier_is_known"),
@@ -130,13 +135,15 @@ class Memory(Versioned):
             ),
         ]
         indexes = [
-            models.Index(fields=["team", "occurred_at", "id"], name="memories_by_time"),
-            models.Index(fields=["team", "kind"], name="memories_by_kind"),
+            models.Index(fields=["team", "end_user", "occurred_at", "id"], name="memories_by_end_user"),
+            models.Index(fields=["team", "end_user", "kind"], name="memories_by_kind"),
             models.Index(fields=["team", "tier"], name="memories_by_tier"),
             models.Index(fields=["team", "agent_id", "occurred_at"], name="memories_by_agent"),
             models.Index(fields=["team", "source"], name="memories_by_source"),
             models.Index(
-                fields=["team", "thread", "occurred_at", "id"], condition=~Q(thread=""), name="memories_by_thread"
+                fields=["team", "thread", "end_user", "occurred_at", "id"],
+                condition=~Q(thread=""),
+                name="memories_by_thread",
             ),
             models.Index(fields=["supersedes"], condition=Q(supersedes__isnull=False), name="memories_by_superseded"),
             models.Index(
@@ -154,8 +161,15 @@ class Memory(Versioned):
             models.Index(
                 fields=["team", "occurred_at", "id"], condition=NEEDS_REVIEW & Q(status="active"), name="review_queue"
             ),
-            models.Index("team", "is_used", RANK_IF_UNUSED, "id", name="memories_by_importance"),
+            models.Index("team", "end_user", "is_used", RANK_IF_UNUSED, "id", name="memories_by_importance"),
             GinIndex(fields=["tags"], name="memories_by_tag", fastupdate=False),
+            GinIndex(
+                fields=["metadata"],
+                opclasses=["jsonb_path_ops"],
+                condition=HAS_METADATA,
+                name="memories_by_metadata",
+                fastupdate=False,
+            ),
         ]
 
     def __str__(self) -> str:
@@ -182,7 +196,7 @@ class Memory(Versioned):
     def needs_review(self) -> bool:
         """Whether it stands in the review queue."""
         is_proposal = not self.is_curated and self.sort.waits_for_review
-        return self.current_status == Status.ACTIVE and (is_proposal or self.awaits_review)
+        return self.current_status == Status.ACTIVE and not self.end_user and (is_proposal or self.awaits_review)
 
     @property
     def importance(self) -> float:

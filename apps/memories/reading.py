@@ -4,9 +4,10 @@ from uuid import UUID
 from django.db import models
 
 from apps.core.actor import Actor
+from apps.core.end_users import NOBODY
 from apps.core.paging import Page, Paging, paginate, paginate_each, paginate_parts
 from apps.core.peers import as_peers, load_with_peers
-from apps.memories.filters import active_matching, matching, visible
+from apps.memories.filters import active_matching, matching, reachable
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Memory, Revision
 from apps.memories.stats import importance
@@ -18,7 +19,7 @@ class Order(models.TextChoices):
 
 
 def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
-    return visible(actor).filter(pk=reference.id).first()
+    return reachable(actor).filter(pk=reference.id).first()
 
 
 def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
@@ -28,6 +29,9 @@ def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
 
 def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Order = Order.RECENT) -> Page[Memory]:
     memories = listed(actor, wanted)
+    if order == Order.RECENT and actor.end_user:
+        parts = [memories.filter(end_user=owner) for owner in (NOBODY, actor.end_user)]
+        return paginate_parts(memories, parts, paging, "-occurred_at")
     if order == Order.RECENT:
         return paginate(memories, paging, "-occurred_at")
     used = memories.filter(is_used=True).annotate(rank=importance.RANK)
@@ -37,7 +41,8 @@ def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Ord
 
 def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
     """Leaving out those from while a memory was outside the actor's tags."""
-    return Revision.objects.filter(actor.scope.filter(team="memory__team_id"), memory__in=visible(actor))
+    in_scope = actor.reaching_end_users().scope.filter(through="memory__")
+    return Revision.objects.filter(in_scope, memory__in=reachable(actor))
 
 
 def list_revisions(actor: Actor, reference: MemoryReference, paging: Paging) -> Page[Revision]:
@@ -58,7 +63,7 @@ def memory_named_by(actor: Actor, row: models.Model, column: str) -> Memory | No
     """`find_memory` for each row of a list that has a memory's id in `column`."""
 
     def load(rows: Sequence[models.Model]) -> dict[UUID, Memory]:
-        memories = visible(actor).filter(pk__in=[getattr(each, column) for each in rows])
+        memories = reachable(actor).filter(pk__in=[getattr(each, column) for each in rows])
         return {memory.pk: memory for memory in as_peers(list(memories))}
 
     wanted = getattr(row, column)

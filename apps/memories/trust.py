@@ -15,6 +15,8 @@ class Owned(Protocol):
     @property
     def proposed_by(self) -> str: ...
     @property
+    def end_user(self) -> str: ...
+    @property
     def status(self) -> str: ...
     @property
     def is_curated(self) -> bool: ...
@@ -22,6 +24,8 @@ class Owned(Protocol):
 
 def require_tier(actor: Actor, tier: Tier) -> None:
     actor.require(Role.AGENT, "write memories")
+    if tier != Tier.PROPOSED and actor.end_user:
+        raise Forbidden("What is written for an end user is a proposal. Leave the tier out.", field="tier")
     if tier != Tier.PROPOSED and not actor.has(Role.CURATOR):
         raise Forbidden("Only a curator writes a curated tier. Leave it out to propose the memory.", field="tier")
 
@@ -30,17 +34,22 @@ def changeable_by(actor: Actor) -> Q:
     """`may_change` as a filter, for an actor that may write."""
     if actor.has(Role.CURATOR):
         return Q()
-    return Q(tier=Tier.PROPOSED, proposed_by=actor.name) & ~Q(status=Status.REJECTED)
+    owned = Q(end_user=actor.end_user) if actor.end_user else Q(proposed_by=actor.name)
+    return owned & Q(tier=Tier.PROPOSED) & ~Q(status=Status.REJECTED)
 
 
 def may_change(actor: Actor, memory: Owned) -> bool:
+    # What is known of an end user is theirs, whichever agent wrote it.
+    is_own = memory.end_user == actor.end_user if actor.end_user else memory.proposed_by == actor.name
     # A rejection has to stand: an agent that could edit or delete the memory could propose it again.
-    is_own_proposal = memory.proposed_by == actor.name and not memory.is_curated and memory.status != Status.REJECTED
+    is_own_proposal = is_own and not memory.is_curated and memory.status != Status.REJECTED
     return actor.has(Role.CURATOR) or (actor.has(Role.AGENT) and is_own_proposal)
 
 
 def require_change(actor: Actor, memory: Owned) -> None:
     actor.require(Role.AGENT, "change memories")
+    if actor.end_user and not memory.end_user:
+        raise Forbidden("A request that acts for an end user changes nothing of the team's.")
     if not may_change(actor, memory):
         raise Forbidden(
             "Only a curator changes a memory that is curated, rejected or someone else's."
@@ -51,3 +60,8 @@ def require_change(actor: Actor, memory: Owned) -> None:
 def refuse_chunk(memory: Memory) -> None:
     if not memory.sort.changes_alone:
         raise Invalid(f"A chunk changes only with its whole document. Review or replace document {memory.document_id}.")
+
+
+def require_one_owner(older: Memory, end_user: str) -> None:
+    if older.end_user != end_user:
+        raise Forbidden("An end user's memories and the team's cannot supersede each other.", field="supersedes")

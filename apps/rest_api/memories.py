@@ -3,7 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from ninja import Field, Query, Router, Schema, Status
-from pydantic import field_validator
+from pydantic import Json, field_validator
 
 from apps.memories import reading
 from apps.memories.inputs import MemoryFilter, MemoryReference, NewMemory
@@ -38,6 +38,7 @@ class Memory(Tagged):
     metadata: dict[str, Any]
     confidence: float
     agent_id: str | None
+    end_user_id: str | None = Field(validation_alias="end_user")
     source: str | None
     author: str | None
     thread: str | None
@@ -52,7 +53,7 @@ class Memory(Tagged):
     created_at: datetime
     expires_at: datetime | None
 
-    @field_validator("agent_id", "source", "author", "thread", "key")
+    @field_validator("agent_id", "end_user_id", "source", "author", "thread", "key")
     @classmethod
     def _null_for_blank(cls, value: str | None) -> str | None:
         return value or None
@@ -79,6 +80,10 @@ class MemoryStats(Schema):
 
 class ListFilter(Schema):
     tags: list[str] | None = None
+    all_tags: list[str] | None = None
+    metadata: Json[Any] | None = Field(None, description="A JSON object that the memory's metadata contains.")
+    end_user_id: str | None = None
+    every_end_user: bool | None = None
     tiers: list[str] | None = None
     kinds: list[str] | None = None
     agent_id: str | None = None

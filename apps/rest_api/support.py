@@ -10,7 +10,7 @@ from ninja.security import HttpBearer
 from apps.core.actor import Actor
 from apps.core.errors import Invalid, NotFound
 from apps.core.paging import Page, Paging
-from apps.teams.tokens import authenticate
+from apps.teams.tokens import actor_of
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Bearer(HttpBearer):
         return self.authenticate(request, request.headers.get("Authorization", ""))
 
     def authenticate(self, request: HttpRequest, token: str) -> Actor:
-        return authenticate(token)
+        return actor_of(request)
 
 
 class Data(Schema, Generic[T]):

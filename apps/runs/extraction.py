@@ -52,12 +52,12 @@ def reason_to_skip(report: RunReport) -> str:
 
 def extract(run: Run, report: RunReport) -> list[KeyedValue]:
     """What is new in the run, as writes to make."""
-    settings, writer = report.persistent_memory_config, run.writer(run.team_id).limited_to(run.tags or None)
+    settings, writer = report.persistent_memory_config, run.writer.limited_to(run.tags or None)
     categories = settings.categories or _DEFAULT_CATEGORIES
     data = {"most": settings.max_per_extraction, "categories": categories, "run": transcript_of(report)}
     findings = ask(run.team_id, _INSTRUCTIONS, data, Findings, settings.extraction_model_tier).findings
 
-    told, writes = texts_told(run.writer(run.team_id), run.run_id), list[KeyedValue]()
+    told, writes = texts_told(run.writer, run.run_id), list[KeyedValue]()
     for finding in findings[: limits.EXTRACTED_MEMORIES]:
         statement = storable(finding.statement).strip()[: limits.NOTE_CHARACTERS]
         if statement and finding.category.lower() in categories and not is_known(writer, statement, told):

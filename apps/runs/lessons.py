@@ -1,11 +1,10 @@
 """The lesson that each failed run leaves."""
 
-from dataclasses import replace
-
 from pydantic import BaseModel
 
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
 from apps.core.ids import digest_of
+from apps.core.scope import Scope
 from apps.core.text import fold_case, storable
 from apps.memories.inputs import NewMemory
 from apps.memories.models import Memory, Tier
@@ -44,19 +43,19 @@ def store_lesson(run: Run, report: RunReport, summary: Summary | None) -> Memory
     step = next((step for step in reversed(report.steps) if step.error), None)
     failure = digest_of(step.id, fold_case(step.error)) if step else digest_of(report.title)
     # It keeps the reporter's token and agent, by which it can be reverted.
-    extractor = replace(
-        Actor.system(run.team_id, ""), name=FAILURE_EXTRACTOR, token=run.writer_token, agent=run.writer_agent
-    )
+    scope = Scope(run.team_id).for_end_user(run.end_user)
+    extractor = Actor(scope, Role.AGENT, FAILURE_EXTRACTOR, run.writer_agent, run.writer_token)
     new = NewMemory(
         content=_text_of(report, step, summary),
         kind="error",
-        tier=Tier.FAILURES,
         tags=run.tags,
         metadata={"failure": failure.hex, "summarised": summary is not None},
         run_id=run.run_id,
         occurred_at=run.created_at,
     )
-    [lesson] = create(extractor, [draft_memory(extractor, new, skill=run.skill, awaits_review=True)])
+    [lesson] = create(
+        extractor, [draft_memory(extractor, new, tier=Tier.FAILURES, skill=run.skill, awaits_review=True)]
+    )
     return lesson
 
 

@@ -3,6 +3,8 @@ from django.db import models
 from django.utils import timezone
 
 from apps.core import limits
+from apps.core.actor import Actor
+from apps.core.end_users import end_user_field
 from apps.core.ids import new_id
 from apps.core.work import Work
 from apps.memories.models import Memory
@@ -25,6 +27,7 @@ class Run(Work, Writer):
 
     id = models.UUIDField(primary_key=True, default=new_id)
     team = models.ForeignKey(Team, models.CASCADE, related_name="runs", db_index=False)
+    end_user = end_user_field()
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS)
     status = models.CharField(max_length=10, choices=RunStatus)
     title = models.TextField()
@@ -40,12 +43,16 @@ class Run(Work, Writer):
     class Meta:
         indexes = [
             models.Index(fields=["team", "run_id"], name="runs_by_id"),
-            models.Index(fields=["team", "created_at"], name="runs_by_time"),
+            models.Index(fields=["team", "end_user", "created_at"], name="runs_by_time"),
             models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="runs_to_process"),
         ]
 
     def __str__(self) -> str:
         return self.run_id
+
+    @property
+    def writer(self) -> Actor:
+        return self.writer_for(self)
 
     @property
     def state(self) -> RunState:

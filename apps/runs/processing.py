@@ -43,9 +43,10 @@ def _make_next_writes(run: Run) -> bool:
     """One run's to a transaction, since each write holds its locks until the end."""
     lock("step writes", run.team_id, run.workflow_id)
     waiting = Run.objects.filter(team_id=run.team_id, workflow_id=run.workflow_id).exclude(due_at=None)
-    earliest = waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at").first()
+    in_order = waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at")
+    earliest = in_order.select_for_update().first()  # An erasure then waits, and finds what is written here.
     if earliest:
-        writes = make_writes(earliest.writer(run.team_id), RunReport(**earliest.report or {}))
+        writes = make_writes(earliest.writer, RunReport(**earliest.report or {}))
         Run.objects.filter(pk=earliest.pk).update(writes=writes)
     return earliest is not None
 
@@ -58,6 +59,6 @@ def _finish(run: Run, report: RunReport, summary: lessons.Summary | None, extrac
     note = ""
     if report.persistent_memory_config.auto_extract:
         reason = extraction.reason_to_skip(report)
-        stored = extraction.store_extracted(run.writer(run.team_id), extracted)
+        stored = extraction.store_extracted(run.writer, extracted)
         note = f"Skipped: {reason}." if reason else f"Proposed {stored} new {'memory' if stored == 1 else 'memories'}."
     Run.objects.filter(pk=run.pk).update(due_at=None, error="", report=None, lesson=lesson, extraction=note)

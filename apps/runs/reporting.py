@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from apps.core import limits
@@ -12,6 +12,7 @@ from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, LimitExceeded, NotFound
 from apps.core.inputs import Input, Name
 from apps.core.paging import Page, Paging, paginate
+from apps.memories.filters import own_if_any
 from apps.memories.models import Revision
 from apps.memories.reading import visible_revisions
 from apps.runs.inputs import ChosenRun, RunReference, RunReport
@@ -24,6 +25,8 @@ _TASK = "apps.runs.tasks.process_runs"
 
 class RunFilter(Input):
     agent_id: Name | None = None
+    #: Leaves out the team's, for an actor with an end user.
+    own_only: bool = False
 
 
 @atomic_write
@@ -37,13 +40,13 @@ def report_run(actor: Actor, report: RunReport) -> Run:
         )
     writer = replace(writing_as(actor, report.agent_id), agent=agent_meant(actor, report.agent_id))
     tags = writer.scope.tags_to_write(report.tags)
-    lock("run", actor.team_id, report.run_id)
-    if earlier := find_run(writer, report):
+    lock("run", actor.team_id, actor.end_user, report.run_id)
+    if earlier := _visible(writer).filter(run_id=report.run_id, **actor.scope.own).order_by("created_at").first():
         return earlier
     run = Run.objects.create(
         **report.model_dump(include={"run_id", "status", "title", "skill", "workflow_id"}),
         **Run.writer_fields(writer),
-        team_id=actor.team_id,
+        **actor.scope.own,
         tags=tags,
         report=report.model_dump(),
         due_at=timezone.now(),
@@ -54,16 +57,17 @@ def report_run(actor: Actor, report: RunReport) -> Run:
 
 
 def find_run(actor: Actor, reference: RunReference) -> Run | None:
-    return _visible(actor).filter(run_id=reference.run_id).order_by("created_at").first()
+    return own_if_any(actor, _visible(actor).filter(run_id=reference.run_id)).order_by("created_at").first()
 
 
 def list_runs(actor: Actor, wanted: RunFilter, paging: Paging) -> Page[Run]:
     runs = _visible(actor).filter(writer_agent=wanted.agent_id) if wanted.agent_id else _visible(actor)
-    return paginate(runs, paging, "-created_at")
+    return paginate(runs.filter(**actor.scope.own) if wanted.own_only else runs, paging, "-created_at")
 
 
 def list_writes(actor: Actor, reference: RunReference, paging: Paging) -> Page[Revision]:
-    return paginate(visible_revisions(actor).exclude(run_id="").filter(run_id=reference.run_id), paging, "created_at")
+    writes = visible_revisions(actor).filter(actor.scope.owners("memory__"), ~Q(run_id=""), run_id=reference.run_id)
+    return paginate(own_if_any(actor, writes, "memory__"), paging, "created_at")
 
 
 @atomic_write

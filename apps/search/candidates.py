@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from apps.core.database import Packed, array_literal, fetch
-from apps.index.hnsw import distance_sql
+from apps.index.hnsw import distance_sql, members_sql
 from apps.index.models import Space
 from apps.search.pools import Pool
 from apps.search.query import K1, B, Terms
@@ -60,7 +60,7 @@ def _nearest_windows(pool: Pool, space: Space, vector: Packed, wanted: int) -> F
         f"""
         SELECT memory_id, -distance AS score FROM (
             SELECT memory_id, {distance_sql(space)} AS distance FROM index_embedding
-            WHERE space_id = {space.pk:d} ORDER BY distance OFFSET 0
+            WHERE {members_sql(space)} ORDER BY distance OFFSET 0
         ) nearest
         WHERE {pool.holds("nearest.memory_id")} LIMIT {wanted:d}
         """,
@@ -86,7 +86,8 @@ def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = Fal
     if not any(terms.frequencies):
         return []
     shares = [_NO_LIMIT] * len(terms.ids) if exhaustive else _share_budget(terms.frequencies)
-    if pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < sum(map(min, shares, terms.frequencies)):
+    is_small = pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < sum(map(min, shares, terms.frequencies))
+    if is_small or pool.is_private:
         scored = _scored_by_own_terms("SELECT unnest(%s::uuid[]) AS memory_id")
         return _best(scored, "true", [*_params_of(terms), pool.ids], wanted)
     found = _best_postings(pool, terms, shares, wanted)

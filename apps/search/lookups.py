@@ -14,7 +14,7 @@ from apps.memories.filters import CURATED
 from apps.providers.embedding import Floats
 from apps.search import candidates
 from apps.search.fusion import Lookup
-from apps.search.pools import Pool
+from apps.search.pools import Pool, Pools
 from apps.search.query import Query
 from apps.search.signals import LONG
 
@@ -29,7 +29,7 @@ _DATE_BONUS, _CURATED_BONUS, _RULE_BONUS = 0.25, 0.2, 0.1
 @dataclass(frozen=True)
 class Lookups:
     query: Query
-    pool: Pool
+    pools: Pools
     space: Space | None
     limit: int
     #: Also looks among the standing rules alone, which a task seldom resembles enough to find among the rest.
@@ -37,12 +37,14 @@ class Lookups:
     #: Takes no shortcut in finding candidates. The benchmark checks the shortcuts against this.
     exhaustive: bool = False
 
+    @property
+    def pool(self) -> Pool:
+        return self.pools.whole
+
     def make(self, *, is_hybrid: bool) -> list[Lookup]:
-        """The whole pool's comes first. Keywords go before vectors, since the query is still being embedded."""
-        whole = self._by_keywords(Lookup(self.pool, max(CANDIDATES, 2 * self.limit)))
-        if is_hybrid and sum(each.length > LONG for each in whole.by_keywords) > whole.wanted / 3:
-            whole = self._by_keywords(Lookup(self.pool, _FURTHER_PAST_LONG_TEXTS * whole.wanted))
-        lookups = [whole, *self._favoured_parts()]
+        """The largest part's comes first. Keywords go before vectors, since the query is still being embedded."""
+        parts = sorted(self.pools.parts, key=self._size_of, reverse=True)
+        lookups = [lookup for pool in parts for lookup in self._in(pool, is_hybrid)]
         for lookup in lookups:
             self._by_vector(lookup)
         return [*lookups, *(further for lookup in lookups for further in self._past_copies(lookup))]
@@ -52,16 +54,29 @@ class Lookups:
         chance = self.space.embedder.chance_similarity if self.space and self.query.embedded() else 0
         return (cosines - chance) / np.float32(1 - chance)
 
-    def _favoured_parts(self) -> Iterator[Lookup]:
+    def _size_of(self, pool: Pool) -> int:
+        return self.query.terms.corpus_size if pool.ids is None else pool.size
+
+    def _in(self, pool: Pool, is_hybrid: bool) -> list[Lookup]:
+        whole = self._by_keywords(Lookup(pool, max(CANDIDATES, 2 * self.limit)))
+        if (
+            pool.is_private and pool.size <= whole.wanted and not self.query.periods
+        ):  # As most end users' are. It has no part left to find.
+            return [whole]
+        if is_hybrid and sum(each.length > LONG for each in whole.by_keywords) > whole.wanted / 3:
+            whole = self._by_keywords(Lookup(pool, _FURTHER_PAST_LONG_TEXTS * whole.wanted))
+        return [whole, *self._favoured_parts(pool)]
+
+    def _favoured_parts(self, whole: Pool) -> Iterator[Lookup]:
         """The parts of the pool whose bonus could lift a memory that the whole passes over."""
-        curated = self.pool.filter(CURATED).listed_if_narrow()
+        curated = whole.filter(CURATED).listed_if_narrow()
         yield self._by_keywords(Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _CURATED_BONUS))
         if self.with_rules:
-            yield self._by_keywords(Lookup(self.pool.rules(self.query.terms.team_id), CANDIDATES // 4, _RULE_BONUS))
+            yield self._by_keywords(Lookup(whole.rules(self.query.terms.team_id), CANDIDATES // 4, _RULE_BONUS))
         periods = self.query.periods
         for spans in ([period.blurred for period in periods], periods) if periods else ():
             named = functools.reduce(operator.or_, (Q(occurred_at__range=span) for span in spans))
-            pool = self.pool.filter(named).listed_if_narrow()
+            pool = whole.filter(named).listed_if_narrow()
             dated = self._by_keywords(Lookup(pool, max(CANDIDATES // 2, self.limit), _DATE_BONUS))
             if self.query.names_only_a_time:
                 dated.by_keywords = candidates.latest(pool, dated.wanted)
@@ -80,7 +95,7 @@ class Lookups:
 
     def _by_keywords(self, lookup: Lookup) -> Lookup:
         # A filter that leaves few memories is owed all of them, however common its words are elsewhere.
-        whole_lists = self.exhaustive or self.pool.ids is not None
+        whole_lists = self.exhaustive or self.pools.parts[0].ids is not None
         if not lookup.pool.is_empty:
             terms = self.query.terms
             lookup.by_keywords = candidates.by_keywords(lookup.pool, terms, lookup.wanted, exhaustive=whole_lists)

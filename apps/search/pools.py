@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Q
 
 from apps.core.database import array_literal, compile_condition, fetch, fetch_with_values_known
+from apps.core.end_users import NOBODY
 from apps.core.scope import Scope
 from apps.memories.models import Memory
 from apps.memories.sorts import PREFERENCE
@@ -25,10 +26,16 @@ class Pool:
     #: For a narrow pool, its ids as one Postgres array literal, and how many they are.
     ids: str | None = None
     size: int = 0
+    #: It holds end users' memories alone. Those are in no index of words or vectors, so it is always listed.
+    is_private: bool = False
 
     @classmethod
     def of(cls, scope: Scope, condition: Q) -> "Pool":
         return cls(*scope.sql(Memory, condition))
+
+    @classmethod
+    def of_end_users(cls, scope: Scope, condition: Q) -> "Pool":
+        return replace(cls.of(scope, condition & scope.private()), is_private=True).listed_if_narrow()
 
     @property
     def is_empty(self) -> bool:
@@ -38,7 +45,7 @@ class Pool:
         return self._and(*compile_condition(Memory, condition))
 
     def _and(self, where: str, params: tuple[Any, ...]) -> "Pool":
-        return Pool(f"{self.where} AND {where}", self.params + params)
+        return Pool(f"{self.where} AND {where}", self.params + params, is_private=self.is_private)
 
     def without_texts(self, digests: Iterable[int]) -> "Pool":
         digest = "SELECT digest FROM index_termlist WHERE memory_id = memories_memory.id"
@@ -47,6 +54,9 @@ class Pool:
 
     def rules(self, team_id: int) -> "Pool":
         """Those that are worded as a rule or stored as a preference, listed."""
+        if self.is_private:
+            sets_a_rule = "SELECT sets_a_rule FROM index_termlist WHERE memory_id = memories_memory.id"
+            return self._and(f"(kind = '{PREFERENCE}' OR ({sets_a_rule}))", ()).listed_if_narrow()
         [(size, ids)] = fetch(
             f"""
             SELECT count(DISTINCT id), coalesce(array_agg(DISTINCT id), '{{}}')::text FROM (
@@ -54,7 +64,8 @@ class Pool:
                  ORDER BY memory_id DESC LIMIT {_LATEST_RULES})
                 UNION ALL
                 (SELECT id FROM (
-                    SELECT id FROM memories_memory WHERE team_id = %s::bigint AND kind = '{PREFERENCE}' OFFSET 0
+                    SELECT id FROM memories_memory
+                    WHERE team_id = %s::bigint AND end_user = '' AND kind = '{PREFERENCE}' OFFSET 0
                 ) preference ORDER BY id DESC LIMIT {_LATEST_RULES})
             ) rule WHERE {self.holds("rule.id")}
             """,
@@ -63,6 +74,10 @@ class Pool:
         return replace(self._and("id = ANY(%s::uuid[])", (ids,)), ids=ids, size=size)
 
     def listed_if_narrow(self) -> "Pool":
+        if self.is_private:
+            listing = f"SELECT count(*), coalesce(array_agg(id), '{{}}')::text FROM memories_memory WHERE {self.where}"
+            [(size, ids)] = fetch(listing, self.params)
+            return replace(self, ids=ids, size=size)
         [(size, ids)] = fetch_with_values_known(
             f"""
             SELECT count(*), CASE WHEN count(*) <= {NARROW_SIZE} THEN coalesce(array_agg(id), '{{}}')::text END
@@ -78,3 +93,28 @@ class Pool:
             SELECT FROM (SELECT * FROM memories_memory WHERE id = {id_column} OFFSET 0) memories_memory
             WHERE {self.where} OFFSET 0
         )"""
+
+
+@dataclass(frozen=True)
+class Pools:
+    """All that one search may return, and its parts: the team's memories, and end users' if it may see any."""
+
+    whole: Pool
+    parts: list[Pool]
+
+    @classmethod
+    def of(cls, scope: Scope, condition: Q, *, is_broad: bool) -> "Pools":
+        """It `is_broad` if it can be expected to keep most of the team's."""
+        shared = Pool.of(scope.for_end_user(NOBODY), condition)
+        shared = shared if is_broad else shared.listed_if_narrow()
+        if not scope.has_end_users:
+            return cls(shared, [shared])
+        return cls(Pool.of(scope, condition), [shared, Pool.of_end_users(scope, condition)])
+
+    @classmethod
+    def of_one(cls, pool: Pool) -> "Pools":
+        return cls(pool, [pool])
+
+    @property
+    def private_ids(self) -> str | None:
+        return next((part.ids for part in self.parts if part.is_private and part.size), None)

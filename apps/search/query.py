@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from apps.core.database import Packed
 from apps.index import token_signs
-from apps.index.frequencies import read_frequencies
+from apps.index.frequencies import count_frequencies, read_frequencies
 from apps.index.keywords import term_id
 from apps.index.terms import Word, is_identifier, query_words, stored_words
 from apps.index.vectors import pack_vector
@@ -66,15 +66,17 @@ class Query:
     periods: Sequence[Period] = ()
 
     @classmethod
-    def of_text(cls, team_id: int, text: str, embedded: Callable[[], Window | None]) -> "Query":
+    def of_text(
+        cls, team_id: int, text: str, embedded: Callable[[], Window | None], private_ids: str | None
+    ) -> "Query":
         periods = periods_named(text, timezone.now())
         words = query_words(without_relative_dates(text) if periods else text)
-        return cls(text, words, _weigh_terms(team_id, words), embedded, periods)
+        return cls(text, words, _weigh_terms(team_id, words, private_ids), embedded, periods)
 
     @classmethod
-    def of_keywords(cls, team_id: int, text: str) -> "Query":
+    def of_keywords(cls, team_id: int, text: str, private_ids: str | None) -> "Query":
         words = query_words(text)
-        return cls(text, words, _weigh_terms(team_id, words), lambda: None)
+        return cls(text, words, _weigh_terms(team_id, words, private_ids), lambda: None)
 
     @classmethod
     def of_vector(cls, embedded: Callable[[], Window | None]) -> "Query":
@@ -107,9 +109,13 @@ class Query:
         return pack_vector(self.tokens.pooled) if self.tokens else self.packed_vector
 
 
-def _weigh_terms(team_id: int, words: list[Word]) -> Terms:
+def _weigh_terms(team_id: int, words: list[Word], private_ids: str | None) -> Terms:
+    """By their frequencies in the team's memories, and in those of end users that the search may see."""
     distinct = list(dict.fromkeys(term for word in words for term in word.terms))[:MOST_TERMS_READ]
-    counted = read_frequencies(team_id, [term_id(team_id, term) for term in distinct])
+    distinct_ids = [term_id(team_id, term) for term in distinct]
+    counted = read_frequencies(team_id, distinct_ids)
+    if private_ids:
+        counted = counted.plus(count_frequencies(private_ids, distinct_ids))
     # Of a long query, the rarest terms that the team has at all say the most.
     pairs = sorted(zip(distinct, counted.of_terms, strict=True), key=lambda pair: pair[1] or math.inf)
     used = dict(pairs[:MOST_TERMS_USED])

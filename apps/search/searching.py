@@ -11,17 +11,16 @@ from apps.core.database import snapshot
 from apps.core.errors import Invalid
 from apps.index.models import Space
 from apps.index.spaces import active_space, as_configured
-from apps.memories.filters import IN_USE, asked_for
-from apps.memories.inputs import MemoryFilter
 from apps.memories.stats.access import note_access
 from apps.providers.embedding import Window, unit
 from apps.search.hits import Hit, load_hits
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
 from apps.search.lookups import Lookups
-from apps.search.pools import Pool
+from apps.search.pools import Pools
 from apps.search.query import Query
 from apps.search.query_embedding import QueryEmbedding, embed_query
 from apps.search.ranking import Ranking, rank_by_keywords, rank_by_signals, rank_by_similarity
+from apps.search.searchable import Searchable
 
 _RANKERS = {
     SearchMode.HYBRID: rank_by_signals,
@@ -66,15 +65,24 @@ class Searcher:
         space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
         self._embedding = QueryEmbedding(space, request.query)
         self.space = space if space and space.dimensions else None
+        self._searchable = Searchable(actor, request.filter)
 
     def rank(
         self, among: Q | None = None, *, is_broad: bool = False, with_rules: bool = False, exhaustive: bool = False
     ) -> Ranking | None:
         """`among` takes the place of being in use. It `is_broad` if it can be expected to keep most of a team."""
-        pool = _pool(self.actor, self.request.filter, among, is_broad=is_broad)
+        pools = self._searchable.pools(among, is_broad=is_broad) if among else self._searchable.in_use
+        return self._rank(pools, with_rules, exhaustive)
+
+    def rank_apart(self, among: Q, *, is_broad: bool = False, with_rules: bool = False) -> list[Ranking | None]:
+        """The team's memories, and then the end user's if there is one."""
+        parts = self._searchable.pools(among, is_broad=is_broad).parts
+        return [self._rank(Pools.of_one(part), with_rules, exhaustive=False) for part in parts]
+
+    def _rank(self, pools: Pools, with_rules: bool, exhaustive: bool) -> Ranking | None:
         if self.request.mode == SearchMode.SEMANTIC and not self._embedding.required():
             return None
-        lookups = Lookups(self.query, pool, self.space, self.request.limit, with_rules, exhaustive)
+        lookups = Lookups(self.query, pools, self.space, self.request.limit, with_rules, exhaustive)
         return _RANKERS[self.request.mode](lookups)
 
     @property
@@ -84,9 +92,11 @@ class Searcher:
     @cached_property
     def query(self) -> Query:
         if self.request.mode == SearchMode.KEYWORD:
-            return Query.of_keywords(self.actor.team_id, self.request.query)
+            return Query.of_keywords(self.actor.team_id, self.request.query, self._searchable.private_ids)
         if self.request.mode == SearchMode.HYBRID:
-            return Query.of_text(self.actor.team_id, self.request.query, self._embedding.if_available)
+            return Query.of_text(
+                self.actor.team_id, self.request.query, self._embedding.if_available, self._searchable.private_ids
+            )
         return Query.of_vector(self._embedding.required)
 
 
@@ -102,7 +112,7 @@ def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
 
     query = Query.of_vector(lambda: Window(unit((vector / np.abs(vector).max()).astype(np.float32))))
     with snapshot():
-        ranking = rank_by_similarity(Lookups(query, _pool(actor, request.filter), space, request.limit))
+        ranking = rank_by_similarity(Lookups(query, Searchable(actor, request.filter).in_use, space, request.limit))
         hits = _hits(ranking, request, SearchMode.SEMANTIC)
     note_access(hit.memory for hit in hits)
     return Results(hits)
@@ -112,14 +122,6 @@ def embed_text(actor: Actor, request: TextToEmbed) -> TextEmbedding:
     """The vector that the team's searches would use for a text."""
     space = active_space(actor.team_id) or Space(**as_configured())
     return TextEmbedding(space.model, embed_query(space, request.text).vector.tolist())
-
-
-def _pool(actor: Actor, wanted: MemoryFilter, among: Q | None = None, *, is_broad: bool = False) -> Pool:
-    if wanted.statuses:
-        raise Invalid("Search covers only active memories. List the others instead.", field="filter.statuses")
-    pool = Pool.of(actor.scope, asked_for(actor, wanted) & (among or IN_USE))
-    is_most_of_team = wanted.is_empty and (among is None or is_broad) and actor.scope.is_whole_team
-    return pool if is_most_of_team else pool.listed_if_narrow()
 
 
 def _hits(ranking: Ranking | None, request: Search | VectorSearch, mode: SearchMode) -> list[Hit]:

@@ -45,7 +45,7 @@ def _side(pool: Pool, beyond: str, direction: str) -> str:
     return f"""ARRAY(
         SELECT id::text FROM (
             SELECT * FROM memories_memory
-            WHERE team_id = seed.team_id AND thread = seed.thread AND NOT thread = ''
+            WHERE team_id = seed.team_id AND thread = seed.thread AND NOT thread = '' AND end_user = seed.end_user
               AND (occurred_at, id) {beyond} (seed.occurred_at, seed.id)
             ORDER BY occurred_at {direction}, id {direction} LIMIT {_MOST_LOOKED_AT}
         ) memories_memory WHERE {pool.where} LIMIT {_REACH}

@@ -29,7 +29,7 @@ def record(actor: Actor, action: str, subjects: Iterable[object], **details: obj
     """
     if ids := [str(subject) for subject in subjects]:
         AuditEntry.objects.create(
-            team_id=actor.team_id, actor=actor.name, token=actor.token, action=action, subjects=ids, details=details
+            **actor.scope.own, actor=actor.name, token=actor.token, action=action, subjects=ids, details=details
         )
 
 

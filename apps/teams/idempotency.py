@@ -17,8 +17,8 @@ def is_retry(actor: Actor, request: Retriable) -> bool:
         return False
     digest = digest_of(type(request).__name__, request.model_dump(mode="json"))
     earlier, is_first = IdempotentRequest.objects.get_or_create(
-        id=digest_of(actor.team_id, actor.name, request.idempotency_key),
-        defaults={"team_id": actor.team_id, "digest": digest},
+        id=digest_of(actor.team_id, actor.name, request.idempotency_key, *filter(None, [actor.end_user])),
+        defaults={**actor.scope.own, "digest": digest},
     )
     if earlier.digest != digest:
         raise Conflict("Was used for a different request. Use a new key for each.", field="idempotency_key")

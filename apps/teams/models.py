@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from apps.core import limits
 from apps.core.actor import Actor, Role
+from apps.core.end_users import end_user_field
 from apps.core.ids import new_id
-from apps.core.scope import Scope
+from apps.core.scope import Scope, Scoped
 
 
 class Team(models.Model):
@@ -55,6 +56,7 @@ class Token(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, blank=True, related_name="tokens")
     allowed_tags = ArrayField(models.TextField(), null=True, blank=True, help_text="Unset means every tag.")
+    end_user = end_user_field("The one end user that it acts for, if it is bound to one.")
     created_by = models.TextField(blank=True, help_text="The actor that made it.")
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True, blank=True)
@@ -105,9 +107,10 @@ class Writer(models.Model):
             "writer_tags": actor.scope.tag_limit,
         }
 
-    def writer(self, team_id: int) -> Actor:
+    def writer_for(self, row: Scoped) -> Actor:
         """Never more than an agent: nobody is there to review what a worker writes."""
-        actor = Actor(Scope(team_id), Role.AGENT, self.writer_name, self.writer_agent, token=self.writer_token)
+        scope = Scope(row.team_id).for_end_user(row.end_user)
+        actor = Actor(scope, Role.AGENT, self.writer_name, self.writer_agent, token=self.writer_token)
         return actor.limited_to(self.writer_tags)
 
 
@@ -118,6 +121,7 @@ class AuditEntry(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
     actor = models.TextField()
     token = models.CharField(max_length=12, blank=True)
+    end_user = end_user_field("Whom the actor acted for. The entry is erased with them.")
     action = models.CharField(max_length=50)
     subjects = ArrayField(models.TextField())
     details = models.JSONField(default=dict, blank=True)
@@ -125,7 +129,10 @@ class AuditEntry(models.Model):
 
     class Meta:
         verbose_name_plural = "audit entries"
-        indexes = [models.Index(fields=["team", "created_at"], name="audit_by_time")]
+        indexes = [
+            models.Index(fields=["team", "created_at"], name="audit_by_time"),
+            models.Index(fields=["team", "end_user"], condition=~models.Q(end_user=""), name="audit_by_end_user"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.action}"
@@ -136,6 +143,7 @@ class IdempotentRequest(models.Model):
 
     id = models.UUIDField(primary_key=True, help_text="A digest of the team, the writer and the key.")
     team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+    end_user = end_user_field()
     digest = models.UUIDField(help_text="A digest of the request.")
     created_at = models.DateTimeField(default=timezone.now)
 

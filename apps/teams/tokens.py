@@ -6,10 +6,12 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.http import HttpRequest
 from django.utils import timezone
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, fetch
+from apps.core.end_users import HEADER, NOBODY, EndUserId, from_header
 from apps.core.errors import Invalid, NotFound, Unauthenticated
 from apps.core.inputs import Input, Moment, Name, OptionalName, Tags
 from apps.core.scope import Scope
@@ -24,7 +26,7 @@ _LAST_USE_PRECISION = timedelta(minutes=1)
 # Runs before every call, where building the same query through the ORM costs five times as much.
 _LOOKUP = """
     SELECT token.digest, token.expires_at, token.revoked_at, token.last_used_at,
-           token.team_id, token.role, token.allowed_tags, agent.name, agent.allowed_tags
+           token.team_id, token.end_user, token.role, token.allowed_tags, agent.name, agent.allowed_tags
     FROM teams_token token LEFT JOIN teams_agent agent ON agent.id = token.agent_id
     WHERE token.prefix = %s
 """
@@ -34,6 +36,7 @@ class NewToken(Input):
     role: Role
     name: OptionalName = ""
     agent_id: Name | None = None
+    end_user_id: EndUserId | None = None
     #: None or empty means every tag.
     tags: Tags | None = None
     expires_at: Moment | None = None
@@ -65,6 +68,7 @@ def create_token(actor: Actor, new: NewToken) -> IssuedToken:
         role=new.role,
         agent=ensure_agent(actor, new.agent_id) if new.agent_id else None,
         allowed_tags=new.tags or None,
+        end_user=new.end_user_id or NOBODY,
         created_by=actor.name,
         expires_at=new.expires_at,
     )
@@ -101,6 +105,11 @@ def revoke_token(actor: Actor, reference: TokenReference) -> Token:
     return token
 
 
+def actor_of(request: HttpRequest) -> Actor:
+    actor = authenticate(request.headers.get("Authorization", ""))
+    return actor.acting_for(from_header(request.headers[HEADER])) if HEADER in request.headers else actor
+
+
 def authenticate(authorization: str) -> Actor:
     """The actor behind an Authorization header."""
     if not authorization:
@@ -110,7 +119,7 @@ def authenticate(authorization: str) -> Actor:
     if not header or not rows or not secrets.compare_digest(rows[0][0], hash_secret(header["secret"])):
         raise Unauthenticated("The token is not valid. Make one with `teamlore token create`.")
 
-    [(_, expires_at, revoked_at, last_used_at, team_id, role, token_tags, agent, agent_tags)] = rows
+    [(_, expires_at, revoked_at, last_used_at, team_id, end_user, role, token_tags, agent, agent_tags)] = rows
     now, prefix = timezone.now(), header["prefix"]
     if revoked_at or (expires_at and expires_at <= now):
         raise Unauthenticated(f"The token {'was revoked' if revoked_at else 'has expired'}. Ask an admin for another.")
@@ -121,7 +130,7 @@ def authenticate(authorization: str) -> Actor:
     actor = Actor(
         Scope(team_id), Role(role), f"agent:{agent}" if agent else f"token:{prefix}", agent or "", token=prefix
     )
-    return actor.limited_to(token_tags).limited_to(agent_tags)
+    return actor.limited_to(token_tags).limited_to(agent_tags).acting_for(end_user)
 
 
 def hash_secret(secret: str) -> str:

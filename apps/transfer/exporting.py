@@ -1,4 +1,4 @@
-"""One team as JSON Lines, as it stood at one moment."""
+"""One team, or one end user, as JSON Lines, as it stood at one moment."""
 
 import base64
 import json
@@ -8,40 +8,67 @@ from itertools import islice
 from typing import IO, Any
 
 from django.db import connection, transaction
-from django.db.models import Prefetch
+from django.db.models import Model, Prefetch, Q
 
+from apps.context.models import Receipt
 from apps.core.actor import Actor, Role
 from apps.core.database import execute
+from apps.core.end_users import EndUserReference
 from apps.core.inputs import Input
 from apps.documents.models import Document
 from apps.feedback.models import FeedbackChange, RecordFeedback
 from apps.graph.models import Edge, Entity, Merge
-from apps.memories.filters import visible
-from apps.memories.models import Revision
+from apps.memories.models import STAGED, Memory, Revision
+from apps.runs.models import Run
 from apps.semantic.models import Change
 from apps.teams import audit
-from apps.teams.models import Agent
+from apps.teams.models import Agent, AuditEntry, Token
 from apps.transfer import records
 
 Line = dict[str, Any]
 _BATCH = 500
+_ACTIVITY: dict[str, type[Model]] = {"run": Run, "receipt": Receipt, "token": Token, "audit entry": AuditEntry}
 
 
 def export_team(actor: Actor, output: IO[bytes]) -> int:
-    """Gives the number of records."""
+    """With every end user. Gives the number of records."""
     actor.require_whole_team(Role.ADMIN, "export the team")
+    team = Q(team_id=actor.team_id)
+    parts = {
+        "agent": _agents(actor),
+        "feedback": _feedback(actor),
+        "document": _documents(team),
+        "entity": _entities(team),
+        "merge": _merges(actor),
+        "memory": _memories(team),
+    }
+    return _export(actor, parts, output, "team.exported")
+
+
+def export_end_user(actor: Actor, end_user: EndUserReference, output: IO[bytes]) -> int:
+    actor.require_every_tag(Role.CURATOR, "export an end user")
+    theirs = Q(**actor.acting_for(end_user.id).scope.own)
+    parts = {
+        "document": _documents(theirs),
+        "entity": _entities(theirs),
+        "memory": _memories(theirs),
+        "activity": _activity(theirs),
+    }
+    return _export(actor, parts, output, "end_user.exported")
+
+
+def _export(actor: Actor, parts: dict[str, Iterator[Line]], output: IO[bytes], action: str) -> int:
     is_outermost, count = not connection.in_atomic_block, 0
     with transaction.atomic():
         if is_outermost:
             execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         _write(output, {"format": records.FORMAT, "version": records.VERSION})
-        readers = (_agents, _feedback, _documents, _entities, _merges, _memories)
-        for name, read in zip(records.RECORDS, readers, strict=True):
-            for line in read(actor):
+        for name, lines in parts.items():
+            for line in lines:
                 _write(output, {"record": name} | line)
                 count += 1
         _write(output, {"record": "end"})
-        audit.record(actor, "team.exported", [actor.team_id], records=count)
+        audit.record(actor, action, [actor.team_id], records=count)
     return count
 
 
@@ -57,15 +84,15 @@ def _feedback(actor: Actor) -> Iterator[Line]:
         yield _line(records.Feedback, row, changes=[_line(records.Verdict, each) for each in row.changes.all()])
 
 
-def _documents(actor: Actor) -> Iterator[Line]:
-    for document in Document.objects.filter(team_id=actor.team_id).select_related("upload").order_by("pk").iterator(1):
+def _documents(whose: Q) -> Iterator[Line]:
+    for document in Document.objects.filter(whose).select_related("upload").order_by("pk").iterator(1):
         upload = document.waiting_upload
         waiting = upload and _line(records.Upload, upload, data=base64.b64encode(upload.data).decode())
         yield _line(records.Document, document, upload=waiting)
 
 
-def _entities(actor: Actor) -> Iterator[Line]:
-    for entity in Entity.objects.filter(team_id=actor.team_id).order_by("pk").iterator():
+def _entities(whose: Q) -> Iterator[Line]:
+    for entity in Entity.objects.filter(whose).order_by("pk").iterator():
         yield _line(records.Entity, entity)
 
 
@@ -74,15 +101,24 @@ def _merges(actor: Actor) -> Iterator[Line]:
         yield _line(records.Merge, merge)
 
 
-def _memories(actor: Actor) -> Iterator[Line]:
+def _memories(whose: Q) -> Iterator[Line]:
     in_order = Prefetch("revisions", Revision.objects.order_by("number"))
-    memories = visible(actor).order_by("pk").prefetch_related(in_order).iterator(_BATCH)
+    memories = (
+        Memory.objects.filter(whose).exclude(status=STAGED).order_by("pk").prefetch_related(in_order).iterator(_BATCH)
+    )
     while batch := list(islice(memories, _BATCH)):
         edges = Edge.objects.in_bulk([memory.pk for memory in batch])
         for memory in batch:
             revisions = [_line(records.Revision, each) for each in memory.revisions.all()]
             edge = _line(records.Edge, edges[memory.pk]) if memory.pk in edges else None
             yield _line(records.Memory, memory, revisions=revisions, edge=edge)
+
+
+def _activity(whose: Q) -> Iterator[Line]:
+    for sort, model in _ACTIVITY.items():
+        columns = [field.attname for field in model._meta.fields if field.editable and field.name != "team"]
+        for fields in model._default_manager.filter(whose).order_by("created_at").values(*columns).iterator():
+            yield {"sort": sort, "fields": fields}
 
 
 def _line(record: type[Input], row: object, **parts: object) -> Line:

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from apps.core.errors import Invalid
 from apps.graph import timelines
-from apps.graph.entities import drop_orphans, lock_graph, with_keys
+from apps.graph.entities import drop_orphans, lock_graph
 from apps.graph.models import Edge, Entity, Merge
 from apps.transfer import records
 from apps.transfer.ids import Ids
@@ -25,7 +25,9 @@ class GraphImport:
 
     def add_entity(self, number: int, record: records.Entity) -> bool:
         pk, is_known = self._entities.look_up([record.id])[record.id]
-        namesakes = with_keys(self._team_id, record.keys[0]).filter(stated_type=record.stated_type)
+        namesakes = Entity.objects.filter(
+            team_id=self._team_id, end_user=record.end_user, stated_type=record.stated_type
+        )
         if not is_known and (namesake := namesakes.filter(keys__0=record.keys[0]).first()):
             pk, is_known = namesake.pk, True
         self._entities.place(record.id, pk)

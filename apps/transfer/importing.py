@@ -38,6 +38,8 @@ def import_team(actor: Actor, file: Iterable[bytes]) -> ImportReport:
     memories = MemoryImport(actor.team_id, graph)
     added = total = 0
     for sort, batch in _batches(read_records(file)):
+        if sort is records.Activity:
+            continue
         total += len(batch)
         if sort is records.Memory:
             added += memories.add_memories(batch)

@@ -34,7 +34,10 @@ class MemoryImport:
     def add_document(self, number: int, record: records.Document) -> bool:
         pk, is_known = self._documents.look_up([record.id])[record.id]
         self._documents.place(record.id, pk)
-        if is_known or Document.objects.filter(team_id=self._team_id, name=record.name, tags=record.tags).exists():
+        namesakes = Document.objects.filter(
+            team_id=self._team_id, **record.model_dump(include={"end_user", "name", "tags"})
+        )
+        if is_known or namesakes.exists():
             return False
         Document.objects.create(id=pk, team_id=self._team_id, **record.model_dump(exclude={"id", "upload"}))
         if record.upload:
@@ -112,10 +115,10 @@ class MemoryImport:
         repeats.release_expired(fingerprints)
         keyed = Q(team_id=self._team_id, key__in=[draft.key for draft in drafts if draft.key]) & ~Q(key="")
         holders = Memory.objects.filter(keyed | Q(fingerprint__in=fingerprints)).only(
-            "key", "workflow_id", "fingerprint"
+            "end_user", "key", "workflow_id", "fingerprint"
         )
         return {_identity_of(memory): memory.pk for memory in holders}
 
 
 def _identity_of(memory: Memory) -> Hashable:
-    return (memory.workflow_id, memory.key) if memory.key else memory.fingerprint or memory.pk
+    return (memory.end_user, memory.workflow_id, memory.key) if memory.key else memory.fingerprint or memory.pk

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from apps.core import limits
+from apps.core.end_users import NOBODY, EndUserId
 from apps.core.inputs import Fraction, Input, Json, JsonObject, Moment, Name, Note, OptionalName, text
 from apps.core.text import fold_case
 from apps.feedback.models import FeedbackStatus
@@ -25,6 +26,7 @@ StoredTags = Annotated[
 ]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Prefix = Annotated[str, text(12, may_be_blank=True)]
+Owner = Literal[""] | EndUserId
 StoredStatus = Literal["active", "rejected", "superseded"]
 StatedType = EntityType | Literal[""]
 
@@ -95,6 +97,7 @@ class Upload(Input):
 
 class Document(Input):
     id: UUID
+    end_user: Owner = NOBODY
     name: Source
     source: Source
     tags: StoredTags
@@ -113,6 +116,7 @@ class Document(Input):
 
 class Entity(Input):
     id: UUID
+    end_user: Owner = NOBODY
     name: Name
     aliases: list[Name]
     keys: Annotated[list[Note], Field(min_length=1)]
@@ -179,6 +183,7 @@ class Revision(_Versioned):
 
 class Memory(_Versioned):
     id: UUID
+    end_user: Owner = NOBODY
     kind: Kind
     heading: AnyText
     agent_id: OptionalName
@@ -215,6 +220,13 @@ class Memory(_Versioned):
         return self
 
 
+class Activity(Input):
+    """A run, a receipt, a token or an audit entry, in an end user's export. It is there to be read, not imported."""
+
+    sort: Name
+    fields: dict[str, Any]
+
+
 #: By the name that a line gives under "record", in the order that they are written.
 RECORDS: dict[str, type[Input]] = {
     "agent": Agent,
@@ -223,4 +235,5 @@ RECORDS: dict[str, type[Input]] = {
     "entity": Entity,
     "merge": Merge,
     "memory": Memory,
+    "activity": Activity,
 }

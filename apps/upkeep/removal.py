@@ -12,7 +12,7 @@ from apps.context.models import Receipt
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, sole_runner
 from apps.core.inputs import Fraction, Input, count
-from apps.memories.filters import CURATED, visible, with_status
+from apps.memories.filters import CURATED, reachable, with_status
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.sorts import CHUNK
 from apps.memories.writing.erasing import erase_all
@@ -110,7 +110,7 @@ def _to_remove(actor: Actor, settings: UpkeepSettings) -> list[QuerySet[Any]]:
 
 def _expired(actor: Actor, settings: UpkeepSettings) -> QuerySet[Memory]:
     kept_from = timezone.now() - timedelta(days=settings.expired_curated_days)
-    return visible(actor).filter(with_status(Status.EXPIRED), ~CURATED | Q(expires_at__lte=kept_from))
+    return reachable(actor).filter(with_status(Status.EXPIRED), ~CURATED | Q(expires_at__lte=kept_from))
 
 
 def _old_audit_entries(actor: Actor, settings: UpkeepSettings) -> QuerySet[AuditEntry]:
@@ -125,7 +125,7 @@ def _evictable(actor: Actor, settings: UpkeepSettings) -> QuerySet[Memory]:
         return Memory.objects.none()
     idle_from = timezone.now() - timedelta(days=settings.evict_after_days)
     is_idle = Q(Q(last_accessed_at=None) | Q(last_accessed_at__lt=idle_from), updated_at__lt=idle_from)
-    proposals = visible(actor).filter(with_status(Status.ACTIVE), tier=Tier.PROPOSED).exclude(kind=CHUNK)
+    proposals = reachable(actor).filter(with_status(Status.ACTIVE), tier=Tier.PROPOSED).exclude(kind=CHUNK)
     return proposals.filter(is_idle, confidence__lt=settings.evict_below_confidence)
 
 

@@ -20,13 +20,18 @@ _NEW_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 @click.command(help="Write one team's data to FILE as JSON Lines; - is standard output.")
 @team_option
+@click.option("--end-user", metavar="ID", help="Write all that is held about this end user, and nothing else.")
 @click.argument("file", type=_NEW_FILE)
-def export(team: str, file: Path) -> None:
+def export(team: str, end_user: str | None, file: Path) -> None:
     actor = operator(team)
-    from apps.transfer.exporting import export_team
+    from apps.core.end_users import EndUserReference
+    from apps.transfer.exporting import export_end_user, export_team
 
     with _written_whole(file) as output:
-        count = export_team(actor, output)
+        if end_user is None:
+            count = export_team(actor, output)
+        else:
+            count = export_end_user(actor, EndUserReference(id=end_user), output)
     click.echo(f"Exported {count:,} records.", err=True)
 
 

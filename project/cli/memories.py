@@ -1,5 +1,7 @@
+import json
 import sys
 import textwrap
+from typing import Any
 
 import click
 from teamlore import Teamlore
@@ -15,6 +17,8 @@ _TIERS = click.Choice(["proposed", "canonical", "facts", "decisions", "failures"
 @click.argument("words", nargs=-1, required=True)
 @tag_option
 @click.option("--tier", "tiers", multiple=True, type=_TIERS, help="A tier. Repeat for more.")
+@click.option("--all-tags", is_flag=True, help="Keep to those with every tag given, not any.")
+@click.option("--metadata", type=json.loads, metavar="JSON", help="Keep to those whose metadata contains this object.")
 @click.option("--limit", default=10, show_default=True)
 @click.option("--mode", default="hybrid", type=click.Choice(["hybrid", "semantic", "keyword"]), show_default=True)
 def search(
@@ -23,10 +27,11 @@ def search(
     words: tuple[str, ...],
     tags: tuple[str, ...],
     tiers: tuple[str, ...],
-    limit: int,
-    mode: str,
+    all_tags: bool,
+    **options: Any,
 ) -> None:
-    hits = client.search(" ".join(words), limit=limit, mode=mode, tags=tags or None, tiers=tiers or None)
+    options["all_tags" if all_tags else "tags"] = tags or None
+    hits = client.search(" ".join(words), tiers=tiers or None, **options)
     if as_json:
         print_json(hits)
     elif hits:

@@ -15,8 +15,8 @@ from teamlore import Unavailable
 _TIMEOUT_SECONDS = 120
 
 
-async def run_bridge(url: str, token: str) -> None:
-    async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=_TIMEOUT_SECONDS) as http:
+async def run_bridge(url: str, headers: dict[str, str]) -> None:
+    async with httpx2.AsyncClient(headers=headers, timeout=_TIMEOUT_SECONDS) as http:
 
         @asynccontextmanager
         async def remote() -> AsyncIterator[Client]:

@@ -14,15 +14,18 @@ def token() -> None:
 @team_option
 @role_option
 @click.option("--agent", help="Bind it to this agent.")
+@click.option("--end-user", "end_user_id", metavar="ID", help="Bind it to this end user.")
 @click.option("--tag", "tags", multiple=True, help="Limit it to this tag. Repeat for more.")
 @click.option("--name", default="", help="A label for people.")
 @click.option("--expires-in", type=click.IntRange(1, 36500), metavar="DAYS", help="By default it never expires.")
-def create(team: str, role: str, agent: str | None, tags: tuple[str, ...], name: str, expires_in: int | None) -> None:
+def create(
+    team: str, role: str, agent: str | None, tags: tuple[str, ...], expires_in: int | None, **fields: str | None
+) -> None:
     actor = operator(team, create=True)
     from apps.teams.tokens import NewToken, create_token
 
     expires_at = datetime.now(UTC) + timedelta(days=expires_in) if expires_in else None
-    new = NewToken(role=role, name=name, agent_id=agent, tags=list(tags), expires_at=expires_at)
+    new = NewToken(role=role, agent_id=agent, tags=list(tags), expires_at=expires_at, **fields)
     click.echo(create_token(actor, new).secret)
 
 
@@ -33,7 +36,7 @@ def list_(team: str) -> None:
     from apps.teams.tokens import list_tokens
 
     print_table(
-        ["ID", "NAME", "ROLE", "AGENT", "TAGS", "EXPIRES", "LAST USED"],
+        ["ID", "NAME", "ROLE", "AGENT", "TAGS", "EXPIRES", "LAST USED", "END USER"],
         (
             [
                 each.prefix,
@@ -43,6 +46,7 @@ def list_(team: str) -> None:
                 ",".join(each.allowed_tags or []),
                 "revoked" if each.revoked_at else each.expires_at and each.expires_at.date(),
                 each.last_used_at and each.last_used_at.date(),
+                each.end_user,
             ]
             for each in list_tokens(actor)
         ),

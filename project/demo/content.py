@@ -71,3 +71,17 @@ Ask for a photo. Send the replacement part first, and ask for the old one back o
     "shipping-rates.csv": "zone,service,days,price\nUS,Ground,5,6.95\nUS,Express,2,14.95\nCanada,Ground,8,12.50\n",
     "stock-export.csv": "sku,name,on hand\n",
 }
+
+#: What the support agent knows of its customers: by each one's id, the days ago, the kind and the text.
+CUSTOMERS = {
+    "customer-1042": [
+        (40, "preference", "Prefers email to phone calls."),
+        (12, "fact", "Bought a Ridgeline 2 tent, order 55812, delivered to Boise."),
+        (3, "observation", "A pole of the tent from order 55812 arrived cracked, and a replacement is on its way."),
+    ],
+    "customer-2210": [
+        (90, "fact", "Ships to Portland, Oregon."),
+        (6, "fact", "Has moved, and now ships to Bend, Oregon."),
+    ],
+    "customer-3377": [(20, "preference", "Wants sizes and weights in metric units.")],
+}

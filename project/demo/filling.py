@@ -39,7 +39,7 @@ def add_example(operator: Actor) -> None:
     curator = replace(operator, name="system:demo")
     for name, tags in content.AGENT_TAGS.items():
         configure_agent(curator, AgentSettings(agent_id=name, allowed_tags=tags))
-    for fill in (_memories, _structured, _graph, _documents, _runs):
+    for fill in (_memories, _customers, _structured, _graph, _documents, _runs):
         fill(curator)
 
 
@@ -59,6 +59,13 @@ def _memories(curator: Actor) -> None:
         if tier != "proposed":
             decide(curator, Decision(id=memory.pk, tier=tier))
             edit_memory(curator, MemoryEdit(id=memory.pk, content=text))
+
+
+def _customers(curator: Actor) -> None:
+    for customer, notes in content.CUSTOMERS.items():
+        support = _agent(curator, "support-bot").acting_for(customer)
+        for days, kind, text in notes:
+            store_memory(support, NewMemory(content=text, kind=kind, occurred_at=_days_ago(days)))
 
 
 def _structured(curator: Actor) -> None:

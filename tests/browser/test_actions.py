@@ -122,7 +122,7 @@ def test_a_large_teams_counts_are_kept_and_refreshed_after_a_change(agent, monke
 def test_the_demo_leaves_no_page_empty(pat):
     fill_team(operator_of(TeamReference(team="acme")))
 
-    for name in ("memories", "review", "agents", "documents", "graph", "feedback", "runs"):
+    for name in ("memories", "review", "agents", "end-users", "documents", "graph", "feedback", "runs"):
         assert 'class="empty"' not in text_of(pat.get(link(name))), name
 
 

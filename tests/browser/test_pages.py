@@ -37,6 +37,9 @@ def pages_of(ids):
         link("agent-context", agent="keeper", task="the launch plan"),
         link("semantic-version", agent="keeper", revision=1),
         link("upkeep", dry_run=1, evicts="on"),
+        link("end-users"),
+        *(link(tab, end_user="ann") for tab in ("end-user", "end-user-activity")),
+        link("end-user-context", end_user="ann", task="What does Ann keep?"),
         link("document", ids["document"]),
         link("graph", q="launch"),
         link("entity", ids["entity"], like="a"),
@@ -60,7 +63,7 @@ def actions_on(ids):
     ]
     for route in urls._PAGES:
         for path in [[each] for each in subjects] if route.pattern.converters else [[]]:
-            yield link(route.name, *path, id=ids["memory"]), form
+            yield link(route.name, *path, id=ids["memory"], end_user="ann"), form
 
 
 def test_every_page_renders_for_an_admin_and_none_for_a_stranger(admin, pat):
@@ -122,7 +125,7 @@ def test_users_text_stays_text(admin, pat, monkeypatch):
 def test_junk_in_an_address_is_no_fault_of_the_servers(admin, pat, junk):
     names = """
         q after told id tag tier status agent task key day depth like since run_id row_id occurred_before
-        team keys entities actor until name revision
+        team end_user metadata keys entities actor until name revision
     """
     for address in pages_of(world.build_world(admin)):
         for name in names.split():

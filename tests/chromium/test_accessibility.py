@@ -18,6 +18,8 @@ PLAIN = """
     /memory/feedback/records?use_case_id=wholesale-leads&status=not_fit /memory/runs/run?run_id=deploy-0977
     /memory/runs/revert?run_id=deploy-0977 /memory/settings /memory/settings/tokens /memory/settings/audit
     /memory/settings/upkeep?dry_run=1 /memory/settings/password /memory/runs/run /accounts/join/
+    /memory/end-users /memory/end-users/memories?end_user=customer-1042
+    /memory/end-users/activity?end_user=customer-1042 /memory/end-users/context?end_user=customer-1042&task=tent
     /admin/ /admin/memories/memory/ /admin/documents/document/ /admin/auth/user/
 """
 TABS = [

@@ -1,4 +1,4 @@
-"""To another team or another tag scope, a team's data might as well not exist."""
+"""To another team, tag scope or end user, the data might as well not exist."""
 
 import json
 import re
@@ -6,8 +6,9 @@ import re
 from django.db import transaction
 
 from apps.core.actor import Role
+from apps.teams.agents import ensure_agent
 from tests.isolation.rows import all_rows
-from tests.isolation.world import MARKER, build_world
+from tests.isolation.world import MARKER, build_holdings, build_world
 from tests.support.cast import cast_member, embed_all, remember
 
 #: What differs between any two runs, and scores, which rest on the whole team's word frequencies.
@@ -16,33 +17,51 @@ INCIDENTAL = re.compile(r'[0-9a-f-]{36}|\d{4}-\d\d-\d\dT[^"]+|"(end)?[cC]ursor":
 
 def check_isolation(send, admin, outsider, *, crosses_scopes=False, shares_entities=False):
     """`send(actor, world)` makes one request and gives its reply."""
-    intruders = [outsider, cast_member("acme", Role.ADMIN, tags=["brand-a"])]
-    for intruder in intruders:
+    in_other_scope = cast_member("acme", Role.ADMIN, tags=["brand-a"])
+    of_team = cast_member("acme", Role.AGENT)
+    of_others = [cast_member("acme", Role.ADMIN, end_user_id="bob"), admin.acting_for("Ann"), of_team]
+    for intruder in (outsider, in_other_scope, *of_others):
         remember(intruder, "Our own launch plan", kind="message", thread="chat")
     embed_all()
 
-    def attempt(actor):
-        """The reply and the rows afterwards. The database is then as it was."""
-        with transaction.atomic():
-            reply, rows = json.dumps(send(actor, world)), all_rows()
-            transaction.set_rollback(True)
-        return INCIDENTAL.sub("", reply), rows
-
     with transaction.atomic():
-        without_world = all_rows()
-        world = build_world(admin)
-        rows_of_world = all_rows() - without_world
-        attempts = [attempt(intruder) for intruder in intruders]
-        owners_reply, owners_rows = attempt(admin)
+        ensure_agent(admin, "keeper")  # An agent is the team's, whomever it serves.
+        trial = _Trial(send, lambda: build_holdings(admin.acting_for("ann")), of_others)
+        for intruder in of_others:
+            trial.check(intruder)
         transaction.set_rollback(True)
 
-    for intruder, (reply, rows) in zip(intruders, attempts, strict=True):
-        assert MARKER not in reply
-        if intruder is outsider or not crosses_scopes:
-            assert reply == attempt(intruder)[0]
-        # Scopes share an entity's row, which gains the names that any of them uses.
-        is_shared = intruder is not outsider and shares_entities
-        assert {table for table, _ in rows_of_world - rows} <= ({"graph_entity"} if is_shared else set())
+    trial = _Trial(send, lambda: build_world(admin), [outsider, in_other_scope, admin])
+    trial.check(outsider)
+    # Scopes share an entity's row, which gains the names that any of them uses.
+    trial.check(in_other_scope, may_differ=crosses_scopes, may_change={"graph_entity"} if shares_entities else set())
     # The aim is true: for the owner, the same request does reach the world.
+    owners_reply, changed = trial.outcomes[admin]
     assert '"code"' not in owners_reply
-    assert owners_reply != attempt(admin)[0] or not rows_of_world <= owners_rows
+    assert changed or owners_reply != trial.attempt(admin)[0]
+
+
+class _Trial:
+    """Each actor's request while the world exists. The database is then as it was."""
+
+    def __init__(self, send, build, actors):
+        self.send = send
+        with transaction.atomic():
+            without_world = all_rows()
+            self.world = build()
+            self.rows_of_world = all_rows() - without_world
+            self.outcomes = {actor: self.attempt(actor) for actor in actors}
+            transaction.set_rollback(True)
+
+    def attempt(self, actor):
+        """The reply, and the tables in which it changed the world's rows."""
+        with transaction.atomic():
+            reply, rows = json.dumps(self.send(actor, self.world)), all_rows()
+            transaction.set_rollback(True)
+        return INCIDENTAL.sub("", reply), {table for table, _ in self.rows_of_world - rows}
+
+    def check(self, intruder, may_differ=False, may_change=frozenset()):
+        reply, changed = self.outcomes[intruder]
+        assert MARKER not in reply
+        assert may_differ or reply == self.attempt(intruder)[0]
+        assert changed <= may_change

@@ -69,6 +69,7 @@ AIMED = {
     "upkeepPreview": "",
     "configureUpkeep": "input: {evicts: true}",
     "runUpkeep": "",
+    "eraseEndUser": 'id: "ann"',
     "agents": "",
     "tokens": "",
     "members": "",

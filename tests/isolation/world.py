@@ -4,7 +4,7 @@ from apps.context.recalling import ContextRequest, build_context
 from apps.core.actor import Role
 from apps.feedback.records import NewFeedback, set_feedback
 from apps.graph.curating import EntityMerge, merge_entities, record_merge
-from apps.graph.models import MergeStatus
+from apps.graph.models import Edge, Entity, MergeStatus
 from apps.index.models import EmbeddingJob
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier
@@ -23,40 +23,46 @@ from tests.support.runs import report
 
 MARKER = "zebrafish"
 TAGS = ["brand-b"]
+_COMMON = {"tags": TAGS, "agent_id": "keeper", "source": "vault"}
 
 
 def build_world(owner):
     """The values that fill the placeholders of an operation's arguments."""
-    common = {"tags": TAGS, "agent_id": "keeper", "source": "vault"}
-    memory = remember(owner, f"The {MARKER} launch is secret", **common)
-    edit(owner, memory, content=f"The {MARKER} launch plan is secret")
-    remember(owner, f"The launch of {MARKER} is in May", tier=Tier.FACTS, **common)
-    remember(owner, f"Is the {MARKER} launch on?", kind="message", thread="chat", **common)
-    store_keyed(owner, KeyedValue(key="launch", value=MARKER, scope="workspace", tags=TAGS))
+    remember(owner, f"The launch of {MARKER} is in May", tier=Tier.FACTS, **_COMMON)
+    remember(owner.acting_for("ann"), f"Ann keeps a {MARKER}", tags=TAGS)
     write_value(owner, SemanticValue(agent_id="keeper", key="launch.name", value=MARKER))
-    set_feedback(
-        owner, NewFeedback(use_case_id="leads", row_id="1", status="not_fit", comment=MARKER, reasons=[MARKER])
-    )
+    verdict = {"status": "not_fit", "comment": MARKER, "reasons": [MARKER]}
+    set_feedback(owner, NewFeedback(use_case_id="leads", row_id="1", **verdict))
+    record_usage(owner.team_id, "openai:small", 1, 1)
+    change_settings(owner, SettingsChange(run_retention_days=7))
+    create_user(owner, NewUser(username="colleague", role=Role.READER, password="a long phrase"))
+    token = create_token(owner, NewToken(role=Role.READER, name=MARKER)).token
+    ids = build_holdings(owner)
+    merge_entities(owner, EntityMerge(id=ids["absorbed"], into=Edge.objects.get(pk=ids["fact"]).target_id))
+    pair = (Entity.objects.get(pk=ids[name]) for name in ("other_entity", "entity"))
+    return ids | {"suggestion": record_merge(owner, *pair, MergeStatus.SUGGESTED).pk, "token": token.prefix}
+
+
+def build_holdings(owner):
+    """The part of the world that an end user can have too."""
+    memory = remember(owner, f"The {MARKER} launch is secret", **_COMMON)
+    edit(owner, memory, content=f"The {MARKER} launch plan is secret")
+    remember(owner, f"Is the {MARKER} launch on?", kind="message", thread="chat", **_COMMON)
+    store_keyed(owner, KeyedValue(key="launch", value=MARKER, scope="workspace", tags=TAGS, idempotency_key="once"))
     document = ingest(owner, "launch.md", f"# Launch\nIt is called {MARKER}", tags=TAGS)
     failed = ingest(owner, "broken.csv", f"{MARKER}, a header alone", tags=TAGS)
     fact = state(
         owner, "Acme", "announced", MARKER.title(), f"plans the {MARKER} launch", source_type="company", tags=TAGS
     )
     other = state(owner, f"{MARKER} project", "led_by", "Ann", tags=TAGS)
-    merge_entities(owner, EntityMerge(id=other.source_id, into=fact.target_id))
-    suggestion = record_merge(owner, other.target, fact.source, MergeStatus.SUGGESTED)
-    record_usage(owner.team_id, "openai:small", 1, 1)
     report(owner, run_id="failed", status="failed", title=f"The {MARKER} launch", agent_id="keeper", tags=TAGS)
     stuck = report(owner, run_id="stuck", title=MARKER, tags=TAGS)
     Run.objects.filter(pk=stuck.pk).update(error="It failed.")
     build_context(owner, ContextRequest(task=f"{MARKER} launch", run_id="failed"))
-    remember(owner, f"An expired {MARKER}", expires_at="2020-01-01T00:00Z", **common)
-    change_settings(owner, SettingsChange(run_retention_days=7))
-    create_user(owner, NewUser(username="colleague", role=Role.READER, password="a long phrase"))
-    token = create_token(owner, NewToken(role=Role.READER, name=MARKER)).token
+    remember(owner, f"An expired {MARKER}", expires_at="2020-01-01T00:00Z", **_COMMON)
     embed_all()
 
-    unembeddable = remember(owner, f"A {MARKER} that failed", **common)
+    unembeddable = remember(owner, f"A {MARKER} that failed", **_COMMON)
     EmbeddingJob.objects.filter(memory_id=unembeddable.id).update(due_at=None)
     return {
         "memory": memory.id,
@@ -66,7 +72,7 @@ def build_world(owner):
         "entity": fact.source_id,
         "other_entity": other.target_id,
         "absorbed": other.source_id,
-        "suggestion": suggestion.pk,
-        "token": token.prefix,
+        "suggestion": "none",
+        "token": "none",
         "vector": embed_text(owner, TextToEmbed(text="launch")).vector,
     }

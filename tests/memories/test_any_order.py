@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from apps.core.database import atomic_write, fetch, lock
+from apps.core.end_users import EndUserReference
 from apps.core.errors import TeamloreError
+from apps.end_users.erasing import erase_end_user
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.history.reverting import Writes, preview_revert, revert_writes
 from apps.memories.inputs import Promotion, Rejection
@@ -19,12 +21,12 @@ from apps.memories.models import VERSIONED, Memory, Status, Tier
 from apps.memories.review.promoting import promote, reject
 from tests.support.cast import at_once, edit_by_id, remember
 
-WRITERS, PLACES = st.integers(0, 1), st.integers(0, 20)
+WRITERS, PLACES = st.integers(0, 3), st.integers(0, 20)
 TEXTS, CONFIDENCES = st.sampled_from(["red", "Red", "green", "blue"]), st.sampled_from([None, 0.3, 1])
 
 
 def states():
-    return {row.pop("id"): row for row in Memory.objects.order_by("pk").values("id", "key", *VERSIONED)}
+    return {row.pop("id"): row for row in Memory.objects.order_by("pk").values("id", "key", "end_user", *VERSIONED)}
 
 
 def in_use(found):
@@ -49,12 +51,15 @@ class Team(RuleBasedStateMachine):
         transaction.savepoint_rollback(self.savepoint)
 
     @contextlib.contextmanager
-    def run(self):
+    def run(self, writer):
         before, run_id = states(), f"run {next(self.runs)}"
         with contextlib.suppress(TeamloreError):
             yield run_id
         self.revertible.append((run_id, before))
         after = states()
+        for pk, state in after.items():
+            if state["end_user"] != self.agents[writer].end_user:
+                assert before.get(pk) == state, "a write reached beyond its end user"
         for pk, state in before.items():
             if state["status"] == Status.ACTIVE and state["tier"] != Tier.PROPOSED:
                 assert after[pk] == state, "an agent changed what is curated"
@@ -71,17 +76,17 @@ class Team(RuleBasedStateMachine):
     @rule(writer=WRITERS, text=TEXTS, confidence=CONFIDENCES, older=st.none() | PLACES)
     def store(self, writer, text, confidence, older):
         supersedes = None if older is None else pick(older)
-        with self.run() as run_id:
+        with self.run(writer) as run_id:
             remember(self.agents[writer], text, confidence=confidence, supersedes=supersedes, run_id=run_id)
 
     @rule(writer=WRITERS, place=PLACES, text=TEXTS)
     def edit(self, writer, place, text):
-        with self.run() as run_id:
+        with self.run(writer) as run_id:
             edit_by_id(self.agents[writer], pick(place), content=text, run_id=run_id)
 
     @rule(writer=WRITERS, value=st.integers(1, 2), how=st.sampled_from(["overwrite", "increment"]), sure=CONFIDENCES)
     def merge(self, writer, value, how, sure):
-        with self.run() as run_id:
+        with self.run(writer) as run_id:
             write = KeyedValue(key="k", scope="workspace", value=value, merge=how, confidence=sure, run_id=run_id)
             store_keyed(self.agents[writer], write)
 
@@ -109,6 +114,13 @@ class Team(RuleBasedStateMachine):
             assert said == did
             assert in_use(states()) == in_use(before)
 
+    @rule(end_user=st.sampled_from(["ann", "bob"]))
+    def erase(self, end_user):
+        others = {pk: state for pk, state in states().items() if state["end_user"] != end_user}
+        with self.review():
+            erase_end_user(self.curator, EndUserReference(id=end_user))
+        assert states() == others
+
     @invariant()
     def a_memory_is_its_latest_revision(self):
         for memory in Memory.objects.all():
@@ -122,9 +134,9 @@ class Team(RuleBasedStateMachine):
         assert len(ended) == len(set(ended))
 
 
-def test_trust_holds_in_any_order_of_changes(agent, teammate, curator):
+def test_trust_holds_in_any_order_of_changes(agent, teammate, for_ann, for_bob, curator):
     quick = settings(max_examples=30, stateful_step_count=25)
-    run_state_machine_as_test(lambda: Team([agent, teammate], curator), settings=quick)
+    run_state_machine_as_test(lambda: Team([agent, teammate, for_ann, for_bob], curator), settings=quick)
 
 
 @pytest.mark.django_db(transaction=True)

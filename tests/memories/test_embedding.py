@@ -2,6 +2,7 @@ import pytest
 
 from apps.index import jobs
 from apps.index.models import Embedding, Space
+from apps.index.texts import Text
 from apps.index.vectors import save_vectors
 from apps.memories.indexing.embedding import embed_next_batch
 from apps.memories.indexing.index_entries import retry_failed
@@ -71,7 +72,7 @@ def test_vectors_of_text_that_changed_meanwhile_are_not_saved(agent):
     [windows] = configured_embedder().embed_texts(["Old text"])
 
     edit(agent, memory, content="New text")
-    save_vectors(batch, {memory.id: "Old text"}, {memory.id: windows})
+    save_vectors(batch, {memory.id: Text("Old text")}, {memory.id: windows})
 
     assert not Embedding.objects.exists()
     assert reread(agent, memory).index_state == IndexState.PENDING

@@ -8,6 +8,7 @@ from django.apps import apps
 from django.db import connection
 from django.db.models import F
 from django.test import Client
+from teamlore.transport import end_user_header
 
 from apps.core.database import fetch
 from apps.core.paging import Paging
@@ -34,7 +35,8 @@ def cast_member(team, role, **limits):
 
 
 def bearer(actor):
-    return {"Authorization": f"Bearer {_secrets[actor.token]}"}
+    acting = end_user_header(actor.end_user) if actor.end_user else {}
+    return {"Authorization": f"Bearer {_secrets[actor.token]}", **acting}
 
 
 def post_graphql(actor, document, /, **variables):

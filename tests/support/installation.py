@@ -66,6 +66,7 @@ class Api:
 
     def __init__(self, port, token):
         self.port, self.token = port, token
+        self.end_user = None
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
         self._used_at = 0.0
 
@@ -74,6 +75,8 @@ class Api:
             self._connection.close()
         self._used_at = 0.0
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"}
+        if self.end_user:
+            headers["Teamlore-End-User"] = self.end_user
         self._connection.request("POST", "/graphql", json.dumps({"query": document, "variables": variables}), headers)
         reply = json.load(self._connection.getresponse())
         self._used_at = time.monotonic()

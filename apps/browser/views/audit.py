@@ -27,6 +27,7 @@ _ACTIONS = {
     "member": "invited added changed removed offered_reset password_reset link_withdrawn",
     "token": "created revoked",
     "upkeep": "configured",
+    "end_user": "exported erased",
     "team": "exported imported",
 }
 

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.http import HttpResponse, QueryDict
 
 from apps.browser.differences import Difference, differences
-from apps.browser.fields import given
+from apps.browser.fields import given, json_in
 from apps.browser.pages import Request, found, page, show, wants
 from apps.browser.paging import hits_wanted, paging_in
 from apps.browser.views.proposals import Proposal
@@ -24,7 +24,7 @@ from apps.search.searching import find
 
 _MOST_COUNTED = 1000
 _LISTS = {"tag": "tags", "tier": "tiers", "kind": "kinds", "status": "statuses", "id": "ids"}
-_VALUES = ("agent_id", "source", "run_id", "thread", "document_id", "occurred_after", "occurred_before")
+_VALUES = ("agent_id", "end_user_id", "source", "run_id", "thread", "document_id", "occurred_after", "occurred_before")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,10 @@ class HistoryEntry:
 
 def filter_in(query: QueryDict) -> MemoryFilter:
     lists = {field: values for name, field in _LISTS.items() if (values := list(filter(None, query.getlist(name))))}
-    wanted = MemoryFilter(**lists, **given(query, *_VALUES))
+    if query.get("all_tags") and "tags" in lists:
+        lists["all_tags"] = lists.pop("tags")
+    metadata = json_in(query, "metadata") if given(query, "metadata") else None
+    wanted = MemoryFilter(**lists, **given(query, *_VALUES), metadata=metadata)
     if wanted.occurred_before:  # The form's last day is included.
         return wanted.model_copy(update={"occurred_before": wanted.occurred_before + timedelta(days=1)})
     return wanted
@@ -57,7 +60,8 @@ def index(request: Request) -> HttpResponse:
         results["count"] = count_up_to(reading.listed(actor, wanted), _MOST_COUNTED)
     if wants(request, "results"):
         return show(request, "memories/results", **results)
-    tags = sorted({*tags_in_use(actor), *(wanted.tags or [])})
+    results["ticked"] = ticked = wanted.tags or wanted.all_tags or []
+    tags = sorted({*tags_in_use(actor), *ticked})
     return show(request, "memories/index", **results, tags=tags, tiers=Tier.values, statuses=Status.values[1:])
 
 
@@ -82,6 +86,6 @@ def detail(request: Request, id: UUID) -> HttpResponse:
         proposal=Proposal.of(actor, memory),
         revisions=revisions,
         history=list(map(HistoryEntry, revisions.rows, earlier)),
-        fact=find_fact(actor, reference),
+        fact=None if memory.end_user else find_fact(actor, reference),
         receipts=list_receipts(actor, ReceiptFilter(memory_id=id), paging_in(request.GET, "told")),
     )

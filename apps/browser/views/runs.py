@@ -10,6 +10,7 @@ from apps.browser.notices import done, named, say, undo_by_restoring
 from apps.browser.pages import Request, action, page, show
 from apps.browser.paging import paging_in, slice_of
 from apps.browser.refusals import describe
+from apps.browser.views.end_users import end_user_in
 from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core import limits
 from apps.core.errors import LimitExceeded
@@ -32,6 +33,8 @@ def index(request: Request) -> HttpResponse:
 def detail(request: Request) -> HttpResponse:
     """A run that is not reported yet has been told things, and written some, all the same."""
     actor, reference = request.actor, RunReference(**given(request.GET, "run_id"))
+    if "end_user" in request.GET:
+        actor = actor.acting_for(end_user_in(request).id)
     return show(
         request,
         "runs/detail",

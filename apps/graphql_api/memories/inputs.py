@@ -39,6 +39,10 @@ class MemoryPatch:
 @strawberry.input(description="Every field given must match; within a list, any item.")
 class MemoryFilter:
     tags: list[str] | None = optional("Leaves out untagged memories.")
+    all_tags: list[str] | None = optional("Has every one of these tags.")
+    metadata: JSON | None = optional("Its metadata contains this object.")
+    end_user_id: ID | None = optional("Only this end user's memories. For curators, unless it is the one acted for.")
+    every_end_user: bool | None = optional("True adds every end user's memories. For curators who act for none.")
     tiers: list[Tier] | None = optional("The tiers wanted.")
     kinds: list[str] | None = optional("The kinds wanted.")
     without_kinds: list[str] | None = optional("The kinds not wanted.")

@@ -90,6 +90,7 @@ class Memory(Versioned):
     id: ID = field("Its id.")
     kind: str = field("What sort of thing it is, such as `observation`, `decision` or `message`.")
     agent_id: ID | None = text_or_null("agent_id", "The agent that it belongs to.", ID | None)
+    end_user_id: ID | None = text_or_null("end_user", "The end user whom it is private to.", ID | None)
     source: str | None = text_or_null("source", "Where it came from.")
     author: str | None = text_or_null("author", "Who said it.")
     thread: str | None = text_or_null("thread", "The conversation that it is part of.")

@@ -7,6 +7,7 @@ from apps.core.paging import Paging
 from apps.documents.uploading import NewKnowledge, upload_knowledge
 from apps.mcp_api.arguments import (
     AgentId,
+    AllTags,
     AnyTags,
     Cursor,
     Fraction,
@@ -16,6 +17,7 @@ from apps.mcp_api.arguments import (
     OccurredBefore,
     RunId,
     SeenRevision,
+    WithMetadata,
 )
 from apps.mcp_api.results import compact, of_memory, of_page
 from apps.mcp_api.tool import Result, about, given, tool
@@ -63,10 +65,12 @@ def memory_search(
     mode: Annotated[str, about("Hybrid uses both meaning and keywords.", SearchMode.values)] = "hybrid",
     occurred_after: OccurredAfter = None,
     occurred_before: OccurredBefore = None,
+    all_tags: AllTags = None,
+    metadata: WithMetadata = None,
 ) -> Result:
     """Look something up in everything that the team remembers, documents included. Best first."""
-    when = given(occurred_after=occurred_after, occurred_before=occurred_before)
-    wanted = MemoryFilter(tags=tags, tiers=tiers, kinds=type and [type], source=source, agent_id=agent_id, **when)
+    more = given(occurred_after=occurred_after, occurred_before=occurred_before, all_tags=all_tags, metadata=metadata)
+    wanted = MemoryFilter(tags=tags, tiers=tiers, kinds=type and [type], source=source, agent_id=agent_id, **more)
     results = search_memories(actor, Search(query=query, filter=wanted, limit=limit, mode=mode))
     hits = [of_memory(actor, hit.memory) | {"score": round(hit.score, 3)} for hit in results.hits]
     return {"memories": hits} | compact(warning=results.warning)
@@ -83,10 +87,12 @@ def memory_list_recent(
     cursor: Cursor = None,
     occurred_after: OccurredAfter = None,
     occurred_before: OccurredBefore = None,
+    all_tags: AllTags = None,
+    metadata: WithMetadata = None,
 ) -> Result:
     """List memories, latest first. To find something by its subject, use memory_search."""
-    when = given(occurred_after=occurred_after, occurred_before=occurred_before)
-    wanted = MemoryFilter(kinds=type and [type], source=source, tags=tags, agent_id=agent_id, **when)
+    more = given(occurred_after=occurred_after, occurred_before=occurred_before, all_tags=all_tags, metadata=metadata)
+    wanted = MemoryFilter(kinds=type and [type], source=source, tags=tags, agent_id=agent_id, **more)
     return of_page(
         "memories", list_memories(actor, wanted, Paging(first=limit, after=cursor)), partial(of_memory, actor)
     )

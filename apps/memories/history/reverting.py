@@ -17,7 +17,7 @@ from apps.core.database import atomic_write
 from apps.core.errors import Conflict, LimitExceeded, NotFound
 from apps.core.inputs import Input, Moment, Name
 from apps.core.peers import as_peers
-from apps.memories.filters import visible
+from apps.memories.filters import reachable
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.inputs import Rejection
 from apps.memories.models import Memory, Revision, Status
@@ -114,7 +114,7 @@ def _plan(actor: Actor, writes: Writes) -> list[Undo]:
 def _revisions_of(actor: Actor, writes: Writes) -> QuerySet[Revision]:
     names = {"run_id": writes.run_id, "agent_id": writes.agent_id, "token": writes.token_id}
     theirs = Q(**{column: name for column, name in names.items() if name}, created_at__lte=writes.until)
-    revisions = Revision.objects.filter(theirs, memory__in=visible(actor))
+    revisions = Revision.objects.filter(theirs, memory__in=reachable(actor))
     return revisions.filter(created_at__gte=writes.since) if writes.since else revisions
 
 

@@ -6,7 +6,9 @@ from uuid import UUID
 
 from apps.core import metrics
 from apps.index import jobs
+from apps.index.texts import Text
 from apps.index.vectors import save_vectors
+from apps.memories.indexing.index_entries import texts_of
 from apps.memories.models import Memory
 from apps.providers.embedding import Embedder, EmbedderUnavailable, EmbeddingFailed
 
@@ -20,7 +22,7 @@ def embed_next_batch() -> bool:
         return False
     memories = Memory.objects.filter(pk__in=batch.memory_ids)
     try:
-        _embed(batch, batch.space.embedder, {memory.pk: memory.searchable_text for memory in memories})
+        _embed(batch, batch.space.embedder, texts_of(memories))
     except EmbedderUnavailable as error:
         metrics.count_provider_failure("embedder")
         logger.warning("Embedding waits: %s", error)
@@ -28,12 +30,12 @@ def embed_next_batch() -> bool:
     return True
 
 
-def _embed(batch: jobs.Batch, embedder: Embedder, texts: Mapping[UUID, str]) -> None:
+def _embed(batch: jobs.Batch, embedder: Embedder, texts: Mapping[UUID, Text]) -> None:
     """Save what can be embedded, halving the batch to find a text that cannot."""
     if not texts:
         return
     try:
-        embedded = embedder.embed_texts(list(texts.values()))
+        embedded = embedder.embed_texts([text.words for text in texts.values()])
     except EmbedderUnavailable:
         raise
     except EmbeddingFailed as error:

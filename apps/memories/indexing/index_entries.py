@@ -1,13 +1,15 @@
 """Keeping the index in step with memories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from uuid import UUID
 
 from apps.core.actor import Actor, Role
 from apps.core.background import send_after_commit
 from apps.core.database import atomic_write
 from apps.index import entries, jobs
 from apps.index.models import EmbeddingJob
-from apps.memories.filters import visible
+from apps.index.texts import Text
+from apps.memories.filters import reachable
 from apps.memories.inputs import MemoryReference, SeenMemory
 from apps.memories.models import Memory
 from apps.memories.writing.locking import lock_memory
@@ -16,14 +18,18 @@ from apps.teams import audit
 _MOST_WORKERS_WOKEN = 4
 
 
+def texts_of(memories: Iterable[Memory]) -> dict[UUID, Text]:
+    return {memory.pk: Text(memory.searchable_text, is_private=bool(memory.end_user)) for memory in memories}
+
+
 def index_new(team_id: int, memories: Sequence[Memory]) -> None:
-    entries.add_texts(team_id, {memory.pk: memory.searchable_text for memory in memories})
+    entries.add_texts(team_id, texts_of(memories))
     wake_workers(len(memories))
 
 
 def index_changed(memory: Memory) -> None:
     if memory.sort.takes_merges:
-        entries.revise_texts(memory.team_id, {memory.pk: memory.searchable_text})
+        entries.revise_texts(memory.team_id, texts_of([memory]))
     else:
         entries.remove_texts(memory.team_id, [memory.pk])
         index_new(memory.team_id, [memory])
@@ -32,7 +38,7 @@ def index_changed(memory: Memory) -> None:
 @atomic_write
 def retry_failed(actor: Actor) -> int:
     actor.require(Role.CURATOR, "retry embedding")
-    retried = jobs.retry(EmbeddingJob.objects.filter(memory_id__in=visible(actor).values("pk")))
+    retried = jobs.retry(EmbeddingJob.objects.filter(memory_id__in=reachable(actor).values("pk")))
     wake_workers(retried)
     return retried
 
@@ -42,7 +48,7 @@ def embed_again(actor: Actor, reference: MemoryReference) -> None:
     """Its old vectors serve until then."""
     actor.require(Role.CURATOR, "embed a memory again")
     memory = lock_memory(actor, SeenMemory(id=reference.id))
-    entries.revise_texts(actor.team_id, {memory.pk: memory.searchable_text})
+    entries.revise_texts(actor.team_id, texts_of([memory]))
     audit.record(actor, "memory.reindexed", [memory.pk])
 
 

@@ -2,18 +2,19 @@
 
 from typing import Annotated, Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from pydantic import Field, ValidationInfo, field_validator
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, lock
+from apps.core.end_users import NOBODY
 from apps.core.errors import Conflict, Forbidden, NotFound
 from apps.core.inputs import Fraction, Input, Name, OptionalName, Tags, check_result, lenient
 from apps.core.text import fold_case
 from apps.memories import trust
-from apps.memories.filters import with_status
+from apps.memories.filters import CURATED, active_matching, with_status
 from apps.memories.history.reverting import REVERTED
-from apps.memories.inputs import AnyTier, KeyValue, NewMemory, Scope, WritableKind
+from apps.memories.inputs import AnyTier, KeyValue, MemoryFilter, NewMemory, Scope, WritableKind
 from apps.memories.keys.merging import MergeStrategy, merged, spell_out
 from apps.memories.models import Action, KeyScope, Memory, Status, Tier
 from apps.memories.writing.changes import create, revise
@@ -23,6 +24,7 @@ from apps.memories.writing.storing import draft_memory
 from apps.teams.idempotency import Retriable, is_retry
 
 DEFAULT_KIND = "insight"
+_CURATED_BY_THE_TEAM = CURATED & with_status(Status.ACTIVE) & Q(end_user=NOBODY)
 #: How a key that is out of use begins again.
 _AFRESH: dict[str, Any] = {
     "status": Status.ACTIVE,
@@ -68,19 +70,22 @@ class KeyedValue(KeyReference, Retriable):
 
 
 def recall(actor: Actor, reference: KeyReference) -> Memory | None:
-    return _under(actor, reference).filter(actor.scope.filter(), with_status(Status.ACTIVE)).first()
+    return _named(reference).filter(active_matching(actor, MemoryFilter())).first()
 
 
 def is_taken(actor: Actor, reference: KeyReference) -> bool:
-    return _under(actor, reference).exists()
+    return _named(reference).filter(actor.scope.owners()).exists()
 
 
 @atomic_write
 def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
     trust.require_tier(actor, write.tier or Tier.PROPOSED)
     is_repeated = is_retry(actor, write)
-    lock("key", actor.team_id, write.workflow_id, write.key)  # A row's lock would not cover a key's first write.
-    memory = _under(actor, write).select_for_update().first()
+    if actor.end_user and _named(write).filter(_CURATED_BY_THE_TEAM, team_id=actor.team_id).exists():
+        raise Forbidden("The team has curated this key, and its value holds for everyone. Choose another.", field="key")
+    # A row's lock would not cover a key's first write.
+    lock("key", actor.team_id, actor.end_user, write.workflow_id, write.key)
+    memory = _named(write).filter(**actor.scope.own).select_for_update().first()
     if memory and not actor.scope.admits(memory):
         raise Conflict("Is taken outside your tags. Choose another key.", field="key")
     if is_repeated:
@@ -93,16 +98,16 @@ def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
 @atomic_write
 def delete_keyed(actor: Actor, reference: KeyReference) -> int:
     actor.require(Role.AGENT, "delete memories")
-    memory = _under(actor, reference).filter(actor.scope.filter()).select_for_update().first()
+    own_first = _named(reference).filter(actor.scope.filter()).order_by("-end_user")
+    memory = own_first.select_for_update().first()
     if memory is None:
         raise NotFound("No memory has this key.", field="key")
     trust.require_change(actor, memory)
     return erase(actor, [memory.pk])
 
 
-def _under(actor: Actor, reference: KeyReference) -> QuerySet[Memory]:
-    keyed = Memory.objects.exclude(key="")
-    return keyed.filter(team_id=actor.team_id, workflow_id=reference.workflow_id, key=reference.key)
+def _named(reference: KeyReference) -> QuerySet[Memory]:
+    return Memory.objects.exclude(key="").filter(workflow_id=reference.workflow_id, key=reference.key)
 
 
 def _create(actor: Actor, write: KeyedValue) -> Memory:

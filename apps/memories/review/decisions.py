@@ -6,7 +6,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid
 from apps.core.inputs import Note, Text
-from apps.memories.filters import visible
+from apps.memories.filters import reachable
 from apps.memories.history.restoring import Restoration
 from apps.memories.inputs import CuratedTier, MemoryEdit, Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Revision, Status
@@ -46,7 +46,9 @@ def decide(actor: Actor, decision: Decision) -> Outcome:
     older = lock_memory(actor, decision.replaces, field="replaces") if decision.replaces else None
     if older == memory:
         raise Invalid("A memory cannot replace itself.", field="replaces")
-    touched = visible(actor).filter(pk__in=filter(None, [memory.pk, memory.supersedes_id, older.pk if older else None]))
+    touched = reachable(actor).filter(
+        pk__in=filter(None, [memory.pk, memory.supersedes_id, older.pk if older else None])
+    )
     before = dict(touched.select_for_update().values_list("pk", "revision"))
 
     if decision.tier is None:

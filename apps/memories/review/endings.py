@@ -11,7 +11,7 @@ from apps.memories.writing import followers
 
 def endings_of(actor: Actor, memory: Memory) -> list[Memory]:
     ended = load_with_peers(memory, "endings", _endings).get(memory.pk, [])
-    return [each for each in ended if actor.scope.admits(each)]
+    return [each for each in ended if actor.reaching_end_users().scope.admits(each)]
 
 
 def _endings(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:

@@ -13,10 +13,11 @@ from django.utils import timezone
 
 from apps.core.actor import Actor
 from apps.core.errors import Conflict
-from apps.memories.filters import CURATED, visible
+from apps.memories.filters import CURATED, reachable
 from apps.memories.history.revisions import drop_old_revisions, keep_revisions
 from apps.memories.indexing import index_entries
 from apps.memories.models import STAGED, Action, Memory, Status
+from apps.memories.trust import require_one_owner
 from apps.memories.writing import followers, repeats
 from apps.teams import audit
 
@@ -52,7 +53,7 @@ def revise(
     if "content" in changes:
         index_entries.index_changed(memory)
     if _is_in_force(memory) and not was_in_force and memory.supersedes_id:
-        for older in visible(writer).select_for_update().filter(pk=memory.supersedes_id):
+        for older in reachable(writer).select_for_update().filter(pk=memory.supersedes_id):
             supersede(writer, older, memory, run_id)
 
 
@@ -65,10 +66,11 @@ def revise_chunks(writer: Actor, chunks: QuerySet[Memory], action: Action, run_i
 
 def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> None:
     """End a locked memory in favour of another. It can have only one successor."""
+    require_one_owner(older, newer.end_user)
     ended_it = Q(pk=older.successor_id) & ~Q(status=Status.REJECTED)
     is_in_force_over_it = Q(supersedes=older, status=Status.ACTIVE) & CURATED
     if rival := Memory.objects.filter(ended_it | is_in_force_over_it).exclude(pk=newer.pk).first():
-        name = f"Memory {rival.pk}" if writer.scope.admits(rival) else "Another memory"
+        name = f"Memory {rival.pk}" if writer.reaching_end_users().scope.admits(rival) else "Another memory"
         raise Conflict(f"{name} has superseded memory {older.pk} already. Supersede that one instead.")
     if older.status != Status.REJECTED:
         revise(writer, older, Action.SUPERSEDED, run_id, status=Status.SUPERSEDED, successor_id=newer.pk)

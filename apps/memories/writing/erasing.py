@@ -41,8 +41,8 @@ def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
     if wanted.is_empty:
         raise Invalid("Is empty and would match everything. Give at least one condition.", field="filter")
     for name, value in wanted:
-        if value == []:  # More likely a list that failed to fill than a wish to match everything.
-            raise Invalid("Is an empty list. Fill it or leave it out.", field=f"filter.{name}")
+        if value in ([], {}):  # More likely a list that failed to fill than a wish to match everything.
+            raise Invalid("Is empty. Fill it or leave it out.", field=f"filter.{name}")
     return Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor))
 
 

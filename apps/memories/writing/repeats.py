@@ -1,4 +1,4 @@
-"""The same team, agent, kind, tags and text is one memory. A unique fingerprint holds that."""
+"""The same team, end user, agent, kind, tags and text is one memory. A unique fingerprint holds that."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
@@ -53,4 +53,5 @@ def _insert_or_lock(drafts: Mapping[UUID, Memory]) -> dict[UUID, Memory]:
 
 
 def _digest_of(memory: Memory) -> UUID:
-    return digest_of(memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content))
+    parts = [memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content)]
+    return digest_of(*parts, memory.end_user) if memory.end_user else digest_of(*parts)

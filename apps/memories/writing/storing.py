@@ -69,9 +69,12 @@ def details_to_apply(new: NewMemory) -> dict[str, Any]:
 def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
     """An unsaved memory, within what the writer may write. `own_fields` are those of its sort."""
     trust.require_tier(writer, new.tier)
+    older = lock_memory(writer, SeenMemory(id=new.supersedes), field="supersedes") if new.supersedes else None
+    if older:
+        trust.require_one_owner(older, writer.end_user)
     now = timezone.now()
     memory = Memory(
-        team_id=writer.team_id,
+        **writer.scope.own,
         content=new.content,
         kind=new.kind,
         tier=new.tier,
@@ -84,7 +87,7 @@ def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
         thread=new.thread,
         run_id=new.run_id,
         proposed_by=writer.name,
-        supersedes=lock_memory(writer, SeenMemory(id=new.supersedes), field="supersedes") if new.supersedes else None,
+        supersedes=older,
         expires_at=new.expires_at,
         occurred_at=new.occurred_at or now,
         created_at=now,

@@ -1,5 +1,6 @@
 """Turning a method's arguments into one GraphQL request."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any, Self, TypeVar, overload
 
@@ -41,6 +42,12 @@ class Caller:
         """Any operation of the API. Only a document with no mutation in it is retried."""
         data: dict[str, Any] = self._transport.graphql(document, variables, is_idempotent="mutation" not in document)
         return data
+
+    def for_end_user(self, id: str) -> Self:
+        """A client that acts for one end user. It shares this one's connections, and closing it leaves them open."""
+        acting = copy.copy(self)
+        acting._transport = self._transport.for_end_user(id)
+        return acting
 
     def close(self) -> None:
         self._transport.close()

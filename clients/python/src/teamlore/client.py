@@ -82,6 +82,10 @@ class Teamlore(Caller):
     def delete(self, id: str) -> None:
         self._mutate("deleteMemory", _DELETED, id=id)
 
+    def erase_end_user(self, id: str) -> int:
+        """All that is held about them, for good. Gives the number of memories."""
+        return int(self._mutate("eraseEndUser", _DELETED, id=id)["deleted"])
+
     def delete_all(self, **filter: Any) -> int:
         return int(self._mutate("deleteMemories", _DELETED, filter=filter)["deleted"])
 

@@ -37,6 +37,7 @@ class Memory:
     last_accessed_at: datetime | None
     occurred_at: datetime
     created_at: datetime
+    end_user_id: str | None = None
 
 
 @dataclass(frozen=True)

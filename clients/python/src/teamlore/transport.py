@@ -1,9 +1,11 @@
 """HTTP, with retries only where they cannot do anything twice."""
 
+import copy
 import json
 import time
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
+from urllib.parse import quote
 
 import httpx2
 
@@ -20,9 +22,16 @@ class Transport:
         if not self.url.startswith(("http://", "https://")) or not (self.token.isascii() and self.token.isprintable()):
             raise Invalid("The URL must begin with http:// or https://, and the token must be one line of ASCII.")
         self.retries = retries
+        #: Set where it acts for an end user, on another transport's connections.
+        self.acting_headers: dict[str, str] = {}
         self._http = httpx2.Client(
             base_url=self.url, headers={"Authorization": f"Bearer {self.token}"}, timeout=timeout
         )
+
+    def for_end_user(self, end_user: str) -> Self:
+        acting = copy.copy(self)
+        acting.acting_headers = end_user_header(end_user)
+        return acting
 
     def graphql(self, document: str, variables: dict[str, Any], *, is_idempotent: bool, **options: Any) -> Any:
         body = json.dumps({"query": document, "variables": variables}, default=_as_json)
@@ -31,7 +40,7 @@ class Transport:
 
     def post(self, path: str, *, is_idempotent: bool, retries: int | None = None, **request: Any) -> Any:
         """The reply's `data`."""
-        attempt = 0
+        attempt, request["headers"] = 0, request.get("headers", {}) | self.acting_headers
         while True:
             wait = _FIRST_WAIT_SECONDS * 2**attempt
             try:
@@ -51,7 +60,15 @@ class Transport:
             time.sleep(wait)
 
     def close(self) -> None:
-        self._http.close()
+        if not self.acting_headers:
+            self._http.close()
+
+
+def end_user_header(end_user: str) -> dict[str, str]:
+    """A missing id is refused here, since no header would mean the whole team. The server checks the rest."""
+    if not isinstance(end_user, str) or not end_user:
+        raise Invalid(f"An end user's id must be text that is not blank, not {end_user!r}.")
+    return {"Teamlore-End-User": quote(end_user, safe="", errors="surrogatepass")}
 
 
 def _data_of(response: httpx2.Response) -> Any:

@@ -1,0 +1,26 @@
+"""Giving the team a copy of what was learned from one end user."""
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Invalid
+from apps.core.inputs import Text
+from apps.memories.inputs import NewMemory, SeenMemory
+from apps.memories.sorts import Sorts
+from apps.memories.writing.locking import lock_memory
+from apps.memories.writing.storing import Stored, store_memory
+
+
+class Copy(SeenMemory):
+    #: The curator's wording, which can leave out what is personal.
+    content: Text
+
+
+@atomic_write
+def share_with_team(actor: Actor, copy: Copy) -> Stored:
+    """As a proposal. It keeps the kind and the tags, and nothing that could lead back to them."""
+    actor.require(Role.CURATOR, "share an end user's memory")
+    memory = lock_memory(actor, copy)
+    if not memory.end_user:
+        raise Invalid("This memory is the team's already.")
+    kind = {"kind": memory.kind} if memory.sort == Sorts.NOTE else {}
+    return store_memory(actor, NewMemory(content=copy.content, tags=actor.scope.visible_tags(memory.tags), **kind))
