@@ -18,6 +18,7 @@ from apps.teams.logins import staff_actors_of
 from apps.teams.models import Team
 
 _ROWS_NAMED = 5
+_REOPEN = '{} <a href="{}">Open it afresh</a>, and what you typed will be put back.'
 
 
 def actors_in(request: Any) -> dict[Team, Actor]:
@@ -121,7 +122,14 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                     try:
                         model_admin.change(model_admin.actor_for(request, obj), obj, self.cleaned_data)
                     except TeamloreError as refusal:
-                        raise forms.ValidationError(str(refusal)) from None
+                        self.refuse(refusal)
+
+            def refuse(self, refusal: TeamloreError) -> None:
+                field = refusal.field.partition(".")[0]
+                if field == "expected_revision":
+                    self.add_error(None, format_html(_REOPEN, refusal.message, request.get_full_path()))
+                else:
+                    self.add_error(field if field in self.fields else None, refusal.message)
 
         return ThroughTheCore
 
@@ -168,7 +176,7 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             except TeamloreError as refusal:
                 refusals.append(f"{self.describe(row)}: {refusal.message}")
         if done:
-            messages.success(request, f"{verb} {len(done):,}: {'; '.join(done[:_ROWS_NAMED])}")
+            messages.success(request, f"{verb} ({len(done):,}): {'; '.join(done[:_ROWS_NAMED])}")
         if refusals:
             messages.error(request, f"Left {len(refusals):,} alone. {' '.join(refusals[:_ROWS_NAMED])}")
 

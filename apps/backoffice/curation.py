@@ -102,10 +102,11 @@ class MemoryAdmin(RevisedAdmin):
     @admin.action(description="Promote to the tier", permissions=["curate"])
     def promote(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
         def act(actor: Actor, row: Memory) -> None:
-            seen = self.as_seen(request, row) | {"endings_seen": request.POST.get(f"endings-{row.pk}")}
+            # A row on another page was not shown, so it may end nothing.
+            seen = self.as_seen(request, row) | {"endings_seen": request.POST.get(f"endings-{row.pk}", seal_of([]))}
             decide(actor, Decision(**seen, tier=request.POST.get("tier", "")))
 
-        self.apply(request, rows, "Promoted", act)
+        self.apply(request, rows, f"Promoted to {request.POST.get('tier')}", act)
 
     @admin.action(description="Reject", permissions=["curate"])
     def reject(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
@@ -149,7 +150,7 @@ class DocumentAdmin(RevisedAdmin):
             promotion = document_review.DocumentPromotion(**self.as_seen(request, row), tier=request.POST.get("tier"))
             document_review.promote_document(actor, promotion)
 
-        self.apply(request, rows, "Promoted", act)
+        self.apply(request, rows, f"Promoted to {request.POST.get('tier')}", act)
 
     @admin.action(description="Reject", permissions=["curate"])
     def reject(self, request: HttpRequest, rows: QuerySet[Document]) -> None:

@@ -14,6 +14,7 @@ from apps.core.actor import Role
 from apps.memories.history.restoring import Restoration
 from apps.memories.models import Memory
 
+LAST_DECISION = "last_decision"
 _CHARACTERS_QUOTED = 70
 _MEMORIES_QUOTED = 3
 
@@ -39,6 +40,7 @@ def undo_by_restoring(request: Request, steps: Sequence[Restoration], back: str 
 
 
 def say(request: HttpRequest, notice: str, undo: Undo | None = None) -> None:
+    request.session.pop(LAST_DECISION, None)  # The review page offers to undo it only while it is the last action.
     messages.success(request, notice, extra_tags=json.dumps(undo) if undo else "")
 
 
@@ -48,9 +50,7 @@ def done(request: Request, notice: str, otherwise: str = "memories", undo: Undo 
 
 
 def named(memories: Sequence[Memory]) -> str:
-    quotes = [
-        f"“{Truncator(each.searchable_text[:500]).chars(_CHARACTERS_QUOTED)}”" for each in memories[:_MEMORIES_QUOTED]
-    ]
+    quotes = [f"“{Truncator(each.content[:500]).chars(_CHARACTERS_QUOTED)}”" for each in memories[:_MEMORIES_QUOTED]]
     if len(memories) == 1:
         return quotes[0]
     return f"{len(memories):,} memories: {', '.join(quotes)}{' and others' * (len(memories) > len(quotes))}"

@@ -5,12 +5,23 @@ from typing import Any
 from apps.browser.fields import sent_fields
 from apps.browser.pages import Interruption, Request, show
 from apps.browser.refusals import only_part
+from apps.core.errors import Conflict
 from apps.core.ids import digest_of
+
+
+def seal_for(*state: object) -> str:
+    return digest_of(state).hex
+
+
+def require_unchanged(request: Request, *state: object) -> None:
+    """For settings that have no revision: the form sends the seal of those that it was shown."""
+    if request.POST.get("seen", seal_for(*state)) != seal_for(*state):
+        raise Conflict("It changed after it was shown.", field="expected_revision")
 
 
 def confirm(request: Request, question: str, stakes: object, **context: Any) -> None:
     """Ask, unless the form answers the question for these very `stakes`, which are JSON values."""
-    seal = digest_of(question, stakes).hex
+    seal = seal_for(question, stakes)
     if request.POST.get("confirmed") != seal:
         has_changed = "confirmed" in request.POST
         asked = {"seal": seal, "has_changed": has_changed, "sent": sent_fields(request.POST)}

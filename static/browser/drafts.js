@@ -1,13 +1,15 @@
 // What is typed into a form stays in the tab's storage until the server has taken it. So it outlives a conflict,
 // a new login and a visit to another page. The Django admin loads this too.
 
-const FORMS = "form.card[method=post], form[id$=_form]";
+const FORMS = "form.card[method=post], #queue, [data-uploads], form[id$=_form], #changelist-form";
 const UNKEPT = "[type=hidden], [type=password], [type=file], [type=submit], button, fieldset, [readonly]";
+// A tick stands for a row as it was shown, so it is never brought back.
+const TICKS = "[data-selection] [type=checkbox], .action-select, #changelist-form [name=action]";
 
 const user = document.querySelector("meta[name=user]").content;
 const addressOf = (form) => new URL(form.getAttribute("action") || location.pathname, location);
 const keyOf = (form) => `draft ${user} ${addressOf(form)}`;
-const fieldsOf = (form) => [...form.elements].filter((field) => field.name && !field.matches(UNKEPT));
+const fieldsOf = (form) => [...form.elements].filter((field) => field.name && !field.matches(`${UNKEPT}, ${TICKS}`));
 
 const isBox = (field) => field.matches("[type=checkbox], [type=radio]");
 const nameOf = (field) => (isBox(field) ? `${field.name}=${field.value}` : field.name);
@@ -62,6 +64,8 @@ document.addEventListener("reset", ({ target }) => {
   sessionStorage.removeItem(keyOf(target));
   target.querySelectorAll(".draft-note").forEach((each) => each.remove());
 });
+
+document.addEventListener("uploaded", () => sessionStorage.removeItem(keyOf(document.querySelector("[data-uploads]"))));
 
 document.addEventListener("htmx:afterSwap", catchUp);
 catchUp();

@@ -35,6 +35,12 @@ document.addEventListener("click", ({ target }) => {
   wording.selectionStart = wording.value.length;
 });
 
+// A reason that was typed for the open proposal goes along when rows are ticked.
+document.addEventListener("change", ({ target }) => {
+  const ofSelection = target.matches("#queue [type=checkbox]") && target.form.elements.reason;
+  if (ofSelection) ofSelection.value ||= document.querySelector("#verdict [name=reason]")?.value ?? "";
+});
+
 // Enter after a reason rejects. By itself it would press the form's first button, which promotes.
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.matches(".review [name=reason]")) return;

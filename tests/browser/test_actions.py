@@ -12,7 +12,8 @@ from apps.teams.tokens import authenticate
 from project.demo.filling import fill_team
 from tests.support.cast import edit, listed, remember, remember_all, reread
 from tests.support.documents import ingest
-from tests.support.people import PASSWORD, text_of
+from tests.support.graph import state
+from tests.support.people import PASSWORD, logged_in, text_of
 
 
 def seen(memory):
@@ -144,3 +145,19 @@ def test_a_promotion_that_ended_a_chunk_is_undone(pat, agent, curator):
     undo(pat, pat.post(link("decide"), {"seen": seen(proposal), "verdict": "facts"}, follow=True))
 
     assert listed(curator, tiers=["facts"]) == ["Returns cost 5 euros"]
+
+
+def test_a_form_of_settings_that_have_changed_since_is_refused(pat, admin):
+    logged_in("kim", "acme", "reader")
+    entity = state(admin, "Acme", "sells", "Tents", agent_id="bot").source_id
+    upkeep = {"run_retention_days": 900}
+    forms = [
+        (link("agent", agent="bot"), link("configure-agent"), {"agent": "bot", "tags": "public"}),
+        (link("upkeep"), link("save-upkeep"), upkeep),
+        (link("entity", entity), link("edit-entity", entity), {"name": "Apex"}),
+        (link("members"), link("change-member"), {"username": "kim", "role": "admin"}),
+    ]
+
+    for page, address, form in forms:
+        shown = {"seen": re.search(r'name="seen" value="(\w+)"', text_of(pat.get(page)))[1]}
+        assert [pat.post(address, form | shown).status_code for _ in range(2)] == [302, 409], address

@@ -123,3 +123,12 @@ def test_upkeep_that_would_delete_more_is_not_saved_unseen(pat, admin, agent):
 
     assert "That would delete 1 more memories" in text_of(page)
     assert not read_settings(admin).evicts
+
+
+def test_a_row_that_was_not_shown_ends_nothing(pat, agent, curator):
+    rule = remember(curator, "Never on Fridays", tier="canonical")
+
+    page = act(pat, "promote", remember(agent, "Any day will do", supersedes=rule.id), tier="facts")
+
+    assert "Left 1 alone" in text_of(page)
+    assert "Promoting it will end: Never on Fridays" in text_of(page)

@@ -147,7 +147,7 @@ def test_a_memory_is_promoted_in_the_admin(page, team):
     page.locator("[name=action]").select_option("promote")
     page.get_by_role("button", name="Go").click()
 
-    expect(page.locator(".messagelist")).to_have_text("Promoted 1: Promote the quokka")
+    expect(page.locator(".messagelist")).to_have_text("Promoted to facts (1): Promote the quokka")
     assert team.get(memory.id).tier == "facts"
 
 

@@ -91,7 +91,7 @@ def test_what_a_promotion_ends_is_shown_first(page, team, bot):
     press(page, "2")
 
     expect(notices(page)).to_contain_text("Left “The canteen has new soup” alone")
-    expect(notices(page)).to_contain_text("That ended “Ann works at Acme Ann works at Acme”")
+    expect(notices(page)).to_contain_text("That ended “Ann works at Acme”")
     assert states(team, [rule]) == ["canonical"]
 
 
@@ -137,3 +137,19 @@ def test_a_wording_and_a_reason_outlive_a_move_to_another_row_and_a_conflict(pag
 
     expect(page.locator("#verdict")).to_contain_text("Meanwhile it was changed to: Alpha, changed")
     expect(wording).to_have_value("Alpha, reworded")
+
+
+def test_typing_for_the_open_proposal_is_not_dropped_unseen(page, team, queue):
+    page.get_by_label("Reason").fill("Unsure")
+    click(page, "Edit")
+    page.get_by_label("Your wording").fill("Alpha, reworded")
+    tick(page, 0)
+    expect(page.get_by_text("is not used in a decision on ticked rows")).to_be_visible()
+    expect(page.get_by_label("Why they are rejected")).to_have_value("Unsure")
+    page.locator("#queue li input").first.uncheck()
+
+    team.promote(queue[0].id, "facts")
+    press(page, "1")
+
+    expect(page.locator("#verdict")).to_contain_text("It was promoted to facts")
+    expect(page.get_by_label("Your wording")).to_have_value("Alpha, reworded")

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from apps.browser import addresses, marking
+from apps.browser import addresses, marking, questions
 from apps.browser.paging import Slice
 from apps.core.paging import Page
 
@@ -25,6 +25,11 @@ def link(context: Any, route: str, *path: object, **query: Any) -> str:
 def team_field(context: Any) -> SafeString:
     """For a form that is sent by GET, which drops its address's query."""
     return format_html('<input type="hidden" name="team" value="{}">', context["request"].team.pk)
+
+
+@register.simple_tag
+def seen_field(*state: object) -> SafeString:
+    return hidden_fields([("seen", questions.seal_for(*state))])
 
 
 @register.simple_tag

@@ -11,6 +11,7 @@ from apps.browser.fields import given, list_in
 from apps.browser.notices import listed_or, say, undo_by
 from apps.browser.pages import Request, action, found, page, show
 from apps.browser.paging import paging_in
+from apps.browser.questions import require_unchanged, seal_for
 from apps.browser.views.runs import revert_preview
 from apps.context.recalling import ContextRequest, preview_context
 from apps.memories.conversations import History, read_history
@@ -86,7 +87,10 @@ def add(request: Request) -> HttpResponse:
 def configure(request: Request) -> HttpResponse:
     settings = AgentSettings(agent_id=request.POST.get("agent", ""), allowed_tags=list_in(request.POST, "tags"))
     before = found(find_agent(request.actor, settings), "agent")
+    require_unchanged(request, before.allowed_tags)
     agent = configure_agent(request.actor, settings)
-    undo = undo_by(request, "configure-agent", agent=agent.name, tags=before.allowed_tags)
+    undo = undo_by(
+        request, "configure-agent", agent=agent.name, tags=before.allowed_tags, seen=seal_for(agent.allowed_tags)
+    )
     say(request, f"{agent} now sees and writes {listed_or(agent.allowed_tags, 'every tag')}.", undo)
     return go("agent", agent=settings.agent_id)

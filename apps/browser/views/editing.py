@@ -9,7 +9,7 @@ from django.http import HttpResponse, QueryDict
 from apps.browser.addresses import go
 from apps.browser.differences import differences
 from apps.browser.fields import given, json_in, list_in, text_in
-from apps.browser.notices import Undo, done, listed_or, named, say, undo_by_restoring
+from apps.browser.notices import Undo, done, listed_or, named, say, stored_notice, undo_by_restoring
 from apps.browser.pages import Request, action, found, page, show
 from apps.browser.questions import confirm
 from apps.core.actor import Role
@@ -40,9 +40,9 @@ def add(request: Request) -> HttpResponse:
     typed = NewMemory(content=text_in(request.POST, "content"), **fields)
     if repeated := storing.find_repeated(request.actor, typed):
         return _apply_to(request, repeated, typed)
-    memory = storing.store_memory(request.actor, typed).memory
-    say(request, f"Stored {named([memory])} {f'in {memory.tier}' if memory.is_curated else 'as a proposal'}.")
-    return go("memory", memory.pk)
+    stored = storing.store_memory(request.actor, typed)
+    say(request, stored_notice(stored.memory, stored.created))
+    return go("memory", stored.memory.pk)
 
 
 @page

@@ -1,8 +1,9 @@
 from django.http import HttpResponse
+from django.utils import timezone
 
 from apps.browser.addresses import go
 from apps.browser.fields import given, lines_in
-from apps.browser.notices import named, say, undo_by
+from apps.browser.notices import say, stored_notice, undo_by
 from apps.browser.pages import Request, action, page, show
 from apps.browser.paging import paging_in
 from apps.feedback import patterns, records
@@ -58,6 +59,7 @@ def give(request: Request) -> HttpResponse:
 @action
 def promote(request: Request) -> HttpResponse:
     pattern = patterns.Pattern(**given(request.POST, "use_case_id", "status", "reason", "content", "kind"))
+    began = timezone.now()
     memory = patterns.promote_pattern(request.actor, pattern)
-    say(request, f"Stored {named([memory])}, with the records that it cites.")
+    say(request, stored_notice(memory, memory.created_at >= began))
     return go("memory", memory.pk)

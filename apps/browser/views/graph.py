@@ -7,12 +7,13 @@ from django.utils import timezone
 
 from apps.browser.addresses import go, link
 from apps.browser.fields import given, list_in
-from apps.browser.notices import done, named, say, undo_by
+from apps.browser.notices import done, named, say, stored_notice, undo_by
 from apps.browser.pages import Request, action, found, page, show, wants
 from apps.browser.paging import hits_wanted, paging_in
-from apps.browser.questions import confirm
+from apps.browser.questions import confirm, require_unchanged, seal_for
 from apps.browser.views.editing import undo_of
 from apps.core import limits
+from apps.core.actor import Role
 from apps.graph import curating, facts, reading
 from apps.graph.models import Entity, EntityType, MergeStatus
 from apps.graph.searching import FactSearch, find_facts
@@ -77,11 +78,12 @@ def add_fact(request: Request) -> HttpResponse:
     if endings := facts.ended_by_adding(request.actor, new):
         confirm(request, "add_fact", seal_of(endings), endings=endings)
     fact = facts.add_fact(request.actor, new)
-    if fact.memory.created_at < began:
-        say(request, f"The team already had {named([fact.memory])}. It is {fact.memory.current_status}.")
-    else:
-        ended = f" That ended {named(endings)}." if endings else ""
-        say(request, f"Stored {named([fact.memory])} as a proposal.{ended}")
+    notice, undo = stored_notice(fact.memory, fact.memory.created_at >= began), None
+    if endings:
+        notice += f" That ended {named(endings)}."
+    if endings and request.actor.has(Role.CURATOR):  # Rejecting it brings them back.
+        undo = undo_by(request, "decide", seen=f"{fact.pk}:{fact.memory.revision}", verdict="reject", back=1)
+    say(request, notice, undo)
     return go("entity", fact.source_id)
 
 
@@ -95,8 +97,11 @@ def end_fact(request: Request, id: UUID) -> HttpResponse:
 @action
 def edit(request: Request, id: UUID) -> HttpResponse:
     before = found(reading.find_entity(request.actor, reading.EntityReference(id=id)), "entity")
+    require_unchanged(request, before.name, before.type)
     after = curating.edit_entity(request.actor, curating.EntityEdit(id=id, **given(request.POST, "name", "type")))
-    undo = undo_by(request, "edit-entity", id, name=before.name, type=before.type)
+    undo = undo_by(
+        request, "edit-entity", id, name=before.name, type=before.type, seen=seal_for(after.name, after.type)
+    )
     return done(request, f"{before.name} is now {after.name}, of type {after.type}.", "graph", undo)
 
 

@@ -8,7 +8,7 @@ from apps.browser.addresses import go, link
 from apps.browser.fields import given
 from apps.browser.notices import done, say, undo_by
 from apps.browser.pages import Request, action, page, show
-from apps.browser.questions import confirm
+from apps.browser.questions import confirm, require_unchanged, seal_for
 from apps.core.actor import Role
 from apps.teams import invitations, members, tokens
 
@@ -43,12 +43,13 @@ def withdraw(request: Request) -> HttpResponse:
 def change(request: Request) -> HttpResponse:
     member = members.MemberRole(**given(request.POST, "username", "role"))
     before, is_oneself = members.membership_of(request.actor, member).role, member.username == request.user.username
+    require_unchanged(request, before)
     if is_oneself and member.role != before:
         members.check_may_leave(request.actor, member)
         confirm(request, "step_down", member.role, role=member.role)
     members.change_role(request.actor, member)
-    undo = None if is_oneself else undo_by(request, "change-member", username=member.username, role=before)
-    say(request, f"{member.username} now has the {member.role} role.", undo)
+    undo = undo_by(request, "change-member", username=member.username, role=before, seen=seal_for(member.role))
+    say(request, f"{member.username} now has the {member.role} role.", None if is_oneself else undo)
     return go("memories" if is_oneself else "members")
 
 

@@ -7,7 +7,7 @@ from django.http import HttpResponse, QueryDict
 
 from apps.browser.addresses import go, link
 from apps.browser.fields import given
-from apps.browser.notices import done, named, say, undo_by_restoring
+from apps.browser.notices import LAST_DECISION, done, named, say, undo_by_restoring
 from apps.browser.pages import Request, action, page, show, wants
 from apps.browser.paging import paging_in
 from apps.browser.refusals import describe
@@ -36,7 +36,7 @@ def queue(request: Request) -> HttpResponse:
             raise NotFound("This proposal has been deleted.")
         return show(request, "review/proposal", **_pane(actor, chosen))
     waiting = list_memories(actor, MemoryFilter(needs_review=True), paging_in(request.GET), order_in(request.GET))
-    last = request.session.get("last_decision", {})
+    last = request.session.get(LAST_DECISION, {})
     return show(
         request,
         "review/queue",
@@ -79,7 +79,6 @@ def undo(request: Request) -> HttpResponse:
     if not steps:
         raise Invalid("There is nothing to undo.")
     restored = restore_all(request.actor, Restorations(steps=steps))
-    request.session.pop("last_decision", None)
     return done(request, f"Undone. As before: {named(restored)}.", "review")
 
 
@@ -104,7 +103,7 @@ def _announce(request: Request, outcomes: list[review.Outcome], tier: str | None
     undo = undo_by_restoring(request, [step for each in reversed(outcomes) for step in each.undo], back)
     say(request, f"{verdict}: {named(decided)}." + (f" That ended {named(ended)}." if ended else ""), undo)
     if undo:  # With no memory's text, which would outlive its deletion here.
-        request.session["last_decision"] = {"team": request.team.pk, "verdict": verdict, "count": len(decided), **undo}
+        request.session[LAST_DECISION] = {"team": request.team.pk, "verdict": verdict, "count": len(decided), **undo}
 
 
 def _restoration(step: str) -> Restoration:

@@ -8,7 +8,7 @@ from apps.browser.fields import given
 from apps.browser.notices import say, undo_by
 from apps.browser.pages import Request, action, page, show
 from apps.browser.paging import paging_in
-from apps.browser.questions import confirm
+from apps.browser.questions import confirm, require_unchanged, seal_for
 from apps.core.paging import paginate
 from apps.memories.writing.locking import seal_of
 from apps.upkeep import removal
@@ -19,23 +19,25 @@ _NUMBERS = ("evict_after_days", "evict_below_confidence", "run_retention_days", 
 
 @page
 def index(request: Request) -> HttpResponse:
+    stored = removal.read_settings(request.actor)
     if "dry_run" not in request.GET:
-        return show(request, "settings/upkeep", settings=removal.read_settings(request.actor))
+        return show(request, "settings/upkeep", settings=stored, stored=_as_form(stored))
     change = _change_in(request.GET)
     settings = removal.settings_after(request.actor, change)
-    return show(request, "settings/upkeep", settings=settings, **_removals(request, change))
+    return show(request, "settings/upkeep", settings=settings, stored=_as_form(stored), **_removals(request, change))
 
 
 @action
 def save(request: Request) -> HttpResponse:
     actor, change = request.actor, _change_in(request.POST)
     before, removals = removal.read_settings(actor), _removals(request, change)
+    require_unchanged(request, _as_form(before))
     if any(counts := astuple(removals["report"])):
         dry_run = link("upkeep", dry_run=1, team=request.team.pk, **_as_form(removal.settings_after(actor, change)))
         stakes = [seal_of(removal.memories_to_remove(actor, change)), list(map(bool, counts))]
         confirm(request, "upkeep", stakes, dry_run=dry_run, **removals)
-    removal.change_settings(actor, change)
-    undo = undo_by(request, "save-upkeep", **_as_form(before))
+    after = removal.change_settings(actor, change)
+    undo = undo_by(request, "save-upkeep", **_as_form(before), seen=seal_for(_as_form(after)))
     say(request, "Saved the upkeep settings. They apply within five minutes.", undo)
     return go("upkeep")
 
