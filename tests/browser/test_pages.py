@@ -25,7 +25,7 @@ MARKUP = "<script>alert(1)</script>"
 
 def pages_of(ids):
     tabs = ["agent", "agent-keys", "agent-conversations", "agent-semantic", "agent-revert"]
-    plain = "memories new-memory review agents documents graph feedback runs stats members tokens upkeep audit password"
+    plain = "memories new-memory review agents documents graph feedback runs stats members tokens upkeep password"
     return [
         *map(link, plain.split()),
         *(link(tab, agent="keeper") for tab in tabs),
@@ -37,6 +37,7 @@ def pages_of(ids):
         link("agent-context", agent="keeper", task="the launch plan"),
         link("semantic-version", agent="keeper", revision=1),
         link("upkeep", dry_run=1, evicts="on"),
+        link("audit", action="memory."),
         link("end-users"),
         *(link(tab, end_user="ann") for tab in ("end-user", "end-user-activity")),
         link("end-user-context", end_user="ann", task="What does Ann keep?"),
