@@ -15,11 +15,12 @@ from apps.documents.models import Document, Upload
 from apps.feedback.models import FeedbackChange, RecordFeedback
 from apps.graph.models import Edge, Entity, Merge
 from apps.index.models import CommonTerm, Corpus, EmbeddingJob, Space, TermList
-from apps.memories.models import Census, Memory, Revision
+from apps.learning.models import Learning, ThreadToSummarise
+from apps.memories.models import Census, Citation, Flag, Judgement, Memory, Revision
 from apps.providers.models import ModelUsage
 from apps.runs.models import Run
 from apps.semantic.models import Change, Tree
-from apps.teams.models import Agent, AuditEntry, IdempotentRequest, Invitation, Membership, Team, Token
+from apps.teams.models import Agent, AuditEntry, IdempotentRequest, Invitation, Membership, Policy, Team, Token
 from apps.upkeep.models import UpkeepSettings
 
 site = admin.AdminSite()
@@ -60,6 +61,19 @@ def _read_only(model: type[Model], columns: str, search: str = "", filters: str 
 
 _read_only(Team, "name created_at", "name", team_path="id")
 _read_only(Revision, "memory number action actor tier created_at", "content actor", "action", team_path="memory__team")
+_read_only(
+    Flag,
+    "memory fault flagged_by comment created_at",
+    "flagged_by",
+    "fault",
+    team_path="memory__team",
+    role_to_view=Role.CURATOR,
+)
+_read_only(Citation, "memory message", team_path="memory__team")
+_read_only(Judgement, "memory verdict other due_at error", filters="verdict", team_path="memory__team")
+_read_only(Learning, "id state writer_name run_id error created_at", "run_id writer_name")
+_read_only(ThreadToSummarise, "thread tags due_at error team", "thread")
+_read_only(Policy, "team secrets judges summarises daily_token_cap", role_to_view=Role.ADMIN)
 _read_only(Tree, "agent revision", "agent__name", team_path="agent__team")
 _read_only(Change, "key tree revision is_deletion author created_at", "key author", team_path="tree__agent__team")
 _read_only(

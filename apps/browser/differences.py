@@ -12,6 +12,7 @@ _LABELS = {
     "status": "Status",
     "rejection_reason": "Reason for rejection",
     "awaits_review": "Awaits review",
+    "is_pinned": "Pinned",
     "kind": "Kind",
     "source": "Source",
     "tags": "Tags",

@@ -54,6 +54,13 @@ def changes(before: str, after: str) -> list[Piece]:
     return [piece for piece in [*pieces, _unchanged(end)] if piece.text]
 
 
+def additions(other: str, text: str) -> list[Piece]:
+    """The whole text, with the words marked that the other lacks. Unlike `changes`, it reads well in any order."""
+    known = set(re.findall(r"\w+", other.casefold()))
+    words = re.findall(r"\w+|\W+", text)
+    return [Piece(word, "mark" if word[0].isalnum() and word.casefold() not in known else "") for word in words]
+
+
 def _count_same(old: list[str], new: list[str]) -> int:
     return sum(takewhile(bool, map(operator.eq, old, new)))
 

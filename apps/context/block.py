@@ -1,15 +1,17 @@
 """The text that goes before a system prompt. Nothing a writer chose can end an entry or the block."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from itertools import groupby
+from uuid import UUID
 
 from apps.context.budget import Want, share_out
 from apps.context.excerpts import Excerpter, Span
 from apps.core.token_counts import estimate_tokens
 from apps.memories.models import Memory
-from apps.memories.sorts import RELATION
+from apps.memories.sorts import RELATION, Sorts
 
 _OPENING = (
     "<team_memory>\n"
@@ -19,6 +21,7 @@ _OPENING = (
 _CLOSING = "</team_memory>"
 _CUT_BEFORE, _CUT_AFTER = "[...] ", " [...]"
 _EXCERPT_LABEL, _LATER_LABEL = ' excerpt="true"', ' later="may update the above"'
+_REPLACED_LABEL = ' outdated="a model judges that the above replaces it"'
 _EXCERPT_TOKENS = estimate_tokens(_EXCERPT_LABEL + _CUT_BEFORE + _CUT_AFTER)
 _SHARE_OF_THE_END_USER = 0.5
 
@@ -50,19 +53,44 @@ class Sections:
     memories: Matters
     facts: Sequence[Memory]
     lessons: Sequence[Memory]
+    pins: Sequence[Memory] = ()
+    summaries: Sequence[Memory] = ()
+    #: The memories that a model judged to be replaced by another.
+    replaced: Set[UUID] = frozenset()
 
 
 def build_block(sections: Sections, budget: int, excerpter: Excerpter) -> Block:
-    """The end user's section has a share of its own, and then whatever the others leave."""
+    """Pins go first. The end user's section has a share of the rest, and then whatever the others leave."""
     room = budget - estimate_tokens(_OPENING + _CLOSING)
-    personal = _section("end_user", sections.personal, int(_SHARE_OF_THE_END_USER * room), excerpter)
+    pinned = _pinned(sections.pins, room)
+    room -= pinned.tokens
+    personal_within = partial(_section, "end_user", sections.personal, excerpter=excerpter, replaced=sections.replaced)
+    personal = personal_within(int(_SHARE_OF_THE_END_USER * room))
     if sections.personal and not personal.entries:  # The budget is too small to share.
-        personal = _section("end_user", sections.personal, room, excerpter)
+        personal = personal_within(room)
     others = _other_sections(sections, room - personal.tokens, excerpter)
     if len(personal.entries) < len(sections.personal):
-        personal = _section("end_user", sections.personal, room - sum(each.tokens for each in others), excerpter)
-    body = "".join(each.text for each in (personal, *others))
-    return Block(body and _OPENING + body + _CLOSING, [entry for each in (personal, *others) for entry in each.entries])
+        personal = personal_within(room - sum(each.tokens for each in others))
+    parts = [pinned, personal, *others]
+    body = "".join(part.text for part in parts)
+    return Block(body and _OPENING + body + _CLOSING, [entry for part in parts for entry in part.entries])
+
+
+def cost_of(memory: Memory) -> int:
+    """In tokens, told whole."""
+    return estimate_tokens(_line(_labels(memory), memory.content, None))
+
+
+def _pinned(pins: Sequence[Memory], room: int) -> Block:
+    """Each whole or not at all, since part of a rule may say the opposite."""
+    opening, closing, told = "<pinned>\n", "</pinned>\n", []
+    room -= estimate_tokens(opening) + estimate_tokens(closing)
+    for memory in pins:
+        if (cost := cost_of(memory)) <= room:
+            told.append(memory)
+            room -= cost
+    lines = "".join(_line(_labels(memory), memory.content, None) for memory in told)
+    return Block(lines and opening + lines + closing, [Entry(memory, None) for memory in told])
 
 
 def _other_sections(sections: Sections, room: int, excerpter: Excerpter) -> list[Block]:
@@ -71,7 +99,10 @@ def _other_sections(sections: Sections, room: int, excerpter: Excerpter) -> list
     of_lessons = _section("lessons", _each_alone(sections.lessons), room // 2 if memories or facts else room, excerpter)
     room -= of_lessons.tokens
     of_facts = _section("facts", _each_alone(facts), room // 3 if memories else room, excerpter)
-    return [_section("", memories, room - of_facts.tokens, excerpter), of_facts, of_lessons]
+    room -= of_facts.tokens
+    of_summaries = _section("summaries", _each_alone(sections.summaries), room // 3, excerpter)
+    of_memories = _section("", memories, room - of_summaries.tokens, excerpter, sections.replaced)
+    return [of_memories, of_summaries, of_facts, of_lessons]
 
 
 def without_blocks(text: str) -> str:
@@ -84,19 +115,25 @@ def _each_alone(memories: Sequence[Memory]) -> Matters:
     return {memory: number for number, memory in enumerate(memories)}
 
 
-def _section(name: str, matters: Matters, room: int, excerpter: Excerpter) -> Block:
-    """As many as fit. Those on one matter stand together, earliest first."""
+def _section(name: str, matters: Matters, room: int, excerpter: Excerpter, replaced: Set[UUID] = frozenset()) -> Block:
+    """As many as fit. Those on one matter stand together, earliest first, but the `replaced` last."""
     opening, closing = (f"<{name}>\n", f"</{name}>\n") if name else ("", "")
     room -= estimate_tokens(opening) + estimate_tokens(closing)
-    labels = {memory: _labels(memory) for memory in matters}
+    labels = {memory: _labels(memory) + _REPLACED_LABEL * (memory.pk in replaced) for memory in matters}
     wants = _wants(matters, labels, room)
     granted = share_out(wants, room)
     excerpts = excerpter.choose(
         {memory: tokens - _EXCERPT_TOKENS for memory, tokens in granted.items() if tokens < wants[memory].whole}
     )
-    in_order = sorted(granted, key=lambda memory: (matters[memory], memory.occurred_at, memory.pk))
+    in_order = sorted(
+        granted, key=lambda memory: (matters[memory], memory.pk in replaced, memory.occurred_at, memory.pk)
+    )
     lines = [
-        _line(labels[memory] + _LATER_LABEL * (place > 0), memory.content, excerpts.get(memory))
+        _line(
+            labels[memory] + _LATER_LABEL * (place > 0 and memory.pk not in replaced),
+            memory.content,
+            excerpts.get(memory),
+        )
         for _, of_matter in groupby(in_order, matters.__getitem__)
         for place, memory in enumerate(of_matter)
     ]
@@ -129,7 +166,9 @@ def _labels(memory: Memory) -> str:
         "about": memory.heading if memory.kind == RELATION else "",
         "tier": memory.tier,
         "review": "" if memory.is_reviewed else "unreviewed",
+        "flagged": memory.flagged_as,
         "by": memory.writer,
+        "summary": f"a model's, of thread {memory.thread}" if memory.sort == Sorts.SUMMARY else "",
         "date": memory.occurred_at.date().isoformat(),
         "author": memory.author,
         "role": memory.role,

@@ -1,15 +1,17 @@
 """What an agent should know before a task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from django.db.models import Q
 
-from apps.context.block import Entry, Matters, Sections, build_block
+from apps.context.block import Block, Entry, Matters, Sections, build_block
 from apps.context.excerpts import Excerpter
 from apps.context.lessons import lessons_for
 from apps.context.matters import gather_matters
+from apps.context.model_work import summaries_for, with_replacements
 from apps.context.personal import with_preferences
+from apps.context.pins import pins_for
 from apps.context.receipts import record_receipts
 from apps.context.relevant import relevant_columns, relevant_memories
 from apps.core import limits
@@ -17,7 +19,7 @@ from apps.core.actor import Actor
 from apps.core.database import fetch, snapshot
 from apps.core.end_users import NOBODY
 from apps.core.inputs import Input, Name, OptionalName, Tags, Text, count
-from apps.memories.filters import IN_USE, LESSONS, REVIEWED, true_at
+from apps.memories.filters import IN_USE, LESSONS, REVIEWED, SUMMARIES, true_at
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory
 from apps.memories.sorts import FAILURE_EXTRACTOR, RELATION
@@ -28,15 +30,19 @@ from apps.search.ranking import Ranking
 from apps.search.searching import Searcher
 from apps.teams.agents import agent_meant, reading_as
 
+DEFAULT_BUDGET = 1500
 _TOKENS_PER_SHORT_ENTRY = 75
 _FEWEST_HITS = 10
 _MOST_FACTS = 10
 _TEAMS_FACTS = IN_USE & Q(kind=RELATION, end_user=NOBODY) & true_at(None)
 #: An end user's facts stand with the rest of what is known about them.
-_OTHER_MEMORIES = IN_USE & ~LESSONS & (~Q(kind=RELATION) | (~Q(end_user=NOBODY) & true_at(None)))
-_HAS_LESSONS_AND_FACTS = f"""
+_OTHER_MEMORIES = IN_USE & ~LESSONS & ~SUMMARIES & (~Q(kind=RELATION) | (~Q(end_user=NOBODY) & true_at(None)))
+_WHAT_THE_TEAM_HAS = f"""
     SELECT EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND proposed_by = '{FAILURE_EXTRACTOR}'),
-           EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND end_user = '' AND kind = '{RELATION}')
+           EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND end_user = '' AND kind = '{RELATION}'),
+           EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND is_pinned),
+           policy.judges, policy.summarises
+    FROM (SELECT) nothing LEFT JOIN teams_policy policy ON policy.team_id = %(team)s
 """
 
 
@@ -46,7 +52,7 @@ class ContextRequest(Input):
     skill: OptionalName = ""
     run_id: OptionalName = ""
     tags: Tags | None = None
-    token_budget: Annotated[int, count(limits.CONTEXT_TOKENS)] = 1500
+    token_budget: Annotated[int, count(limits.CONTEXT_TOKENS)] = DEFAULT_BUDGET
     curated_only: bool = False
 
 
@@ -83,15 +89,35 @@ def _recall(reader: Actor, agent_id: str, request: ContextRequest) -> Context:
     searcher, trusted = Searcher(reader, search), REVIEWED if request.curated_only else Q()
 
     with snapshot():
-        [(has_lessons, has_facts)] = fetch(_HAS_LESSONS_AND_FACTS, {"team": reader.team_id})
-        lessons = lessons_for(searcher, trusted, agent_id, request.skill) if has_lessons else []
-        facts = relevant_memories(searcher.rank(_TEAMS_FACTS & trusted), _MOST_FACTS) if has_facts else []
-        rankings = searcher.rank_apart(_OTHER_MEMORIES & trusted, is_broad=not request.curated_only, with_rules=True)
+        [(has_lessons, has_facts, has_pins, judges, summarises)] = fetch(_WHAT_THE_TEAM_HAS, {"team": reader.team_id})
+        pins = pins_for(reader, request.tags) if has_pins else []
+        unpinned = trusted & ~Q(pk__in=[pin.pk for pin in pins]) if pins else trusted
+        lessons = lessons_for(searcher, unpinned, agent_id, request.skill) if has_lessons else []
+        facts = relevant_memories(searcher.rank(_TEAMS_FACTS & unpinned), _MOST_FACTS) if has_facts else []
+        rankings = searcher.rank_apart(_OTHER_MEMORIES & unpinned, is_broad=not request.curated_only, with_rules=True)
         memories, *of_end_user = (_matters_in(ranking, most_entries) for ranking in rankings)
-        personal = with_preferences(searcher, _OTHER_MEMORIES & trusted, *of_end_user) if of_end_user else {}
-        sections = Sections(personal, memories, facts, lessons)
-        block = build_block(sections, request.token_budget, Excerpter(searcher.query, searcher.space))
-    return Context(block.text, block.entries, block.tokens, searcher.warning)
+        personal = with_preferences(searcher, _OTHER_MEMORIES & unpinned, *of_end_user) if of_end_user else {}
+        sections = Sections(personal, memories, facts, lessons, pins)
+        if judges:
+            sections = _as_judged(searcher, unpinned, sections)
+
+        excerpter = Excerpter(searcher.query, searcher.space)
+        block = build_block(sections, request.token_budget, excerpter)
+        hits = [*personal, *memories]
+        if summarises and (summaries := summaries_for(searcher, unpinned, hits, block, len(hits) >= most_entries)):
+            block = build_block(replace(sections, summaries=summaries), request.token_budget, excerpter)
+    return Context(block.text, block.entries, block.tokens, f"{searcher.warning} {_pin_warning(pins, block)}".strip())
+
+
+def _as_judged(searcher: Searcher, among: Q, sections: Sections) -> Sections:
+    personal, of_theirs = with_replacements(searcher, among, sections.personal)
+    memories, of_teams = with_replacements(searcher, among, sections.memories)
+    return replace(sections, personal=personal, memories=memories, replaced=of_theirs | of_teams)
+
+
+def _pin_warning(pins: list[Memory], block: Block) -> str:
+    left_out = len(set(pins) - {entry.memory for entry in block.entries})
+    return f"{left_out} of the {len(pins)} pinned memories did not fit. Raise the budget." if left_out else ""
 
 
 def _matters_in(ranking: Ranking | None, most: int) -> Matters:

@@ -59,7 +59,7 @@ class Actor:
         if self.end_user:
             raise Forbidden(f"A request that acts for an end user cannot {action}.")
         if not self.scope.is_whole_team:
-            raise Forbidden(f"A token limited to tags cannot {action}.")
+            raise Forbidden(f"A token limited to tags, or to what is reviewed, cannot {action}.")
 
     def require_whole_team(self, role: Role, action: str) -> None:
         """For what spans agents too: a bound admin could otherwise make itself an unbound token."""
@@ -82,3 +82,6 @@ class Actor:
     def reaching_end_users(self) -> "Actor":
         """A curator reaches an end user's row by naming it. Anyone else stays as they are."""
         return replace(self, scope=self.scope.with_every_end_user()) if self.has(Role.CURATOR) else self
+
+    def reviewed_only(self, is_wanted: bool = True) -> "Actor":
+        return replace(self, scope=self.scope.reviewed_only(self.name)) if is_wanted else self

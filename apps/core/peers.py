@@ -1,11 +1,12 @@
 """Rows that were loaded together also load what they refer to together, in one query for all."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django.db.models import Model
 
 Row = TypeVar("Row", bound=Model)
+Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
@@ -25,3 +26,10 @@ def load_with_peers(
         loaded[what] = load(peers)
     result: Mapping[Any, Value] = loaded[what]
     return result
+
+
+def grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
+    groups: dict[Key, list[Value]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups

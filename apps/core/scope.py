@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from django.db.models import Model, Q
+from django.db.models import Q
 
 from apps.core.database import compile_condition
 from apps.core.end_users import NOBODY
@@ -22,6 +22,20 @@ class Scoped(Protocol):
     def tags(self) -> list[str]: ...
 
 
+class ReviewedRow(Scoped, Protocol):
+    @property
+    def is_reviewed(self) -> bool: ...
+    @property
+    def writer(self) -> str: ...
+
+
+class ScopedTable(Protocol):
+    """The model of `Scoped` rows."""
+
+    def reviewed_or_by(self, name: str, /) -> Q:
+        """The rows that a curator has reviewed, or that an actor wrote. Empty where that is all of them."""
+
+
 @dataclass(frozen=True, slots=True)
 class Scope:
     team_id: int
@@ -30,6 +44,8 @@ class Scope:
     #: Whose rows it sees beside the team's, and whose its writes are.
     end_user: str = NOBODY
     _has_every_end_user: bool = False
+    #: Set where it sees only what is reviewed, its end user's, and what the actor of this name wrote.
+    _reviewed_or_by: str | None = None
 
     def limited_to(self, tags: Iterable[str] | None) -> "Scope":
         if tags is None:
@@ -43,6 +59,18 @@ class Scope:
     def with_every_end_user(self) -> "Scope":
         return replace(self, _has_every_end_user=True)
 
+    def reviewed_only(self, own_name: str) -> "Scope":
+        return replace(self, _reviewed_or_by=own_name)
+
+    @property
+    def is_reviewed_only(self) -> bool:
+        return self._reviewed_or_by is not None
+
+    @property
+    def has_all_shared(self) -> bool:
+        """It sees every row of the team's."""
+        return self.has_every_tag and not self.is_reviewed_only
+
     @property
     def has_every_tag(self) -> bool:
         return self._tags is None
@@ -53,8 +81,7 @@ class Scope:
 
     @property
     def is_whole_team(self) -> bool:
-        """It is limited neither to tags nor to one end user."""
-        return self.has_every_tag and self.end_user == NOBODY
+        return self.has_all_shared and self.end_user == NOBODY
 
     @property
     def tag_limit(self) -> list[str] | None:
@@ -63,18 +90,24 @@ class Scope:
 
     # One rule in three forms: for the ORM, for SQL, and for a row in hand.
 
-    def filter(self, through: str = "") -> Q:
-        """For a table with `tags`. `through` leads from a row to the one that has its team and end user."""
-        owned = self.owners(through)
-        return owned if self._tags is None else owned & Q(tags__overlap=self.tag_limit)
+    def filter(self, table: ScopedTable, through: str = "") -> Q:
+        """`through` leads from a row to the one that has its team and end user."""
+        condition = self.owners(through)
+        if self._tags is not None:
+            condition &= Q(tags__overlap=self.tag_limit)
+        if self._reviewed_or_by is not None and (trusted := table.reviewed_or_by(self._reviewed_or_by)):
+            condition &= (trusted | Q(**{f"{through}end_user": self.end_user})) if self.end_user else trusted
+        return condition
 
-    def sql(self, model: type[Model], condition: Q) -> tuple[str, tuple[Any, ...]]:
+    def sql(self, model: Any, condition: Q) -> tuple[str, tuple[Any, ...]]:
         """A condition on the model's table and its parameters, for the rows in scope that meet `condition`."""
-        return compile_condition(model, self.filter() & condition)
+        return compile_condition(model, self.filter(model) & condition)
 
-    def admits(self, row: Scoped) -> bool:
+    def admits(self, row: ReviewedRow) -> bool:
         is_owned = row.team_id == self.team_id and (self._has_every_end_user or row.end_user in (NOBODY, self.end_user))
-        return is_owned and (self._tags is None or not self._tags.isdisjoint(row.tags))
+        is_tagged = self._tags is None or not self._tags.isdisjoint(row.tags)
+        is_theirs = row.writer == self._reviewed_or_by or (self.end_user != NOBODY and row.end_user == self.end_user)
+        return is_owned and is_tagged and (not self.is_reviewed_only or row.is_reviewed or is_theirs)
 
     def owners(self, through: str = "") -> Q:
         """`filter` for a table without tags."""

@@ -13,6 +13,11 @@ from apps.core.errors import for_caller
 MOST_ATTEMPTS = 4
 _FIRST_WAIT = timedelta(seconds=2)
 _ROWS_PER_TURN = 20
+_POSTPONED_FOR = timedelta(minutes=1)
+
+
+class Postponed(Exception):
+    """The work cannot be done now, through no fault of its own. It does not count as an attempt."""
 
 
 class Work(models.Model):
@@ -53,6 +58,8 @@ def _attempt(stored: models.QuerySet[Row], row: Row, do: Callable[[Row], None], 
         do(row)
     except (OperationalError, InterfaceError):
         raise
+    except Postponed as reason:
+        stored.update(error=str(reason), attempts=row.attempts - 1, due_at=timezone.now() + _POSTPONED_FOR)
     except Exception as error:
         wait = _FIRST_WAIT * 3 ** (row.attempts - 1) if row.attempts < MOST_ATTEMPTS else timedelta()
         stored.update(error=str(for_caller(error)), due_at=timezone.now() + wait)

@@ -17,6 +17,7 @@ from apps.memories.models import STAGED, Action, Memory, Status
 from apps.memories.sorts import CHUNK
 from apps.memories.writing.changes import create, revise_chunks
 from apps.memories.writing.erasing import erase_all
+from apps.teams.credentials import SecretRefused
 
 
 def read_due_uploads() -> None:
@@ -37,6 +38,8 @@ def _read(upload: Upload) -> None:
     try:
         _stage(upload, read_file(upload.document.name, bytes(upload.data), upload.chunk_size))
     except (Invalid, LimitExceeded) as refusal:
+        if isinstance(refusal, SecretRefused):
+            Upload.objects.filter(pk=upload.pk).update(data=b"")
         upload.error = str(refusal)
         _give_up(upload)
 

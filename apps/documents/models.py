@@ -58,6 +58,10 @@ class Document(models.Model):
         self.identity = digest_of(self.team_id, self.name, self.tags, *filter(None, [self.end_user]))
         super().save(*args, **kwargs)
 
+    @staticmethod
+    def reviewed_or_by(name: str) -> models.Q:
+        return ~models.Q(tier=Tier.PROPOSED) | models.Q(proposed_by=name)
+
     def save_revision(self) -> None:
         self.revision += 1
         self.updated_at = timezone.now()

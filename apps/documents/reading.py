@@ -45,7 +45,7 @@ class DocumentFilter(Input):
 
 
 def visible(actor: Actor) -> QuerySet[Document]:
-    return Document.objects.filter(actor.scope.filter()).select_related("upload").defer("upload__data")
+    return Document.objects.filter(actor.scope.filter(Document)).select_related("upload").defer("upload__data")
 
 
 def reachable(actor: Actor) -> QuerySet[Document]:
@@ -59,7 +59,7 @@ def find_document(actor: Actor, reference: DocumentReference) -> Document | None
 def lock_document(actor: Actor, seen: DocumentReference) -> Document:
     # Read after locking: a locking join would give the upload as it was before the wait.
     if (
-        not Document.objects.filter(actor.reaching_end_users().scope.filter(), pk=seen.id)
+        not Document.objects.filter(actor.reaching_end_users().scope.filter(Document), pk=seen.id)
         .select_for_update()
         .values("pk")
     ):

@@ -26,6 +26,9 @@ from apps.memories import trust
 from apps.memories.inputs import AnyTier, Source
 from apps.memories.models import Tier
 from apps.teams import audit
+from apps.teams.credentials import screened
+from apps.teams.models import SecretPolicy
+from apps.teams.policies import policy_of
 
 SMALLEST_CHUNK = 16
 _TASK = "apps.documents.tasks.read_uploads"
@@ -68,7 +71,18 @@ def upload_file(actor: Actor, new: NewFile) -> Document:
     if not new.data or (not is_pdf and not decode(new.data).strip()):
         raise Invalid("The file is empty.")
     password = new.password.get_secret_value() if new.password else ""
-    return _record(actor, new, decrypt(new.data, password) if is_pdf and password else new.data)
+    if is_pdf:  # Its text is screened as it is read.
+        return _record(actor, new, decrypt(new.data, password) if password else new.data)
+    return _record(actor, new, _screened_file(actor, new.data))
+
+
+def _screened_file(actor: Actor, data: bytes) -> bytes:
+    """Before the file is stored, and before a chunk's end can cut a secret in two."""
+    if policy_of(actor.team_id).secrets == SecretPolicy.FLAG:
+        return data
+    text = decode(data)
+    clean = screened(actor.team_id, text, "content")
+    return data if clean == text else clean.encode()
 
 
 def require_size(size: int) -> None:
@@ -140,11 +154,14 @@ def document_replaced_by(actor: Actor, new: NewFile) -> Document | None:
 def _document_meant(actor: Actor, new: NewFile) -> Document:
     if document := document_replaced_by(actor, new):
         return lock_document(actor, DocumentReference(id=document.pk))
+    tags = actor.scope.tags_to_write(new.tags)
+    if Document.objects.filter(**actor.scope.own, name=new.name, tags=tags).exists():
+        raise Conflict("Is taken by a document that you cannot see. Choose another.", field="name")
     return Document.objects.create(
         **actor.scope.own,
         name=new.name,
         source=new.source or new.name,
-        tags=actor.scope.tags_to_write(new.tags),
+        tags=tags,
         tier=new.tier or Tier.PROPOSED,
         proposed_by=actor.name,
     )

@@ -8,6 +8,7 @@ from apps.core.database import atomic_write
 from apps.core.end_users import NOBODY, EndUserReference
 from apps.documents.models import Document
 from apps.end_users.holdings import count_held, require_charge_of
+from apps.learning.models import Learning, ThreadToSummarise
 from apps.memories.models import Memory
 from apps.memories.writing.erasing import erase_all
 from apps.runs.models import Run
@@ -21,16 +22,17 @@ def erase_end_user(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
     require_charge_of(actor, end_user, "erase an end user")
     eraser = replace(actor, scope=actor.scope.for_end_user(end_user.id))
     theirs = eraser.scope.own
-    # A worker saves only while it holds its run's or its document's row. So what it has saved by now is seen
+    # A worker saves only while it holds the row of its work. So what it has saved by now is seen
     # below, and anything later finds the row gone.
-    for work in (Run, Document):
+    for work in (Run, Document, Learning, ThreadToSummarise):
         list(work.objects.filter(**theirs).order_by("pk").select_for_update().values("pk"))
     counts = count_held(actor, end_user)
 
-    for model in (Run, Document, Receipt, Token, IdempotentRequest):
+    for model in (Run, Document, Learning, Receipt, Token, IdempotentRequest):
         model._default_manager.filter(**theirs).only("pk").delete()
     counts["memories"] = erase_all(eraser, Memory.objects.filter(**theirs))
-    AuditEntry.objects.filter(**theirs).delete()  # Last, since erasing memories adds some.
+    for added_to in (ThreadToSummarise, AuditEntry):  # Last, since erasing memories adds to these.
+        added_to.objects.filter(**theirs).delete()
     if any(counts.values()):
         unnamed = replace(actor, scope=actor.scope.for_end_user(NOBODY))
         audit.record(unnamed, "end_user.erased", [actor.team_id], **counts)

@@ -14,6 +14,7 @@ from apps.core.paging import Page, Paging, paginate
 from apps.feedback.models import FeedbackChange, FeedbackStatus, RecordFeedback, Verdict
 from apps.memories.writing.locking import check_revision
 from apps.teams import audit
+from apps.teams.credentials import screened
 from apps.teams.idempotency import Retriable, is_retry
 
 
@@ -81,7 +82,7 @@ def read_history(actor: Actor, record: Record, paging: Paging) -> Page[FeedbackC
 
 
 def set_feedback(actor: Actor, new: NewFeedback) -> RecordFeedback:
-    return _give_verdict(actor, new, new.status, new.comment, new.reasons)
+    return _give_verdict(actor, new, new.status, screened(actor.team_id, new.comment, "comment"), new.reasons)
 
 
 def clear_feedback(actor: Actor, seen: SeenRecord) -> RecordFeedback:

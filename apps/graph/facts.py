@@ -27,6 +27,9 @@ from apps.memories.writing.locking import lock_memory
 from apps.memories.writing.storing import draft_memory, repeat
 from apps.providers.language import configured_language_model
 from apps.teams.agents import writing_as
+from apps.teams.credentials import screened
+
+_SAID = ("source_entity", "target_entity", "fact")
 
 
 class NewFact(Input):
@@ -68,6 +71,7 @@ class FactEnd(SeenMemory):
 def add_fact(actor: Actor, new: NewFact) -> Edge:
     actor.require(Role.AGENT, "add facts")
     writer = writing_as(actor, new.agent_id)
+    new = new.model_copy(update={name: screened(actor.team_id, getattr(new, name), name) for name in _SAID})
     to_tidy = bool(configured_language_model()) and not actor.end_user  # Nobody would review the model's merges.
     common = new.model_dump(include={"tier", "tags", "confidence", "agent_id", "run_id"})
     as_memory = NewMemory(**common, content=new.fact, occurred_at=new.valid_at)
@@ -78,7 +82,7 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
     # After the locks, so that "now" is in the order of writing.
     memory = draft_memory(writer, as_memory, kind=RELATION, heading=heading)
 
-    if repeated := _repeated_by(edge, memory):
+    if repeated := _repeated_by(writer, edge, memory):
         repeat(writer, repeated, as_memory)
         return load_facts(actor, [repeated.pk])[0]
 
@@ -119,12 +123,12 @@ def end_fact(actor: Actor, end: FactEnd) -> Edge:
     return load_facts(actor, [memory.pk])[0]
 
 
-def _repeated_by(edge: Edge, draft: Memory) -> Memory | None:
+def _repeated_by(writer: Actor, edge: Edge, draft: Memory) -> Memory | None:
     alike = Edge.objects.filter(source=edge.source, target=edge.target, relation_type=edge.relation_type)
     # The same date as well as the same words is a retry, even of a fact that has ended.
     is_current = Q(invalid_at=None) | Q(invalid_at__gt=timezone.now()) | Q(occurred_at=draft.occurred_at)
     standing = (with_status(Status.ACTIVE) & is_current) | Q(status=Status.REJECTED)
-    for memory in Memory.objects.filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
+    for memory in visible(writer).filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
         if fold_case(memory.content) == fold_case(draft.content):
             return Memory.objects.select_for_update().filter(pk=memory.pk).first()
     return None

@@ -62,7 +62,7 @@ def load_facts(actor: Actor, ids: Sequence[UUID]) -> list[Edge]:
 
 def entities_seen_by(actor: Actor, ids: Collection[UUID]) -> dict[UUID, Entity]:
     """Names and types come from facts, so a limited caller gets only those that its own facts gave."""
-    if actor.scope.has_every_tag:
+    if actor.scope.has_all_shared:
         return {entity.pk: entity for entity in fetch_models(Entity, ids)}
     return _as_mentioned(actor, reversed(links_of(ids, Pool.of(actor.scope, Q()), _MENTIONS_READ)))
 

@@ -73,7 +73,7 @@ def find_entity(actor: Actor, reference: EntityReference) -> Entity | None:
 
 def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
     """By name."""
-    if actor.scope.has_every_tag:
+    if actor.scope.has_all_shared:
         return page_of_entities(actor, wanted, Paging(first=wanted.limit)).rows
 
     entities = Entity.objects.filter(actor.scope.owners(), merged_into=None)
@@ -90,8 +90,8 @@ def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
 
 def page_of_entities(actor: Actor, wanted: EntityFilter, paging: Paging) -> Page[Entity]:
     """For an actor with every tag, since an entity's row has the names that any tag scope gave it."""
-    if not actor.scope.has_every_tag:
-        raise Forbidden("A token limited to tags cannot page through entities.")
+    if not actor.scope.has_all_shared:
+        raise Forbidden("A limited token cannot page through entities.")
     entities = Entity.objects.filter(actor.scope.owners(), merged_into=None)
     if wanted.query:
         entities = entities.filter(Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query))

@@ -65,7 +65,7 @@ def find_facts(actor: Actor, request: FactSearch) -> FactResults:
 
 
 def _touching_type(actor: Actor, type: EntityType) -> Q:
-    if actor.scope.has_every_tag:
+    if actor.scope.has_all_shared:
         test, wanted = "EXISTS (SELECT FROM graph_entity WHERE id IN (source_id, target_id) AND type = %s)", type.value
     else:
         test, wanted = "%s IN (source_type, target_type)", "" if type == EntityType.OTHER else type.value
@@ -75,7 +75,7 @@ def _touching_type(actor: Actor, type: EntityType) -> Q:
 
 def _with_other_names(actor: Actor, query: str) -> str:
     """Facts are indexed under the names that their writers used, so a renamed or merged entity brings those."""
-    if not actor.scope.has_every_tag:
+    if not actor.scope.has_all_shared:
         return query
     words = query.split()[:_WORDS_READ]
     phrases = {

@@ -13,6 +13,7 @@ from apps.graphql_api import (
     feedback,
     graph,
     keys,
+    learning,
     limiters,
     runs,
     search,
@@ -36,6 +37,7 @@ _PARTS: list[Any] = [
     runs,
     upkeep,
     teams,
+    learning,
 ]
 _LONGEST_CACHED_DOCUMENT = 10_000
 

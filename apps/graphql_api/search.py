@@ -59,7 +59,7 @@ class Context:
     text: str = field("Ready to put before a system prompt; empty where nothing is relevant.")
     memories: list[Memory] = field("The memories in the text, in its order, with those of facts and lessons.")
     tokens: int = field("An estimate of the text's tokens, which errs high.")
-    warning: str | None = text_or_null("warning", "Set where the task could not be embedded.")
+    warning: str | None = text_or_null("warning", "Set where the task could not be embedded, or pins did not fit.")
 
 
 @strawberry.type

@@ -53,6 +53,7 @@ class Token:
     agent: Agent | None = field("The agent that it is bound to.")
     end_user_id: ID | None = text_or_null("end_user", "The end user that it is bound to.", ID | None)
     allowed_tags: list[str] | None = field("The tags that it is limited to; null for no limit.")
+    reviewed_only: bool = field("Whether it is kept from others' unreviewed writes.")
     created_at: datetime = field("When it was made.")
     expires_at: datetime | None = field("When it stops working.")
     revoked_at: datetime | None = field("When it was revoked.")
@@ -70,6 +71,9 @@ class TokenInput:
     role: Role = field("What it may do.")
     name: str | None = optional("A label for people.")
     agent_id: ID | None = optional("Bind it to an agent: it then writes only as that agent, within its tags.")
+    reviewed_only: bool | None = optional(
+        "It reads only what a curator has reviewed, what it wrote itself, and its end user's memories."
+    )
     end_user_id: ID | None = optional("Bind it to an end user: it then acts only for them, as an agent at most.")
     tags: list[str] | None = optional("Limit it to these tags.")
     expires_at: datetime | None = optional("When it should stop working; never by default.")

@@ -4,7 +4,7 @@ from types import ModuleType
 
 from apps.core.errors import Invalid
 from apps.mcp_api.tool import Tool
-from apps.mcp_api.tools import feedback, graph, keys, levels, memories, runs
+from apps.mcp_api.tools import feedback, graph, keys, learning, levels, memories, runs
 
 
 def _tools_in(module: ModuleType) -> list[Tool]:
@@ -12,7 +12,15 @@ def _tools_in(module: ModuleType) -> list[Tool]:
     return [each for each in tools if each.function.__module__ == module.__name__]
 
 
-_MODULES = {"memory": memories, "semantic": levels, "keys": keys, "graph": graph, "feedback": feedback, "runs": runs}
+_MODULES = {
+    "memory": memories,
+    "semantic": levels,
+    "keys": keys,
+    "graph": graph,
+    "feedback": feedback,
+    "runs": runs,
+    "learning": learning,
+}
 SETS = {name: _tools_in(module) for name, module in _MODULES.items()}
 TOOLS = {each.name: each for tools in SETS.values() for each in tools}
 

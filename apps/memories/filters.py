@@ -14,10 +14,12 @@ from apps.core.scope import Scope
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys.hiding import hidden_keys
 from apps.memories.models import CURATED_TIERS, HAS_METADATA, NEEDS_REVIEW, STAGED, KeyScope, Memory, Status
-from apps.memories.sorts import FAILURE_EXTRACTOR
+from apps.memories.models import REVIEWED as REVIEWED
+from apps.memories.sorts import FAILURE_EXTRACTOR, SUMMARISER
 
 CURATED = Q(tier__in=CURATED_TIERS)
-REVIEWED = CURATED & Q(awaits_review=False)
+PINNED = REVIEWED & Q(is_pinned=True)
+SUMMARIES = Q(proposed_by=SUMMARISER)
 LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 
 _SHOWN = ~Q(status=STAGED)
@@ -41,7 +43,7 @@ _LOOKUPS = {
 
 
 def visible(actor: Actor) -> QuerySet[Memory]:
-    return Memory.objects.filter(actor.scope.filter() & _SHOWN)
+    return Memory.objects.filter(actor.scope.filter(Memory) & _SHOWN)
 
 
 def reachable(actor: Actor) -> QuerySet[Memory]:
@@ -69,7 +71,7 @@ IN_USE = with_status(Status.ACTIVE) & (Q(invalid_at=None) | Q(invalid_at__gt=Now
 
 def matching(actor: Actor, wanted: MemoryFilter) -> Q:
     """What the actor may see and the filter asks for, of any status unless it names some."""
-    return scope_asked_for(actor, wanted).filter() & asked_for(actor, wanted)
+    return scope_asked_for(actor, wanted).filter(Memory) & asked_for(actor, wanted)
 
 
 def scope_asked_for(actor: Actor, wanted: MemoryFilter) -> Scope:
@@ -103,6 +105,10 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
         condition &= _KEYS_OF[wanted.key_scope]
     if wanted.workflow_id:
         condition &= ~Q(key="")  # Implied, but it is what the index is on.
+    if wanted.is_pinned:
+        condition &= PINNED
+    if wanted.has_secret:
+        condition &= Q(has_secret=True)
     if wanted.needs_review:
         condition &= NEEDS_REVIEW
     if wanted.statuses:

@@ -118,6 +118,10 @@ class Promotion(SeenMemory):
     tier: CuratedTier
 
 
+class Pinning(SeenMemory):
+    pinned: bool = True
+
+
 class Rejection(SeenMemory):
     reason: Note = ""
 
@@ -150,6 +154,8 @@ class MemoryFilter(Input):
     contains: Name | None = None
     #: True keeps to the review queue.
     needs_review: bool | None = None
+    is_pinned: bool | None = None
+    has_secret: bool | None = None
     min_confidence: Fraction | None = None
     occurred_after: Moment | None = None
     occurred_before: Moment | None = None

@@ -11,10 +11,11 @@ from apps.core import limits
 from apps.core.end_users import NOBODY, end_user_field
 from apps.core.ids import new_id
 from apps.core.peers import load_with_peers
+from apps.core.work import Work
 from apps.index.models import EmbeddingJob
-from apps.memories.sorts import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, Sort, sort_of
+from apps.memories.sorts import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, SUMMARISER, Sort, sort_of
 from apps.memories.stats.importance import RANK_IF_UNUSED, importance_of
-from apps.teams.models import Team
+from apps.teams.models import Team, Writer
 
 #: The status of a document's chunk that waits for the rest of its version. No caller ever sees one.
 STAGED = "staged"
@@ -29,8 +30,11 @@ class Tier(models.TextChoices):
 
 
 CURATED_TIERS = [tier.value for tier in Tier if tier != Tier.PROPOSED]
-_OF_A_SORT_THAT_WAITS = ~Q(key="") | ~Q(kind__in=KINDS_OUT_OF_THE_QUEUE)
-NEEDS_REVIEW = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
+_OF_A_SORT_THAT_WAITS = ~Q(key="") | (~Q(kind__in=KINDS_OUT_OF_THE_QUEUE) & ~Q(proposed_by=SUMMARISER))
+REVIEWED = Q(tier__in=CURATED_TIERS, awaits_review=False)
+FLAGGED = ~Q(flagged_as="")
+_IS_NEW_TO_CURATORS = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
+NEEDS_REVIEW = _IS_NEW_TO_CURATORS | FLAGGED
 HAS_METADATA = ~Q(metadata={})
 
 
@@ -53,6 +57,11 @@ class KeyScope(models.TextChoices):
     WORKFLOW = "workflow"
 
 
+class Fault(models.TextChoices):
+    WRONG = "wrong"
+    OUTDATED = "outdated"
+
+
 class Action(models.TextChoices):
     CREATED = "created"
     EDITED = "edited"
@@ -61,6 +70,7 @@ class Action(models.TextChoices):
     REJECTED = "rejected"
     SUPERSEDED = "superseded"
     ENDED = "ended"
+    KEPT = "kept"
     RESTORED = "restored"
 
 
@@ -83,6 +93,7 @@ class Versioned(models.Model):
     occurred_at = models.DateTimeField()
     written_by = models.TextField(blank=True, help_text="Who last changed its text. Blank if nobody has.")
     successor_id = models.UUIDField(null=True, blank=True, help_text="The memory that superseded it.")
+    is_pinned = models.BooleanField(default=False, db_default=False, help_text="It is in every context.")
 
     class Meta:
         abstract = True
@@ -90,6 +101,7 @@ class Versioned(models.Model):
 
 #: `supersedes` is a foreign key on a memory, and a plain id on a revision, which outlives what it names.
 VERSIONED = [*(field.attname for field in Versioned._meta.fields), "supersedes_id"]
+FREE_FIELDS = ("content", "value", "metadata", "source", "heading")
 
 
 class Memory(Versioned):
@@ -114,6 +126,10 @@ class Memory(Versioned):
     revision = models.PositiveIntegerField(default=1)
     access_count = models.PositiveBigIntegerField(default=0)
     last_accessed_at = models.DateTimeField(null=True, blank=True)
+    flagged_as = models.CharField(
+        max_length=10, choices=Fault, blank=True, default="", db_default="", help_text="By its latest open flag."
+    )
+    has_secret = models.BooleanField(default=False, db_default=False, help_text="It seems to hold a credential.")
     is_used = models.BooleanField(db_default=False, default=False, editable=False, help_text="Once it was accessed.")
     invalid_at = models.DateTimeField(null=True, blank=True, help_text="When this fact ended, for whatever reason.")
     created_at = models.DateTimeField()
@@ -162,6 +178,9 @@ class Memory(Versioned):
                 fields=["team", "occurred_at", "id"], condition=NEEDS_REVIEW & Q(status="active"), name="review_queue"
             ),
             models.Index("team", "end_user", "is_used", RANK_IF_UNUSED, "id", name="memories_by_importance"),
+            models.Index(fields=["team"], condition=Q(is_pinned=True), name="pinned_memories"),
+            models.Index(fields=["team"], condition=FLAGGED, name="flagged_memories"),
+            models.Index(fields=["team"], condition=Q(has_secret=True), name="memories_with_secrets"),
             GinIndex(fields=["tags"], name="memories_by_tag", fastupdate=False),
             GinIndex(
                 fields=["metadata"],
@@ -174,6 +193,15 @@ class Memory(Versioned):
 
     def __str__(self) -> str:
         return f"Memory {self.pk}"
+
+    @staticmethod
+    def reviewed_or_by(name: str) -> Q:
+        return REVIEWED | Q(written_by=name) | Q(written_by="", proposed_by=name)
+
+    @property
+    def said(self) -> list[object]:
+        """All that its writer was free to fill."""
+        return [getattr(self, name) for name in FREE_FIELDS]
 
     @property
     def sort(self) -> Sort:
@@ -196,7 +224,8 @@ class Memory(Versioned):
     def needs_review(self) -> bool:
         """Whether it stands in the review queue."""
         is_proposal = not self.is_curated and self.sort.waits_for_review
-        return self.current_status == Status.ACTIVE and not self.end_user and (is_proposal or self.awaits_review)
+        is_new = not self.end_user and (is_proposal or self.awaits_review)
+        return self.current_status == Status.ACTIVE and (is_new or bool(self.flagged_as))
 
     @property
     def importance(self) -> float:
@@ -271,6 +300,61 @@ class Revision(Versioned):
 
     def __str__(self) -> str:
         return f"Revision {self.number} of {self.memory_id}"
+
+    @staticmethod
+    def reviewed_or_by(name: str) -> Q:
+        return REVIEWED | Q(written_by=name) | Q(written_by="", memory__proposed_by=name)
+
+
+class Flag(models.Model):
+    """One writer's request that a curator look at a memory again."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="flags", db_index=False)
+    flagged_by = models.TextField()
+    fault = models.CharField(max_length=10, choices=Fault)
+    comment = models.TextField(blank=True)
+    run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    settled_at_revision = models.PositiveIntegerField(null=True, blank=True, help_text="The curator's answer to it.")
+    created_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "flagged_by"], name="one_flag_per_writer")]
+
+    def __str__(self) -> str:
+        return f"{self.flagged_by}: {self.fault}"
+
+
+class Citation(models.Model):
+    """That a memory was learned from a message. It holds none of the message's text."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="citations", db_index=False)
+    message = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["memory", "message"], name="one_citation_per_message")]
+
+    def __str__(self) -> str:
+        return f"{self.memory_id} cites {self.message_id}"
+
+
+class Verdict(models.TextChoices):
+    SAME = "same"
+    REPLACES = "replaces"
+    BESIDE = "beside"
+
+
+class Judgement(Work, Writer):
+    """A language model's opinion of how a proposal stands to the memory that is most like it."""
+
+    memory = models.OneToOneField(Memory, models.CASCADE, primary_key=True, related_name="judgement")
+    other = models.ForeignKey(Memory, models.CASCADE, null=True, blank=True, related_name="+")
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="proposals_to_judge")]
+
+    def __str__(self) -> str:
+        return f"Judgement of {self.memory_id}"
 
 
 class Census(models.Model):

@@ -6,10 +6,10 @@ from django.db import models
 from apps.core.actor import Actor
 from apps.core.end_users import NOBODY
 from apps.core.paging import Page, Paging, paginate, paginate_each, paginate_parts
-from apps.core.peers import as_peers, load_with_peers
+from apps.core.peers import as_peers, grouped, load_with_peers
 from apps.memories.filters import active_matching, matching, reachable
 from apps.memories.inputs import MemoryFilter, MemoryReference
-from apps.memories.models import Memory, Revision
+from apps.memories.models import Citation, Memory, Revision
 from apps.memories.stats import importance
 
 
@@ -24,6 +24,8 @@ def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
 
 def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
     """Only active ones, unless the filter names statuses."""
+    if wanted.needs_review and not wanted.end_user_id:
+        actor = actor.reaching_end_users()  # Theirs wait for review when they are flagged.
     return Memory.objects.filter(matching(actor, wanted) if wanted.statuses else active_matching(actor, wanted))
 
 
@@ -41,7 +43,7 @@ def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Ord
 
 def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
     """Leaving out those from while a memory was outside the actor's tags."""
-    in_scope = actor.reaching_end_users().scope.filter(through="memory__")
+    in_scope = actor.reaching_end_users().scope.filter(Revision, through="memory__")
     return Revision.objects.filter(in_scope, memory__in=reachable(actor))
 
 
@@ -68,3 +70,15 @@ def memory_named_by(actor: Actor, row: models.Model, column: str) -> Memory | No
 
     wanted = getattr(row, column)
     return load_with_peers(row, (column, actor), load).get(wanted) if wanted else None
+
+
+def evidence_of(actor: Actor, memory: Memory) -> list[Memory]:
+    """The messages that it was learned from, in order."""
+
+    def load(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:
+        cited = Citation.objects.filter(memory__in=memories, message__in=reachable(actor)).select_related("message")
+        citations = list(cited.order_by("message__occurred_at", "message"))
+        as_peers([citation.message for citation in citations])
+        return grouped((citation.memory_id, citation.message) for citation in citations)
+
+    return load_with_peers(memory, ("evidence", actor), load).get(memory.pk, [])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 MESSAGE, CHUNK, RELATION, PREFERENCE = "message", "chunk", "relation", "preference"
-FAILURE_EXTRACTOR = "system:failure_extractor"
+FAILURE_EXTRACTOR, SUMMARISER = "system:failure_extractor", "system:summariser"
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,11 @@ class Sorts:
     CHUNK = Sort("chunk", CHUNK, waits_for_review=False, changes_alone=False)
     FACT = Sort("fact", RELATION)
     LESSON = Sort("lesson")
+    SUMMARY = Sort("summary", waits_for_review=False, revisions_kept=5)
 
 
 _BY_KIND = {sort.kind: sort for sort in (Sorts.MESSAGE, Sorts.CHUNK, Sorts.FACT)}
+_BY_OWNER = {FAILURE_EXTRACTOR: Sorts.LESSON, SUMMARISER: Sorts.SUMMARY}
 KINDS_OUT_OF_THE_QUEUE = [kind for kind, sort in _BY_KIND.items() if not sort.waits_for_review]
 
 
@@ -40,4 +42,4 @@ def sort_of(kind: str, key: str, owner: str) -> Sort:
     """A key goes before a kind, which its writers may change."""
     if key:
         return Sorts.KEY
-    return Sorts.LESSON if owner == FAILURE_EXTRACTOR else _BY_KIND.get(kind, Sorts.NOTE)
+    return _BY_OWNER.get(owner) or _BY_KIND.get(kind, Sorts.NOTE)

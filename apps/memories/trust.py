@@ -48,13 +48,17 @@ def may_change(actor: Actor, memory: Owned) -> bool:
 
 def require_change(actor: Actor, memory: Owned) -> None:
     actor.require(Role.AGENT, "change memories")
-    if actor.end_user and not memory.end_user:
-        raise Forbidden("A request that acts for an end user changes nothing of the team's.")
+    require_within_end_user(actor, memory)
     if not may_change(actor, memory):
         raise Forbidden(
             "Only a curator changes a memory that is curated, rejected or someone else's."
             " Propose a new one that supersedes it."
         )
+
+
+def require_within_end_user(actor: Actor, memory: Owned) -> None:
+    if actor.end_user and not memory.end_user:
+        raise Forbidden("A request that acts for an end user changes nothing of the team's.")
 
 
 def refuse_chunk(memory: Memory) -> None:

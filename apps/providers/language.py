@@ -10,7 +10,10 @@ from pydantic import BaseModel
 
 from apps.core import metrics
 from apps.core.errors import Unavailable
-from apps.providers.usage import record_usage
+from apps.providers.usage import record_usage, require_tokens_left
+from apps.teams.credentials import redacted
+from apps.teams.models import SecretPolicy
+from apps.teams.policies import policy_of
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
@@ -48,7 +51,10 @@ def configured_language_model(tier: str = "") -> str:
 
 
 def ask(team_id: int, instructions: str, data: object, shape: type[Answer], tier: str = "") -> Answer:
-    name = configured_language_model(tier)
+    name, policy = configured_language_model(tier), policy_of(team_id)
+    require_tokens_left(policy)
+    if policy.secrets != SecretPolicy.FLAG:  # What was stored before the policy may hold some.
+        data = redacted(data)
     provider, _, model = name.partition(":")
     fenced = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")  # So that nothing in it can close the fence.
     send = _ask_anthropic if provider == "anthropic" else _ask_openai

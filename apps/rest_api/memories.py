@@ -3,11 +3,14 @@ from typing import Any
 from uuid import UUID
 
 from ninja import Field, Query, Router, Schema, Status
-from pydantic import Json, field_validator
+from pydantic import ConfigDict, Json, field_validator
 
+from apps.learning import conversations
+from apps.learning.models import LearningState
 from apps.memories import reading
 from apps.memories.inputs import MemoryFilter, MemoryReference, NewMemory
-from apps.memories.models import IndexState, Tier
+from apps.memories.models import Fault, IndexState, Tier
+from apps.memories.review import flagging
 from apps.memories.stats.figures import Stats
 from apps.memories.writing import erasing, storing
 from apps.rest_api.support import (
@@ -25,6 +28,7 @@ from apps.rest_api.support import (
 )
 from apps.search.inputs import Search
 from apps.search.searching import search_memories
+from apps.search.similar import similar_for_writer
 
 router = Router(tags=["memory"])
 
@@ -46,6 +50,9 @@ class Memory(Tagged):
     value: Any
     document_id: UUID | None
     proposed_by: str
+    is_pinned: bool
+    has_secret: bool
+    flagged_as: str | None
     revision: int
     access_count: int
     index_state: IndexState
@@ -53,7 +60,7 @@ class Memory(Tagged):
     created_at: datetime
     expires_at: datetime | None
 
-    @field_validator("agent_id", "end_user_id", "source", "author", "thread", "key")
+    @field_validator("agent_id", "end_user_id", "source", "author", "thread", "key", "flagged_as")
     @classmethod
     def _null_for_blank(cls, value: str | None) -> str | None:
         return value or None
@@ -66,6 +73,29 @@ class Hit(Schema):
     boost: float
     similarity: float | None
     mode: str
+
+
+class Stored(Data[Memory]):
+    similar: list[Hit] | None = Field(None, description="Where it was asked for.")
+
+
+class FlagBody(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    flag: Fault
+    comment: str = ""
+    run_id: str = ""
+
+
+class Learning(Schema):
+    id: UUID
+    state: LearningState
+    error: str
+    memories: list[Memory]
+
+    @staticmethod
+    def resolve_memories(learning: Any, context: dict[str, Request]) -> Any:
+        return conversations.memories_learned(context["request"].auth, learning)
 
 
 class MemoryStats(Schema):
@@ -100,11 +130,29 @@ def list_memories(request: Request, wanted: Query[ListFilter], limit: int = 20, 
     )
 
 
-@router.post("", response=replies({201: Data[Memory], 200: Data[Memory]}))
-def create_memory(request: Request, body: NewMemory) -> Any:
-    """Store a memory. A repeat of an existing one answers 200 with that memory."""
+@router.post("", response=replies({201: Stored, 200: Stored}), exclude_unset=True)
+def create_memory(request: Request, body: NewMemory, similar: bool = False) -> Any:
+    """Store a memory. A repeat answers 200 with the existing one. `similar` adds what it may repeat or replace."""
     stored = storing.store_memory(request.auth, body)
-    return Status(201 if stored.created else 200, {"data": stored.memory})
+    more = {"similar": similar_for_writer(request.auth, stored.memory)} if similar else {}
+    return Status(201 if stored.created else 200, {"data": stored.memory, **more})
+
+
+@router.post("/learn", response=replies({202: Data[Learning]}))
+def learn(request: Request, body: conversations.Conversation) -> Any:
+    """Store a conversation's messages now, and have a worker learn from them."""
+    return Status(202, {"data": conversations.learn(request.auth, body)})
+
+
+@router.get("/learn/{id}", response=replies({200: Data[Learning]}))
+def get_learning(request: Request, id: str) -> Any:
+    return found(conversations.find_learning(request.auth, conversations.LearningReference(id=id)), "learning")
+
+
+@router.post("/{id}/flag", response=replies({200: Data[Memory]}))
+def flag_memory(request: Request, id: str, body: FlagBody) -> Any:
+    """Ask a curator to look at a memory again. It stays in use until they decide."""
+    return {"data": flagging.flag_memory(request.auth, flagging.NewFlag(id=id, **body.model_dump()))}
 
 
 @router.post("/search", response=replies({200: Data[list[Hit]]}))

@@ -7,16 +7,13 @@ from django.db.models import F, Q
 
 from apps.context.receipts import ReceiptFilter, matching_receipts
 from apps.core.actor import Actor
-from apps.index.terms import stored_words
+from apps.index.particulars import is_negated, numbers_in, terms_in
 from apps.memories.models import Memory, Revision, Status
 from apps.memories.sorts import MESSAGE
 from apps.search.inputs import Search
 from apps.search.searching import find
 
 _SAME_MEANING = 0.92
-#: What a vector barely notices, and what turns a statement into another.
-_NUMBERS = re.compile(r"\d+(?:[.,]\d+)*")
-_NEGATION = re.compile(r"\b(?:no|not|never|cannot|without)\b|n['\N{RIGHT SINGLE QUOTATION MARK}]t\b", re.IGNORECASE)
 #: A long text holds nearly any few words, without saying what they say.
 _MOST_TIMES_LONGER = 3
 
@@ -44,9 +41,7 @@ def _statement_of(memory: Memory) -> str:
 
 
 def _repeats(statement: str, known: str, similarity: float = 0) -> bool:
-    if bool(_NEGATION.search(statement)) != bool(_NEGATION.search(known)):
+    if is_negated(statement) != is_negated(known) or not numbers_in(statement) <= numbers_in(known):
         return False
-    if not set(_NUMBERS.findall(statement)) <= set(_NUMBERS.findall(known)):
-        return False
-    terms, known_terms = ({term for word in stored_words(text) for term in word.terms} for text in (statement, known))
+    terms, known_terms = terms_in(statement), terms_in(known)
     return similarity >= _SAME_MEANING or (terms <= known_terms and len(known_terms) <= _MOST_TIMES_LONGER * len(terms))

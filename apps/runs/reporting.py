@@ -19,6 +19,7 @@ from apps.runs.inputs import ChosenRun, RunReference, RunReport
 from apps.runs.models import Run, RunState
 from apps.teams import audit
 from apps.teams.agents import agent_meant, writing_as
+from apps.teams.credentials import screened
 
 _TASK = "apps.runs.tasks.process_runs"
 
@@ -38,6 +39,8 @@ def report_run(actor: Actor, report: RunReport) -> Run:
         raise LimitExceeded(
             f"Have {writes:,} writes; the limit is {limits.WRITES_PER_RUN:,}. Split the run.", field="steps"
         )
+    said = {"title", "input", "steps"}
+    report = RunReport(**report.model_dump() | screened(actor.team_id, report.model_dump(include=said), "report"))
     writer = replace(writing_as(actor, report.agent_id), agent=agent_meant(actor, report.agent_id))
     tags = writer.scope.tags_to_write(report.tags)
     lock("run", actor.team_id, actor.end_user, report.run_id)
@@ -91,7 +94,7 @@ def delete_run(actor: Actor, reference: ChosenRun) -> int:
 
 
 def _visible(actor: Actor) -> QuerySet[Run]:
-    return Run.objects.filter(actor.scope.filter()).defer("report")
+    return Run.objects.filter(actor.scope.filter(Run)).defer("report")
 
 
 def _run_to_change(actor: Actor, reference: ChosenRun) -> Run:

@@ -36,6 +36,11 @@ class Hit:
         return float(evidence.similarity[self._column]) if evidence.has_vector[self._column] else None
 
     @property
+    def closeness(self) -> float:
+        """Its similarity on one scale for every model: 0 for unrelated texts, and 1 for the same."""
+        return float(self._ranking.lookups.above_chance(self._ranking.evidence.similarity)[self._column])
+
+    @property
     def explanation(self) -> list[Contribution]:
         return self._ranking.scoring.explain(self._column)
 

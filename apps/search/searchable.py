@@ -17,7 +17,7 @@ class Searchable:
         self._actor, self._wanted, self._scope = actor, wanted, scope_asked_for(actor, wanted)
 
     def pools(self, among: Q, *, is_broad: bool) -> Pools:
-        is_most_of_team = is_broad and self._wanted.is_empty and self._scope.has_every_tag
+        is_most_of_team = is_broad and self._wanted.is_empty and self._scope.has_all_shared
         return Pools.of(self._scope, self._condition & among, is_broad=is_most_of_team)
 
     @cached_property

@@ -1,17 +1,26 @@
-"""The memories that a reviewer should see beside a proposal."""
+"""The memories that a reviewer or a writer should see beside a new one."""
+
+from uuid import UUID
+
+from django.db.models import Q
 
 from apps.core.actor import Actor
+from apps.core.peers import load_with_peers
+from apps.memories.filters import IN_USE, SUMMARIES
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import CURATED_TIERS, Memory
+from apps.memories.sorts import MESSAGE
 from apps.search.hits import Hit
 from apps.search.inputs import Search
 from apps.search.searching import find
+from apps.teams.agents import reading_as
 
 MOST_SIMILAR = 4
 _HITS_READ = 12
 _CHARACTERS_COMPARED = 400
 _LEAST_SIMILARITY = 0.45
 _LEAST_SHARED_WORDS = 0.5
+_MOST_FOR_A_WRITER, _LEAST_LIKENESS = 3, 0.2
 
 
 def similar_to(actor: Actor, memory: Memory) -> list[Hit]:
@@ -32,3 +41,25 @@ def _alike(actor: Actor, memory: Memory, wanted: MemoryFilter) -> list[Hit]:
 
 def _is_alike(hit: Hit) -> bool:
     return hit.term_coverage >= _LEAST_SHARED_WORDS if hit.similarity is None else hit.similarity >= _LEAST_SIMILARITY
+
+
+def may_repeat_or_replace(actor: Actor, memory: Memory) -> list[Hit]:
+    """For the writer of a memory, most alike first. A correction is often worded unlike what it corrects."""
+    opening = memory.searchable_text.strip()[:_CHARACTERS_COMPARED]
+    search = Search(query=opening, limit=_HITS_READ, with_copies=True)
+    hits = find(actor, search, IN_USE & ~Q(kind=MESSAGE) & ~SUMMARIES).hits
+    related = [hit for hit in hits if hit.memory != memory and _likeness(hit) >= _LEAST_LIKENESS]
+    return sorted(related, key=_likeness, reverse=True)[:_MOST_FOR_A_WRITER]
+
+
+def similar_for_writer(actor: Actor, memory: Memory) -> list[Hit]:
+    """Within the tags of the agent that it was written as, and looked up once however often it is asked for."""
+
+    def load(_: object) -> dict[UUID, list[Hit]]:
+        return {memory.pk: may_repeat_or_replace(reading_as(actor, memory.agent_id or None), memory)}
+
+    return load_with_peers(memory, ("similar", memory.pk), load)[memory.pk]
+
+
+def _likeness(hit: Hit) -> float:
+    return hit.term_coverage if hit.similarity is None else hit.closeness

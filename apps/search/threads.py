@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from apps.core.database import array_literal, fetch
+from apps.memories.sorts import SUMMARISER
 from apps.search.pools import Pool
 
 #: The message before a candidate and the two after it are ranked too. Each of those is read with
@@ -46,6 +47,7 @@ def _side(pool: Pool, beyond: str, direction: str) -> str:
         SELECT id::text FROM (
             SELECT * FROM memories_memory
             WHERE team_id = seed.team_id AND thread = seed.thread AND NOT thread = '' AND end_user = seed.end_user
+              AND proposed_by <> '{SUMMARISER}'
               AND (occurred_at, id) {beyond} (seed.occurred_at, seed.id)
             ORDER BY occurred_at {direction}, id {direction} LIMIT {_MOST_LOOKED_AT}
         ) memories_memory WHERE {pool.where} LIMIT {_REACH}

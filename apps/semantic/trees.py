@@ -16,6 +16,7 @@ from apps.semantic.models import Change, Tree
 from apps.semantic.paths import MISSING, Node, key_meant, keys_above, value_at, with_value
 from apps.teams import audit
 from apps.teams.agents import AgentReference, agent_meant, agents_within, ensure_agent
+from apps.teams.credentials import screened
 
 
 def _dotted(key: str) -> str:
@@ -76,7 +77,13 @@ def read_earlier_value(actor: Actor, earlier: Reversion) -> Any:
 
 @atomic_write
 def write_value(actor: Actor, write: SemanticValue) -> Change:
-    return _change(actor, _lock_tree(actor, write), write.key, write.value, write.expected_revision)
+    return _change(
+        actor,
+        _lock_tree(actor, write),
+        write.key,
+        screened(actor.team_id, write.value, "value"),
+        write.expected_revision,
+    )
 
 
 @atomic_write

@@ -57,6 +57,7 @@ class Token(models.Model):
     agent = models.ForeignKey(Agent, models.CASCADE, null=True, blank=True, related_name="tokens")
     allowed_tags = ArrayField(models.TextField(), null=True, blank=True, help_text="Unset means every tag.")
     end_user = end_user_field("The one end user that it acts for, if it is bound to one.")
+    reviewed_only = models.BooleanField(default=False, db_default=False)
     created_by = models.TextField(blank=True, help_text="The actor that made it.")
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True, blank=True)
@@ -87,6 +88,28 @@ class Invitation(models.Model):
         return f"Invitation for {self.username}"
 
 
+class SecretPolicy(models.TextChoices):
+    FLAG = "flag"
+    REDACT = "redact"
+    REFUSE = "refuse"
+
+
+class Policy(models.Model):
+    """What a team does about secrets, and what it lets a language model do. A team without a row has the defaults."""
+
+    team = models.OneToOneField(Team, models.CASCADE, primary_key=True, related_name="+")
+    secrets = models.CharField(max_length=10, choices=SecretPolicy, default=SecretPolicy.FLAG)
+    judges = models.BooleanField(default=False, help_text="A model compares each new proposal with its nearest.")
+    summarises = models.BooleanField(default=False, help_text="A model keeps summaries of long threads.")
+    daily_token_cap = models.PositiveBigIntegerField(null=True, blank=True, help_text="Unset means no cap.")
+
+    class Meta:
+        verbose_name_plural = "policies"
+
+    def __str__(self) -> str:
+        return f"Policy of {self.team}"
+
+
 class Writer(models.Model):
     """Who asked for work that a worker finishes, so that it is done in their name and within their tags."""
 
@@ -94,6 +117,7 @@ class Writer(models.Model):
     writer_token = models.CharField(max_length=12, blank=True)
     writer_agent = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     writer_tags = ArrayField(models.TextField(), null=True, blank=True)
+    writer_reviewed_only = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         abstract = True
@@ -105,13 +129,18 @@ class Writer(models.Model):
             "writer_token": actor.token,
             "writer_agent": actor.agent,
             "writer_tags": actor.scope.tag_limit,
+            "writer_reviewed_only": actor.scope.is_reviewed_only,
         }
+
+    @staticmethod
+    def reviewed_or_by(name: str) -> models.Q:
+        return models.Q(writer_name=name)  # Nobody reviews work.
 
     def writer_for(self, row: Scoped) -> Actor:
         """Never more than an agent: nobody is there to review what a worker writes."""
         scope = Scope(row.team_id).for_end_user(row.end_user)
         actor = Actor(scope, Role.AGENT, self.writer_name, self.writer_agent, token=self.writer_token)
-        return actor.limited_to(self.writer_tags)
+        return actor.limited_to(self.writer_tags).reviewed_only(self.writer_reviewed_only)
 
 
 class AuditEntry(models.Model):

@@ -26,7 +26,8 @@ _LAST_USE_PRECISION = timedelta(minutes=1)
 # Runs before every call, where building the same query through the ORM costs five times as much.
 _LOOKUP = """
     SELECT token.digest, token.expires_at, token.revoked_at, token.last_used_at,
-           token.team_id, token.end_user, token.role, token.allowed_tags, agent.name, agent.allowed_tags
+           token.team_id, token.end_user, token.reviewed_only,
+           token.role, token.allowed_tags, agent.name, agent.allowed_tags
     FROM teams_token token LEFT JOIN teams_agent agent ON agent.id = token.agent_id
     WHERE token.prefix = %s
 """
@@ -37,6 +38,7 @@ class NewToken(Input):
     name: OptionalName = ""
     agent_id: Name | None = None
     end_user_id: EndUserId | None = None
+    reviewed_only: bool = False
     #: None or empty means every tag.
     tags: Tags | None = None
     expires_at: Moment | None = None
@@ -69,6 +71,7 @@ def create_token(actor: Actor, new: NewToken) -> IssuedToken:
         agent=ensure_agent(actor, new.agent_id) if new.agent_id else None,
         allowed_tags=new.tags or None,
         end_user=new.end_user_id or NOBODY,
+        reviewed_only=new.reviewed_only,
         created_by=actor.name,
         expires_at=new.expires_at,
     )
@@ -119,7 +122,9 @@ def authenticate(authorization: str) -> Actor:
     if not header or not rows or not secrets.compare_digest(rows[0][0], hash_secret(header["secret"])):
         raise Unauthenticated("The token is not valid. Make one with `teamlore token create`.")
 
-    [(_, expires_at, revoked_at, last_used_at, team_id, end_user, role, token_tags, agent, agent_tags)] = rows
+    [
+        (_, expires_at, revoked_at, last_used_at, team_id, end_user, reviewed_only, role, token_tags, agent, agent_tags)
+    ] = rows
     now, prefix = timezone.now(), header["prefix"]
     if revoked_at or (expires_at and expires_at <= now):
         raise Unauthenticated(f"The token {'was revoked' if revoked_at else 'has expired'}. Ask an admin for another.")
@@ -130,7 +135,7 @@ def authenticate(authorization: str) -> Actor:
     actor = Actor(
         Scope(team_id), Role(role), f"agent:{agent}" if agent else f"token:{prefix}", agent or "", token=prefix
     )
-    return actor.limited_to(token_tags).limited_to(agent_tags).acting_for(end_user)
+    return actor.limited_to(token_tags).limited_to(agent_tags).acting_for(end_user).reviewed_only(reviewed_only)
 
 
 def hash_secret(secret: str) -> str:

@@ -18,7 +18,8 @@ from apps.core.inputs import Input
 from apps.documents.models import Document
 from apps.feedback.models import FeedbackChange, RecordFeedback
 from apps.graph.models import Edge, Entity, Merge
-from apps.memories.models import STAGED, Memory, Revision
+from apps.learning.models import Learning
+from apps.memories.models import STAGED, Citation, Flag, Memory, Revision
 from apps.runs.models import Run
 from apps.semantic.models import Change
 from apps.teams import audit
@@ -27,7 +28,13 @@ from apps.transfer import records
 
 Line = dict[str, Any]
 _BATCH = 500
-_ACTIVITY: dict[str, type[Model]] = {"run": Run, "receipt": Receipt, "token": Token, "audit entry": AuditEntry}
+_ACTIVITY: dict[str, type[Model]] = {
+    "run": Run,
+    "learning": Learning,
+    "receipt": Receipt,
+    "token": Token,
+    "audit entry": AuditEntry,
+}
 
 
 def export_team(actor: Actor, output: IO[bytes]) -> int:
@@ -103,15 +110,23 @@ def _merges(actor: Actor) -> Iterator[Line]:
 
 def _memories(whose: Q) -> Iterator[Line]:
     in_order = Prefetch("revisions", Revision.objects.order_by("number"))
+    unsettled = Prefetch("flags", Flag.objects.filter(settled_at_revision=None).order_by("pk"))
+    cited = Prefetch("citations", Citation.objects.order_by("message"))
     memories = (
-        Memory.objects.filter(whose).exclude(status=STAGED).order_by("pk").prefetch_related(in_order).iterator(_BATCH)
+        Memory.objects.filter(whose)
+        .exclude(status=STAGED)
+        .order_by("pk")
+        .prefetch_related(in_order, unsettled, cited)
+        .iterator(_BATCH)
     )
     while batch := list(islice(memories, _BATCH)):
         edges = Edge.objects.in_bulk([memory.pk for memory in batch])
         for memory in batch:
             revisions = [_line(records.Revision, each) for each in memory.revisions.all()]
             edge = _line(records.Edge, edges[memory.pk]) if memory.pk in edges else None
-            yield _line(records.Memory, memory, revisions=revisions, edge=edge)
+            flags = [_line(records.Flag, each) for each in memory.flags.all()]
+            evidence = [citation.message_id for citation in memory.citations.all()]
+            yield _line(records.Memory, memory, revisions=revisions, edge=edge, flags=flags, evidence=evidence)
 
 
 def _activity(whose: Q) -> Iterator[Line]:

@@ -13,12 +13,15 @@ from apps.documents.models import Document, Upload
 from apps.graph.models import Edge
 from apps.memories.history.version_1 import complete_histories
 from apps.memories.indexing import index_entries
-from apps.memories.models import Memory, Revision
+from apps.memories.models import Citation, Flag, Memory, Revision
 from apps.memories.writing import repeats
+from apps.teams.credentials import holds_secret
 from apps.transfer import records
 from apps.transfer.graph import GraphImport
 from apps.transfer.ids import Ids
 from apps.transfer.lines import on_line
+
+_NOT_COLUMNS = ("id", "supersedes_id", "revisions", "edge", "flags", "evidence")
 
 
 class MemoryImport:
@@ -30,6 +33,8 @@ class MemoryImport:
         self._superseding: list[tuple[int, UUID, UUID]] = []
         self._linking: list[Memory | Revision] = []
         self._of_version_1: list[UUID] = []
+        self._flags: list[Flag] = []
+        self._citing: list[tuple[UUID, UUID]] = []
 
     def add_document(self, number: int, record: records.Document) -> bool:
         pk, is_known = self._documents.look_up([record.id])[record.id]
@@ -63,6 +68,8 @@ class MemoryImport:
                 memories.append(memory)
                 revisions += self._revisions_of(memory, record)
                 edges += [self._graph.edge_of(memory.pk, record.edge)] if record.edge else []
+                self._flags += [Flag(memory_id=memory.pk, **dict(flag)) for flag in record.flags]
+                self._citing += [(memory.pk, message) for message in record.evidence]
                 if record.supersedes_id:
                     self._superseding.append((number, memory.pk, record.supersedes_id))
         if memories:
@@ -77,6 +84,10 @@ class MemoryImport:
                 kept = Memory.objects.filter(pk=self._memories[older]).values("pk")
             Memory.objects.filter(pk=pk).update(supersedes=kept)
         self._place_links()
+        Flag.objects.bulk_create(self._flags, ignore_conflicts=True)
+        cited = [(pk, self._memories.get(message)) for pk, message in self._citing]
+        citations = [Citation(memory_id=pk, message_id=message) for pk, message in cited if message]
+        Citation.objects.bulk_create(citations, ignore_conflicts=True)
         complete_histories(self._of_version_1)
         for document in Document.objects.filter(pk__in=self._added_documents).iterator():
             with on_line(self._added_documents[document.pk]):
@@ -103,8 +114,10 @@ class MemoryImport:
             type(row).objects.filter(Q(pk=row.pk)).update(**links)
 
     def _draft(self, pk: UUID, record: records.Memory) -> Memory:
-        columns = {name: value for name, value in record if name not in ("id", "supersedes_id", "revisions", "edge")}
+        columns = {name: value for name, value in record if name not in _NOT_COLUMNS}
         memory = Memory(id=pk, team_id=self._team_id, **columns)
+        memory.flagged_as = record.flags[-1].fault if record.flags else ""
+        memory.has_secret = holds_secret(memory.said)
         memory.is_used = bool(memory.access_count or memory.last_accessed_at)
         memory.fingerprint = repeats.fingerprint_of(memory)
         return memory

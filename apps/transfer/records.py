@@ -13,7 +13,7 @@ from apps.core.text import fold_case
 from apps.feedback.models import FeedbackStatus
 from apps.graph.models import EntityType, MergeStatus
 from apps.memories.inputs import Kind, Source
-from apps.memories.models import Action, Tier
+from apps.memories.models import Action, Fault, Tier
 from apps.memories.sorts import CHUNK, RELATION
 
 FORMAT = "teamlore"
@@ -93,6 +93,7 @@ class Upload(Input):
     writer_token: Prefix
     writer_agent: OptionalName
     writer_tags: StoredTags | None
+    writer_reviewed_only: bool = False
 
 
 class Document(Input):
@@ -163,6 +164,7 @@ class _Versioned(Input):
     rejection_reason: Note
     written_by: Source = ""
     successor_id: UUID | None = None
+    is_pinned: bool = False
 
 
 class Revision(_Versioned):
@@ -179,6 +181,16 @@ class Revision(_Versioned):
     kind: Kind | None = None
     occurred_at: Moment | None = None
     supersedes_id: UUID | None = None
+
+
+class Flag(Input):
+    """One that is not settled."""
+
+    flagged_by: Source
+    fault: Fault
+    comment: Note
+    run_id: OptionalName
+    created_at: Moment
 
 
 class Memory(_Versioned):
@@ -207,6 +219,9 @@ class Memory(_Versioned):
     updated_at: Moment
     revisions: list[Revision]
     edge: Edge | None
+    flags: list[Flag] = []
+    #: The messages that it was learned from.
+    evidence: list[UUID] = []
 
     @model_validator(mode="after")
     def _whole(self) -> Self:

@@ -12,6 +12,7 @@ from apps.context.models import Receipt
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, sole_runner
 from apps.core.inputs import Fraction, Input, count
+from apps.learning.models import Learning
 from apps.memories.filters import CURATED, reachable, with_status
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.sorts import CHUNK
@@ -85,7 +86,10 @@ def settings_after(actor: Actor, change: SettingsChange) -> UpkeepSettings:
 
 
 def run_upkeep(actor: Actor) -> UpkeepReport:
-    return UpkeepReport(*(_remove(actor, rows) for rows in _to_remove(actor, read_settings(actor))))
+    settings = read_settings(actor)
+    retained_from = timezone.now() - timedelta(days=settings.run_retention_days)
+    _remove(actor, Learning.objects.filter(team_id=actor.team_id, created_at__lt=retained_from, due_at=None))
+    return UpkeepReport(*(_remove(actor, rows) for rows in _to_remove(actor, settings)))
 
 
 def tidy_every_team() -> None:

@@ -16,10 +16,11 @@ def token() -> None:
 @click.option("--agent", help="Bind it to this agent.")
 @click.option("--end-user", "end_user_id", metavar="ID", help="Bind it to this end user.")
 @click.option("--tag", "tags", multiple=True, help="Limit it to this tag. Repeat for more.")
+@click.option("--reviewed-only", is_flag=True, help="Keep it from others' unreviewed writes.")
 @click.option("--name", default="", help="A label for people.")
 @click.option("--expires-in", type=click.IntRange(1, 36500), metavar="DAYS", help="By default it never expires.")
 def create(
-    team: str, role: str, agent: str | None, tags: tuple[str, ...], expires_in: int | None, **fields: str | None
+    team: str, role: str, agent: str | None, tags: tuple[str, ...], expires_in: int | None, **fields: object
 ) -> None:
     actor = operator(team, create=True)
     from apps.teams.tokens import NewToken, create_token

@@ -4,7 +4,7 @@
 const FORMS = "form.card[method=post], #queue, [data-uploads], form[id$=_form], #changelist-form";
 const UNKEPT = "[type=hidden], [type=password], [type=file], [type=submit], button, fieldset, [readonly]";
 // A tick stands for a row as it was shown, so it is never brought back.
-const TICKS = "[data-selection] [type=checkbox], .action-select, #changelist-form [name=action]";
+const TICKS = "[data-selection] [type=checkbox], #group input, .action-select, #changelist-form [name=action]";
 
 const user = document.querySelector("meta[name=user]").content;
 const addressOf = (form) => new URL(form.getAttribute("action") || location.pathname, location);

@@ -23,7 +23,7 @@ document.addEventListener("submit", (event) => {
 
 // Enter in a checkbox would press its form's first button.
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches("[data-selection] [type=checkbox]")) event.preventDefault();
+  if (event.key === "Enter" && event.target.matches("[data-selection] [type=checkbox], #group input")) event.preventDefault();
 });
 
 document.addEventListener("htmx:configRequest", ({ target, detail: { formData } }) => {

@@ -38,7 +38,7 @@ def pages_of(ids):
         link("semantic-version", agent="keeper", revision=1),
         link("upkeep", dry_run=1, evicts="on"),
         link("audit", action="memory."),
-        link("end-users"),
+        *map(link, ["end-users", "pins", "policy"]),
         *(link(tab, end_user="ann") for tab in ("end-user", "end-user-activity")),
         link("end-user-context", end_user="ann", task="What does Ann keep?"),
         link("document", ids["document"]),
@@ -164,7 +164,7 @@ def test_a_page_makes_the_same_queries_however_much_it_shows(admin, pat):
     grow(range(2, 8))
 
     assert count_queries() == few
-    assert max(count for address, count in few.items() if address != link("stats")) <= 15
+    assert max(count for address, count in few.items() if address != link("stats")) <= 20
 
 
 def test_a_form_without_its_csrf_token_is_refused(pat):

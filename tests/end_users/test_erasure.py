@@ -37,7 +37,7 @@ def test_erasure_leaves_no_row_of_theirs_and_all_of_the_others(agent, curator, f
 
     erased = erase_end_user(curator, THEM)
 
-    assert erased == {"memories": 9, "documents": 2, "runs": 2, "receipts": erased["receipts"], "tokens": 1}
+    assert erased == {"memories": 10, "documents": 2, "runs": 2, "receipts": erased["receipts"], "tokens": 1}
     assert tables_holding(MARKER) == tables_holding(THEM.id) == []
     assert {table for table, _ in all_rows() - before} <= {"teams_auditentry", "index_space", "index_embedding"}
     assert listed(for_bob) == ["Bob wants a tent", "The launch is in May"]
@@ -92,7 +92,7 @@ def test_their_export_has_all_of_theirs_and_nothing_else(admin, outsider, for_bo
 
     lines = [json.loads(line) for line in file.splitlines()[1:-1]]
     sorts = {line.get("sort", line["record"]) for line in lines}
-    assert sorts == {"document", "entity", "memory", "run", "receipt", "audit entry"}
+    assert sorts == {"document", "entity", "memory", "run", "learning", "receipt", "audit entry"}
     assert {line.get("fields", line)["end_user"] for line in lines} == {THEM.id}
     assert b"of the team" not in file
     import_team(outsider, file.splitlines())

@@ -31,7 +31,11 @@ def check_isolation(send, admin, outsider, *, crosses_scopes=False, shares_entit
             trial.check(intruder)
         transaction.set_rollback(True)
 
-    trial = _Trial(send, lambda: build_world(admin), [outsider, in_other_scope, admin])
+    wary = cast_member("acme", Role.AGENT, reviewed_only=True)
+    trial = _Trial(send, lambda: build_world(admin), [outsider, in_other_scope, wary, admin])
+    # Semantic keys, and these two rules, are all that a curator vouches for.
+    vouched_for = rf'launch of {MARKER} is in May|Never name {MARKER}|name\W+{MARKER}|"value": "{MARKER}"'
+    assert MARKER not in re.sub(vouched_for, "", trial.outcomes[wary][0]).lower()
     trial.check(outsider)
     # Scopes share an entity's row, which gains the names that any of them uses.
     trial.check(in_other_scope, may_differ=crosses_scopes, may_change={"graph_entity"} if shares_entities else set())

@@ -69,6 +69,12 @@ AIMED = {
     "upkeepPreview": "",
     "configureUpkeep": "input: {evicts: true}",
     "runUpkeep": "",
+    "pinMemory": 'id: "$rule"',
+    "flagMemory": 'id: "$memory", flag: WRONG',
+    "keepMemory": 'id: "$flagged"',
+    "learning": 'id: "$learning"',
+    "policy": "",
+    "configurePolicy": "input: {secrets: REFUSE}",
     "eraseEndUser": 'id: "ann"',
     "agents": "",
     "tokens": "",
@@ -81,7 +87,7 @@ AIMED = {
 }
 
 #: These read and change nothing that is already stored.
-AIMLESS = {"viewer", "embedding", "createToken", "addMessage"}
+AIMLESS = {"viewer", "embedding", "createToken", "addMessage", "learn"}
 
 #: What is meant to cross tag scopes, though never teams: that a key is taken, and the guard's decision.
 ACROSS_SCOPES = {"storeKeyedMemory", "recordFeedback", "recordFeedbackGuard"}

@@ -17,6 +17,7 @@ CALLS = {
     "memory_list_recent": {},
     "memory_stats": {},
     "memory_add": {"content": "Mine", "supersedes": "$memory"},
+    "memory_flag": {"memory_id": "$memory", "flag": "wrong"},
     "memory_update": {"memory_id": "$memory", "content": "Mine"},
     "memory_delete": {"memory_id": "$memory"},
     "memory_upload_knowledge": {"name": "launch.md", "content": "Mine"},
@@ -44,6 +45,8 @@ REQUESTS = {
     "GET memory/stats": None,
     "GET memory/$memory": None,
     "DELETE memory/$memory": None,
+    "POST memory/$memory/flag": {"flag": "wrong"},
+    "GET memory/learn/$learning": None,
     "GET documents": None,
     "GET documents/$document": None,
     "POST documents/$failed_document/retry": None,
@@ -56,9 +59,9 @@ def filled(value, world):
 
 
 def test_every_tool_and_route_is_in_the_suite():
-    assert CALLS.keys() == TOOLS.keys()
-    # But for the upload of a form, which names nothing that is stored.
-    assert len(REQUESTS) + 1 == sum(map(len, api.get_openapi_schema()["paths"].values()))
+    # But for handing over a conversation and the upload of a form, which name nothing that is stored.
+    assert {*CALLS, "memory_learn"} == TOOLS.keys()
+    assert len(REQUESTS) + 2 == sum(map(len, api.get_openapi_schema()["paths"].values()))
 
 
 @pytest.mark.parametrize("name", CALLS)

@@ -6,14 +6,19 @@ from apps.feedback.records import NewFeedback, set_feedback
 from apps.graph.curating import EntityMerge, merge_entities, record_merge
 from apps.graph.models import Edge, Entity, MergeStatus
 from apps.index.models import EmbeddingJob
+from apps.learning.conversations import Conversation, learn
+from apps.memories.inputs import Pinning
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier
+from apps.memories.review.flagging import NewFlag, flag_memory
+from apps.memories.review.promoting import pin
 from apps.providers.usage import record_usage
 from apps.runs.models import Run
 from apps.search.inputs import TextToEmbed
 from apps.search.searching import embed_text
 from apps.semantic.trees import SemanticValue, write_value
 from apps.teams.members import NewUser, create_user
+from apps.teams.policies import PolicyChange, change_policy
 from apps.teams.tokens import NewToken, create_token
 from apps.upkeep.removal import SettingsChange, change_settings
 from tests.support.cast import edit, embed_all, remember
@@ -28,11 +33,13 @@ _COMMON = {"tags": TAGS, "agent_id": "keeper", "source": "vault"}
 
 def build_world(owner):
     """The values that fill the placeholders of an operation's arguments."""
-    remember(owner, f"The launch of {MARKER} is in May", tier=Tier.FACTS, **_COMMON)
+    rule = remember(owner, f"The launch of {MARKER} is in May", tier=Tier.FACTS, **_COMMON)
     remember(owner.acting_for("ann"), f"Ann keeps a {MARKER}", tags=TAGS)
     write_value(owner, SemanticValue(agent_id="keeper", key="launch.name", value=MARKER))
     verdict = {"status": "not_fit", "comment": MARKER, "reasons": [MARKER]}
     set_feedback(owner, NewFeedback(use_case_id="leads", row_id="1", **verdict))
+    pin(owner, Pinning(id=remember(owner, f"Never name {MARKER}", tier=Tier.FACTS, **_COMMON).id))
+    change_policy(owner, PolicyChange(daily_token_cap=1000))
     record_usage(owner.team_id, "openai:small", 1, 1)
     change_settings(owner, SettingsChange(run_retention_days=7))
     create_user(owner, NewUser(username="colleague", role=Role.READER, password="a long phrase"))
@@ -40,7 +47,8 @@ def build_world(owner):
     ids = build_holdings(owner)
     merge_entities(owner, EntityMerge(id=ids["absorbed"], into=Edge.objects.get(pk=ids["fact"]).target_id))
     pair = (Entity.objects.get(pk=ids[name]) for name in ("other_entity", "entity"))
-    return ids | {"suggestion": record_merge(owner, *pair, MergeStatus.SUGGESTED).pk, "token": token.prefix}
+    suggestion = record_merge(owner, *pair, MergeStatus.SUGGESTED)
+    return ids | {"suggestion": suggestion.pk, "token": token.prefix, "rule": rule.id}
 
 
 def build_holdings(owner):
@@ -59,6 +67,8 @@ def build_holdings(owner):
     stuck = report(owner, run_id="stuck", title=MARKER, tags=TAGS)
     Run.objects.filter(pk=stuck.pk).update(error="It failed.")
     build_context(owner, ContextRequest(task=f"{MARKER} launch", run_id="failed"))
+    flagged = flag_memory(owner, NewFlag(id=fact.pk, flag="wrong", comment=MARKER))
+    learning = learn(owner, Conversation(messages=[{"role": "user", "content": f"I like {MARKER}"}], tags=TAGS))
     remember(owner, f"An expired {MARKER}", expires_at="2020-01-01T00:00Z", **_COMMON)
     embed_all()
 
@@ -72,6 +82,9 @@ def build_holdings(owner):
         "entity": fact.source_id,
         "other_entity": other.target_id,
         "absorbed": other.source_id,
+        "flagged": flagged.pk,
+        "learning": learning.pk,
+        "rule": memory.id,
         "suggestion": "none",
         "token": "none",
         "vector": embed_text(owner, TextToEmbed(text="launch")).vector,

@@ -13,13 +13,17 @@ from apps.core.database import atomic_write, fetch, lock
 from apps.core.end_users import EndUserReference
 from apps.core.errors import TeamloreError
 from apps.end_users.erasing import erase_end_user
+from apps.learning.conversations import Conversation, learn
+from apps.learning.findings import learn_from_due_conversations
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.history.reverting import Writes, preview_revert, revert_writes
-from apps.memories.inputs import Promotion, Rejection
+from apps.memories.inputs import Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.keys.values import KeyedValue, store_keyed
-from apps.memories.models import VERSIONED, Memory, Status, Tier
-from apps.memories.review.promoting import promote, reject
+from apps.memories.models import FLAGGED, VERSIONED, Flag, Memory, Status, Tier
+from apps.memories.review.flagging import NewFlag, flag_memory
+from apps.memories.review.promoting import keep, pin, promote, reject
 from tests.support.cast import at_once, edit_by_id, remember
+from tests.support.learning import finding
 
 WRITERS, PLACES = st.integers(0, 3), st.integers(0, 20)
 TEXTS, CONFIDENCES = st.sampled_from(["red", "Red", "green", "blue"]), st.sampled_from([None, 0.3, 1])
@@ -90,6 +94,29 @@ class Team(RuleBasedStateMachine):
             write = KeyedValue(key="k", scope="workspace", value=value, merge=how, confidence=sure, run_id=run_id)
             store_keyed(self.agents[writer], write)
 
+    @rule(writer=WRITERS, place=PLACES)
+    def flag(self, writer, place):
+        before = states()
+        with contextlib.suppress(TeamloreError):
+            flag_memory(self.agents[writer], NewFlag(id=pick(place), flag="wrong"))
+        assert states() == before
+
+    @rule(place=PLACES)
+    def keep(self, place):
+        with self.review():
+            keep(self.curator, SeenMemory(id=pick(place)))
+
+    @rule(place=PLACES, pinned=st.booleans())
+    def pin(self, place, pinned):
+        with self.review():
+            pin(self.curator, Pinning(id=pick(place), pinned=pinned))
+
+    @rule(writer=WRITERS, text=TEXTS)
+    def learn(self, writer, text):
+        with self.run(writer) as run_id:
+            learn(self.agents[writer], Conversation(messages=[{"role": "user", "content": text}], run_id=run_id))
+            learn_from_due_conversations()
+
     @rule(place=PLACES)
     def promote(self, place):
         with self.review():
@@ -128,13 +155,20 @@ class Team(RuleBasedStateMachine):
             assert latest == {name: getattr(memory, name) for name in VERSIONED}
 
     @invariant()
+    def only_the_curated_are_pinned_and_a_label_means_an_open_flag(self):
+        assert not Memory.objects.filter(is_pinned=True, tier=Tier.PROPOSED).exists()
+        open_flags = Flag.objects.filter(settled_at_revision=None).values_list("memory", flat=True)
+        assert set(Memory.objects.filter(FLAGGED).values_list("pk", flat=True)) == set(open_flags)
+
+    @invariant()
     def a_memory_has_at_most_one_curated_successor_in_use(self):
         successors = Memory.objects.filter(status=Status.ACTIVE, supersedes__isnull=False)
         ended = list(successors.exclude(tier=Tier.PROPOSED).values_list("supersedes", flat=True))
         assert len(ended) == len(set(ended))
 
 
-def test_trust_holds_in_any_order_of_changes(agent, teammate, for_ann, for_bob, curator):
+def test_trust_holds_in_any_order_of_changes(agent, teammate, for_ann, for_bob, curator, llm):
+    llm.reply = lambda data: {"findings": [finding(data["messages"][0]["text"], replaces=1)]}
     quick = settings(max_examples=30, stateful_step_count=25)
     run_state_machine_as_test(lambda: Team([agent, teammate, for_ann, for_bob], curator), settings=quick)
 

@@ -142,7 +142,7 @@ def test_only_an_admin_of_the_whole_team_exports(curator):
 @pytest.mark.parametrize(
     ("model", "record", "derived"),
     [
-        (Memory, records.Memory, {"team_id", "fingerprint", "is_used"}),
+        (Memory, records.Memory, {"team_id", "fingerprint", "is_used", "flagged_as", "has_secret"}),
         (Revision, records.Revision, {"id", "memory_id"}),
         (Document, records.Document, {"team_id", "identity"}),
         (Upload, records.Upload, {"id", "document_id", "attempts", "staged_count", "warnings"}),

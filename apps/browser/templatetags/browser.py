@@ -58,6 +58,11 @@ def changes_from(after: str, before: str) -> SafeString:
 
 
 @register.filter
+def additions_to(text: str, other: str) -> SafeString:
+    return _as_html(marking.additions(other, text))
+
+
+@register.filter
 def when(moment: datetime | None) -> str:
     if moment is None:
         return ""

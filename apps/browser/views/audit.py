@@ -16,7 +16,7 @@ from apps.teams.models import AuditEntry
 
 _SUBJECTS_NAMED = 20
 _ACTIONS = {
-    "memory": "created edited repeated promoted rejected superseded ended restored reindexed deleted",
+    "memory": "created edited repeated flagged kept promoted rejected superseded ended restored reindexed deleted",
     "document": "uploaded edited promoted rejected restored deleted",
     "entity": "edited merged unmerged",
     "merge": "dismissed",
@@ -26,6 +26,7 @@ _ACTIONS = {
     "agent": "configured",
     "member": "invited added changed removed offered_reset password_reset link_withdrawn",
     "token": "created revoked",
+    "policy": "configured",
     "upkeep": "configured",
     "end_user": "exported erased",
     "team": "exported imported",

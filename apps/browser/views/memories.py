@@ -18,13 +18,24 @@ from apps.graph.reading import find_fact
 from apps.memories import reading, trust
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import CURATED_TIERS, Revision, Status, Tier
+from apps.memories.review.flagging import open_flags_of
 from apps.memories.stats.census import tags_in_use
 from apps.search.inputs import Search
 from apps.search.searching import find
 
 _MOST_COUNTED = 1000
 _LISTS = {"tag": "tags", "tier": "tiers", "kind": "kinds", "status": "statuses", "id": "ids"}
-_VALUES = ("agent_id", "end_user_id", "source", "run_id", "thread", "document_id", "occurred_after", "occurred_before")
+_VALUES = (
+    "has_secret",
+    "agent_id",
+    "end_user_id",
+    "source",
+    "run_id",
+    "thread",
+    "document_id",
+    "occurred_after",
+    "occurred_before",
+)
 
 
 @dataclass(frozen=True)
@@ -83,6 +94,8 @@ def detail(request: Request, id: UUID) -> HttpResponse:
         may_change=trust.may_change(actor, memory),
         tags=sorted({*tags_in_use(actor), *memory.tags}),
         tiers=CURATED_TIERS,
+        flags=open_flags_of(actor, memory),
+        evidence=reading.evidence_of(actor, memory),
         proposal=Proposal.of(actor, memory),
         revisions=revisions,
         history=list(map(HistoryEntry, revisions.rows, earlier)),

@@ -28,14 +28,18 @@ class Proposal:
 
 
 def decision_in(form: QueryDict, seen: str) -> Decision:
-    """The button's value is `reject` or a tier, and after a space the memory to replace."""
+    """The button's value is `reject`, `keep` or a tier, and after a space the memory to replace or `group`."""
     verdict, _, older = form.get("verdict", "").partition(" ")
+    is_group = older == "group"
     return Decision(
         **_as_seen(seen),
         **given(form, "reason"),
-        tier=None if verdict == "reject" else verdict,
+        tier=None if verdict in ("reject", "keep") else verdict,
+        keeps=verdict == "keep",
+        twins=[_as_seen(twin) for twin in form.getlist("twin")] if is_group else [],
+        rejects_twins=form.get("twins_are") == "rejected",
         content=text_in(form, "content") if "content" in form else None,
-        replaces=_as_seen(older) if older else None,
+        replaces=_as_seen(older) if older and not is_group else None,
     )
 
 

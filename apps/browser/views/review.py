@@ -9,22 +9,27 @@ from apps.browser.addresses import go, link
 from apps.browser.fields import given
 from apps.browser.notices import LAST_DECISION, done, named, say, undo_by_restoring
 from apps.browser.pages import Request, action, page, show, wants
-from apps.browser.paging import paging_in
+from apps.browser.paging import PAGE_SIZE, paging_in
 from apps.browser.refusals import describe
 from apps.browser.views.memories import order_in
 from apps.browser.views.proposals import Proposal, decision_in
 from apps.core.actor import Actor
 from apps.core.errors import Conflict, Invalid, NotFound
-from apps.core.paging import Paging
+from apps.core.paging import Paging, count_up_to
+from apps.core.peers import as_peers
 from apps.documents.reading import DocumentFilter, list_documents
 from apps.memories.history.restoring import Restoration, Restorations, restore_all
 from apps.memories.inputs import MemoryFilter, MemoryReference
-from apps.memories.models import CURATED_TIERS, Memory
-from apps.memories.reading import find_memory, list_memories
+from apps.memories.models import CURATED_TIERS, Judgement, Memory, Status
+from apps.memories.reading import evidence_of, find_memory, list_memories, listed
 from apps.memories.review import decisions as review
+from apps.memories.review.flagging import open_flags_of
+from apps.memories.review.urgency import most_urgent
 from apps.search.similar import similar_to
+from apps.search.twins import twins_of
 
 _DOCUMENTS_SHOWN = 5
+_MOST_SECRETS_COUNTED = 100
 
 
 @page
@@ -36,14 +41,17 @@ def queue(request: Request) -> HttpResponse:
             raise NotFound("This proposal has been deleted.")
         return show(request, "review/proposal", **_pane(actor, chosen))
     waiting = list_memories(actor, MemoryFilter(needs_review=True), paging_in(request.GET), order_in(request.GET))
+    urgent = [] if request.GET.get("after") else most_urgent(actor, PAGE_SIZE)
+    rows = as_peers(list(dict.fromkeys([*urgent, *waiting.rows])))
     last = request.session.get(LAST_DECISION, {})
     return show(
         request,
         "review/queue",
-        **_pane(actor, chosen or next(iter(waiting.rows), None)),
+        **_pane(actor, chosen or next(iter(rows), None)),
         is_gone="id" in request.GET and chosen is None,
         page=waiting,
-        proposals=[Proposal.of(actor, memory) for memory in waiting.rows],
+        proposals=[Proposal.of(actor, memory) for memory in rows],
+        secrets=count_up_to(listed(actor, MemoryFilter(has_secret=True)), _MOST_SECRETS_COUNTED),
         documents=list_documents(actor, DocumentFilter(needs_review=True), Paging(first=_DOCUMENTS_SHOWN)),
         last_decision=last if last.get("team") == request.team.pk else None,
     )
@@ -67,7 +75,7 @@ def decide(request: Request) -> HttpResponse:
     is_in_queue = "back" not in request.POST
     if outcomes:
         first = link("review", id=outcomes[0].memory.pk, **_place(request.POST)) if is_in_queue else None
-        _announce(request, outcomes, decisions[0].tier, back=first)
+        _announce(request, outcomes, decisions[0], back=first)
     if not is_in_queue:
         return go("memory", decisions[0].id)
     return go("review", id=passed_over[0].id if passed_over else request.POST.get("next"), **_place(request.POST))
@@ -87,19 +95,27 @@ def _pane(actor: Actor, memory: Memory | None) -> dict[str, Any]:
         return {}
     if not memory.needs_review:
         return {"memory": memory, "verdict": review.last_verdict(actor, memory), "tiers": CURATED_TIERS}
-    similar = similar_to(actor, memory)
+    twins = twins_of(actor, memory)
+    reader = actor.acting_for(memory.end_user)
+    similar = [hit for hit in similar_to(reader, memory) if hit.memory.end_user == memory.end_user]
     return {
         "memory": memory,
         "proposal": Proposal.of(actor, memory),
         "similar": similar,
+        "twins": twins,
+        "flags": open_flags_of(actor, memory),
+        "evidence": evidence_of(actor, memory),
+        "judgement": Judgement.objects.filter(memory=memory, other__status=Status.ACTIVE)
+        .select_related("other")
+        .first(),
         "replaceable": next((hit.memory for hit in similar if not hit.memory.document_id), None),
         "tiers": CURATED_TIERS,
     }
 
 
-def _announce(request: Request, outcomes: list[review.Outcome], tier: str | None, back: str | None) -> None:
+def _announce(request: Request, outcomes: list[review.Outcome], decision: review.Decision, back: str | None) -> None:
     decided, ended = [each.memory for each in outcomes], [memory for each in outcomes for memory in each.ended]
-    verdict = f"Promoted to {tier}" if tier else "Rejected"
+    verdict = "Kept" if decision.keeps else f"Promoted to {decision.tier}" if decision.tier else "Rejected"
     undo = undo_by_restoring(request, [step for each in reversed(outcomes) for step in each.undo], back)
     say(request, f"{verdict}: {named(decided)}." + (f" That ended {named(ended)}." if ended else ""), undo)
     if undo:  # With no memory's text, which would outlive its deletion here.

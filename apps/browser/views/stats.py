@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from apps.browser.notices import done
 from apps.browser.pages import Request, action, page, show
 from apps.browser.paging import paging_in, slice_of
+from apps.learning.backlog import read_backlog
 from apps.memories.indexing.index_entries import retry_failed
 from apps.memories.models import Census, Tier
 from apps.memories.stats import census
@@ -38,6 +39,7 @@ def index(request: Request) -> HttpResponse:
         by_kind=slice_of(kinds, request.GET, "kinds", _ROWS_PER_PAGE),
         by_day=_bars(_every_day(counted)),
         usage=slice_of(read_usage(request.actor), request.GET, "usage", _ROWS_PER_PAGE),
+        backlog=read_backlog(request.actor),
         failures=stats.failures(paging_in(request.GET)),
     )
 

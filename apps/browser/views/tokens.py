@@ -18,7 +18,7 @@ def index(request: Request) -> HttpResponse:
 @action
 def create(request: Request) -> HttpResponse:
     """Answers with the page itself, since a redirect would have to keep the secret somewhere."""
-    fields = given(request.POST, "name", "role", "agent_id", "end_user_id", "expires_at")
+    fields = given(request.POST, "name", "role", "agent_id", "end_user_id", "reviewed_only", "expires_at")
     issued = tokens.create_token(request.actor, tokens.NewToken(**fields, tags=list_in(request.POST, "tags")))
     say(request, f"Made the token {issued.token}.")
     url = request.build_absolute_uri("/mcp")

@@ -56,6 +56,8 @@ class MemoryFilter:
     workflow_id: ID | None = optional("Keyed memories of this workflow.")
     contains: str | None = optional("Text that they hold, in any case.")
     needs_review: bool | None = optional("True keeps to the review queue.")
+    is_pinned: bool | None = optional("True keeps to the pinned.")
+    has_secret: bool | None = optional("True keeps to those that seem to hold a credential.")
     min_confidence: float | None = optional("From 0 to 1.")
     occurred_after: datetime | None = optional("At or after this time.")
     occurred_before: datetime | None = optional("Before this time.")

@@ -3,19 +3,36 @@ from typing import Any
 
 import strawberry
 from django.utils import timezone
-from strawberry import ID, UNSET
+from strawberry import ID, UNSET, Parent
 
 from apps.graphql_api.common import Connection, DeleteResult
 from apps.graphql_api.memories.inputs import MemoryFilter, MemoryInput, MemoryPatch
-from apps.graphql_api.memories.types import Memory, MemoryStats, Order, StoreResult, Tier
+from apps.graphql_api.memories.types import Memory, MemoryStats, Order, Tier
+from apps.graphql_api.search import SearchHit
 from apps.graphql_api.support import Info, field, given, paging
 from apps.memories import inputs as core
 from apps.memories import reading
 from apps.memories.history import restoring
 from apps.memories.indexing import index_entries
-from apps.memories.review import promoting
+from apps.memories.models import Fault
+from apps.memories.review import flagging, promoting
 from apps.memories.stats.figures import Stats
 from apps.memories.writing import editing, erasing, storing
+from apps.search.similar import similar_for_writer
+
+
+@strawberry.type(description="The outcome of one write.")
+class StoreResult:
+    memory: Memory = field("The new memory, or the one that the write repeated.")
+    created: bool = field("False where the write repeated an existing memory.")
+
+    @field(
+        "Up to three active memories that this one may repeat or replace. Looked up only when selected.",
+        graphql_type=list[SearchHit],
+    )
+    @staticmethod
+    def similar(stored: Parent[storing.Stored], info: Info) -> Any:
+        return similar_for_writer(info.context.actor, stored.memory)
 
 
 @strawberry.type
@@ -78,6 +95,26 @@ class Mutation:
     ) -> Any:
         rejection = core.Rejection(**given(id=id, reason=reason, expected_revision=expected_revision))
         return promoting.reject(info.context.actor, rejection)
+
+    @field(
+        "A pinned memory is in every context that may see it. For curators, and only in a curated tier.",
+        graphql_type=Memory,
+    )
+    def pin_memory(self, info: Info, id: ID, pinned: bool = True, expected_revision: int | None = UNSET) -> Any:
+        return promoting.pin(
+            info.context.actor, core.Pinning(**given(id=id, pinned=pinned, expected_revision=expected_revision))
+        )
+
+    @field("Ask a curator to look at a memory again. It stays in use until they decide.", graphql_type=Memory)
+    def flag_memory(
+        self, info: Info, id: ID, flag: Fault, comment: str | None = UNSET, run_id: ID | None = UNSET
+    ) -> Any:
+        new = flagging.NewFlag(**given(id=id, flag=flag, comment=comment, run_id=run_id))
+        return flagging.flag_memory(info.context.actor, new)
+
+    @field("Answer a memory's flags by leaving it as it is. For curators.", graphql_type=Memory)
+    def keep_memory(self, info: Info, id: ID, expected_revision: int | None = UNSET) -> Any:
+        return promoting.keep(info.context.actor, core.SeenMemory(**given(id=id, expected_revision=expected_revision)))
 
     @field("Put a memory back as an earlier revision left it. For curators.", graphql_type=Memory)
     def restore_memory(self, info: Info, id: ID, revision: int, expected_revision: int | None = UNSET) -> Any:

@@ -7,8 +7,9 @@ from strawberry.scalars import JSON
 from apps.graphql_api.common import Connection, Count, Tagged, counts
 from apps.graphql_api.support import Info, describe_enum, field, paging, text_or_null
 from apps.memories import models, reading
-from apps.memories.models import Action, IndexState, KeyScope, Status, Tier
+from apps.memories.models import Action, Fault, IndexState, KeyScope, Status, Tier
 from apps.memories.reading import Order
+from apps.memories.review.flagging import open_flags_of
 from apps.memories.stats.figures import Stats
 
 describe_enum(
@@ -52,8 +53,16 @@ describe_enum(
     PROMOTED="A move to a curated tier.",
     REJECTED="A rejection.",
     SUPERSEDED="A newer memory replaced it.",
+    KEPT="A curator answered its flags by leaving it as it was.",
     ENDED="The fact that it states was ended.",
     RESTORED="It was put back to an earlier revision.",
+)
+describe_enum(
+    Fault,
+    "What an agent finds wrong with a memory.",
+    name="Flag",
+    WRONG="It was never true.",
+    OUTDATED="It is no longer true.",
 )
 describe_enum(
     Order,
@@ -85,6 +94,15 @@ class Revision(Versioned):
     created_at: datetime = field("When it was made.")
 
 
+@strawberry.type(description="One writer's request that a curator look at a memory again.")
+class OpenFlag:
+    flag: Fault = text_or_null("fault", "What they find wrong with it.", Fault)
+    comment: str | None = text_or_null("comment", "Why.")
+    flagged_by: str = field("Who they are.")
+    run_id: ID | None = text_or_null("run_id", "The run that found it so.", ID | None)
+    created_at: datetime = field("When they last flagged it.")
+
+
 @strawberry.type(description="Something that an agent or a person wrote down.")
 class Memory(Versioned):
     id: ID = field("Its id.")
@@ -104,6 +122,9 @@ class Memory(Versioned):
     written_by: str = text_or_null("writer", "Who wrote its present text: its owner, unless another changed it.", str)
     revision: int = field("Counts its changes from 1. Pass it as `expectedRevision`.")
     is_reviewed: bool = field("False for a proposal, and for a lesson that no curator has acknowledged.")
+    is_pinned: bool = field("Whether it is in every context that may see it.")
+    has_secret: bool = field("Whether it seems to hold a credential.")
+    flagged_as: Fault | None = text_or_null("flagged_as", "Set while a flag waits for a curator.", Fault | None)
     importance: float = field("From 0 to 1: its confidence, raised by use and halved by every 90 days without any.")
     skill: str | None = text_or_null("skill", "The skill that a lesson is of.")
     access_count: int = field("How often it was handed out or repeated. It lags by a few seconds.")
@@ -124,18 +145,22 @@ class Memory(Versioned):
     def supersedes(memory: Parent[models.Memory], info: Info) -> models.Memory | None:
         return reading.memory_named_by(info.context.actor, memory, "supersedes_id")
 
+    @field("The messages that it was learned from.", graphql_type="list[Memory]")
+    @staticmethod
+    def evidence(memory: Parent[models.Memory], info: Info) -> list[models.Memory]:
+        return reading.evidence_of(info.context.actor, memory)
+
+    @field("The flags that wait for a curator. Others see only their own.", graphql_type=list[OpenFlag])
+    @staticmethod
+    def flags(memory: Parent[models.Memory], info: Info) -> list[models.Flag]:
+        return open_flags_of(info.context.actor, memory)
+
     @field("Its history, latest first.")
     @staticmethod
     def revisions(
         memory: Parent[models.Memory], info: Info, first: int = 20, after: str | None = UNSET
     ) -> Connection[Revision]:
         return Connection(page=reading.revisions_of(info.context.actor, memory, paging(first, after)))
-
-
-@strawberry.type(description="The outcome of one write.")
-class StoreResult:
-    memory: Memory = field("The new memory, or the one that the write repeated.")
-    created: bool = field("False where the write repeated an existing memory.")
 
 
 @strawberry.type(description="A change of embedding model that is under way.")

@@ -29,8 +29,13 @@ from apps.memories.writing.erasing import delete_memory
 from apps.memories.writing.storing import store_memory
 from apps.search.inputs import Search, SearchMode
 from apps.search.searching import search_memories
+from apps.search.similar import similar_for_writer
 
 Kind = Annotated[str | None, about("Such as observation, fact, insight, preference, decision, learning or error.")]
+_HOW_TO_SUPERSEDE = (
+    "If yours makes one of the similar memories untrue, call memory_add again with the same arguments and supersedes"
+    " set to that one's id. If one already says the same, delete yours with memory_delete. Otherwise do nothing."
+)
 
 
 @tool()
@@ -127,7 +132,9 @@ def memory_add(
     what = given(kind=kind, tags=tags, confidence=confidence, metadata=metadata, supersedes=supersedes, tier=tier)
     origin = given(source=source, agent_id=agent_id, run_id=run_id, occurred_at=occurred_at, expires_at=expires_at)
     stored = store_memory(actor, NewMemory(content=content, **what, **origin))
-    return of_memory(actor, stored.memory) | {"created": stored.created}
+    similar = [of_memory(actor, hit.memory) for hit in similar_for_writer(actor, stored.memory)]
+    hint = _HOW_TO_SUPERSEDE if similar and not supersedes else ""
+    return of_memory(actor, stored.memory) | {"created": stored.created} | compact(similar=similar, hint=hint)
 
 
 @tool(Role.AGENT, destructive=True)

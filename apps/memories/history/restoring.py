@@ -11,7 +11,7 @@ from apps.core.errors import NotFound
 from apps.core.inputs import Input
 from apps.memories import trust
 from apps.memories.inputs import SeenMemory
-from apps.memories.models import VERSIONED, Action, Memory, Revision, Status
+from apps.memories.models import VERSIONED, Action, Memory, Revision
 from apps.memories.reading import visible_revisions
 from apps.memories.writing.changes import revise
 from apps.memories.writing.locking import lock_memory
@@ -32,8 +32,9 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
     """It is a new revision, so it can be undone in turn."""
     actor.require(Role.CURATOR, "restore a revision")
     memory = lock_memory(actor, restoration)
-    is_return_to_use = memory.status == Status.SUPERSEDED and restoration.revision == memory.revision - 1
-    if not is_return_to_use:  # A chunk can be superseded alone, so it can come back alone.
+    # A chunk can be superseded or kept by itself, so those can be taken back by themselves.
+    latest = memory.revisions.filter(number=memory.revision, action__in=[Action.SUPERSEDED, Action.KEPT])
+    if not (restoration.revision == memory.revision - 1 and latest.exists()):
         trust.refuse_chunk(memory)
     earlier = revision_to_restore(actor, restoration)
     if restoration.wording_only:

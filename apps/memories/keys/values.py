@@ -21,6 +21,7 @@ from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase
 from apps.memories.writing.locking import check_revision
 from apps.memories.writing.storing import draft_memory
+from apps.teams.credentials import screened
 from apps.teams.idempotency import Retriable, is_retry
 
 DEFAULT_KIND = "insight"
@@ -32,6 +33,7 @@ _AFRESH: dict[str, Any] = {
     "expires_at": None,
     "rejection_reason": "",
     "successor_id": None,
+    "is_pinned": False,
 }
 
 AnyMerge = Annotated[MergeStrategy, lenient(str.lower)]
@@ -81,13 +83,14 @@ def is_taken(actor: Actor, reference: KeyReference) -> bool:
 def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
     trust.require_tier(actor, write.tier or Tier.PROPOSED)
     is_repeated = is_retry(actor, write)
+    write = write.model_copy(update={"value": screened(actor.team_id, write.value, "value")})
     if actor.end_user and _named(write).filter(_CURATED_BY_THE_TEAM, team_id=actor.team_id).exists():
         raise Forbidden("The team has curated this key, and its value holds for everyone. Choose another.", field="key")
     # A row's lock would not cover a key's first write.
     lock("key", actor.team_id, actor.end_user, write.workflow_id, write.key)
     memory = _named(write).filter(**actor.scope.own).select_for_update().first()
     if memory and not actor.scope.admits(memory):
-        raise Conflict("Is taken outside your tags. Choose another key.", field="key")
+        raise Conflict("Is taken by a memory that you cannot see. Choose another key.", field="key")
     if is_repeated:
         if memory is None:
             raise NotFound("This write was made already, and the key has been deleted since.", field="key")
@@ -98,7 +101,7 @@ def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
 @atomic_write
 def delete_keyed(actor: Actor, reference: KeyReference) -> int:
     actor.require(Role.AGENT, "delete memories")
-    own_first = _named(reference).filter(actor.scope.filter()).order_by("-end_user")
+    own_first = _named(reference).filter(actor.scope.filter(Memory)).order_by("-end_user")
     memory = own_first.select_for_update().first()
     if memory is None:
         raise NotFound("No memory has this key.", field="key")

@@ -1,7 +1,11 @@
 """A reviewer's decision on a proposal as one step, which can be taken back."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
+from pydantic import Field
+
+from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid
@@ -12,7 +16,7 @@ from apps.memories.inputs import CuratedTier, MemoryEdit, Promotion, Rejection, 
 from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.reading import visible_revisions
 from apps.memories.review.endings import endings_of
-from apps.memories.review.promoting import promote, reject
+from apps.memories.review.promoting import keep, promote, reject
 from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.editing import edit_memory
 from apps.memories.writing.locking import check_seen, lock_memory
@@ -21,8 +25,14 @@ _VERDICTS = (Action.PROMOTED, Action.REJECTED, Action.SUPERSEDED)
 
 
 class Decision(SeenMemory):
-    #: None rejects it.
+    #: None rejects it, unless it is kept.
     tier: CuratedTier | None
+    #: Leaves a flagged memory in its tier.
+    keeps: bool = False
+    #: Proposals that say the same, which end in its favour.
+    twins: Annotated[list[SeenMemory], Field(max_length=limits.BATCH)] = []
+    #: Otherwise they are folded: superseded by it. A rejected one stays out when it is written again.
+    rejects_twins: bool = False
     reason: Note = ""
     #: The reviewer's wording, in place of the writer's.
     content: Text | None = None
@@ -46,13 +56,17 @@ def decide(actor: Actor, decision: Decision) -> Outcome:
     older = lock_memory(actor, decision.replaces, field="replaces") if decision.replaces else None
     if older == memory:
         raise Invalid("A memory cannot replace itself.", field="replaces")
-    touched = reachable(actor).filter(
-        pk__in=filter(None, [memory.pk, memory.supersedes_id, older.pk if older else None])
-    )
+    twins = [lock_memory(actor, twin, field="twins") for twin in decision.twins if twin.id != memory.pk]
+    others = [memory.supersedes_id, older.pk if older else None, *(twin.pk for twin in twins)]
+    touched = reachable(actor).filter(pk__in=filter(None, [memory.pk, *others]))
     before = dict(touched.select_for_update().values_list("pk", "revision"))
 
-    if decision.tier is None:
-        ended = []
+    ended: list[Memory] = []
+    if decision.keeps:
+        if decision.content:
+            edit_memory(actor, MemoryEdit(id=memory.pk, content=decision.content))
+        memory = keep(actor, SeenMemory(id=memory.pk))
+    elif decision.tier is None:
         memory = reject(actor, Rejection(id=memory.pk, reason=decision.reason))
     else:
         ended = endings_of(actor, memory)
@@ -60,6 +74,9 @@ def decide(actor: Actor, decision: Decision) -> Outcome:
         if older:  # First, so that the new wording may be the same as the older one's.
             _replace(actor, older, memory)
             ended = list(dict.fromkeys([older, *ended]))
+        for twin in twins:
+            _end_twin(actor, twin, memory, decision)
+        ended += twins
         edit_memory(actor, MemoryEdit(id=memory.pk, content=decision.content))
         memory = promote(actor, Promotion(id=memory.pk, tier=decision.tier))
 
@@ -76,6 +93,15 @@ def last_verdict(actor: Actor, memory: Memory) -> Revision | None:
     """The revision that last gave the memory its present tier and status."""
     alike = visible_revisions(actor).filter(memory=memory, tier=memory.tier, status=memory.status)
     return alike.filter(action__in=[*_VERDICTS, Action.CREATED]).order_by("number").last()
+
+
+def _end_twin(actor: Actor, twin: Memory, kept: Memory, decision: Decision) -> None:
+    if twin.is_curated:
+        raise Invalid("Only proposals are settled as a group.", field="twins")
+    if decision.rejects_twins:
+        reject(actor, Rejection(id=twin.pk, reason=decision.reason or "Another memory says the same."))
+    else:
+        supersede(actor, twin, kept)
 
 
 def _replace(actor: Actor, older: Memory, memory: Memory) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from apps.core.actor import Actor
-from apps.core.peers import as_peers, load_with_peers
+from apps.core.peers import as_peers, grouped, load_with_peers
 from apps.memories.models import Memory, Status
 from apps.memories.writing import followers
 
@@ -21,8 +21,4 @@ def _endings(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:
         pairs += ended_by(waiting)
     in_use = Memory.objects.filter(pk__in=[older for _, older in pairs], status=Status.ACTIVE)
     by_id = {memory.pk: memory for memory in as_peers(list(in_use))}
-    endings: dict[UUID, list[Memory]] = {}
-    for newer, older in dict.fromkeys(pairs):
-        if older in by_id:
-            endings.setdefault(newer, []).append(by_id[older])
-    return endings
+    return grouped((newer, by_id[older]) for newer, older in dict.fromkeys(pairs) if older in by_id)

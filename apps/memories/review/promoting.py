@@ -1,10 +1,10 @@
-"""Promoting and rejecting."""
+"""Promoting, rejecting, keeping and pinning."""
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
-from apps.core.errors import Conflict
+from apps.core.errors import Conflict, Invalid
 from apps.memories import trust
-from apps.memories.inputs import Promotion, Rejection, SeenMemory
+from apps.memories.inputs import Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
 from apps.memories.writing.changes import revise
 from apps.memories.writing.locking import lock_memory
@@ -26,7 +26,29 @@ def reject(actor: Actor, rejection: Rejection) -> Memory:
     """Take a memory out of search and context, and keep it so that a repeat stays out too."""
     memory = _lock_for_review(actor, rejection)
     if memory.status != Status.REJECTED:
-        revise(actor, memory, Action.REJECTED, status=Status.REJECTED, rejection_reason=rejection.reason)
+        revise(
+            actor, memory, Action.REJECTED, status=Status.REJECTED, rejection_reason=rejection.reason, is_pinned=False
+        )
+    return memory
+
+
+@atomic_write
+def keep(actor: Actor, seen: SeenMemory) -> Memory:
+    """Answer a memory's flags by leaving it as it is."""
+    actor.require(Role.CURATOR, "review memories")
+    memory = lock_memory(actor, seen)
+    revise(actor, memory, Action.KEPT)
+    return memory
+
+
+@atomic_write
+def pin(actor: Actor, pinning: Pinning) -> Memory:
+    actor.require(Role.CURATOR, "pin memories")
+    memory = lock_memory(actor, pinning)
+    trust.refuse_chunk(memory)
+    if pinning.pinned and not (memory.is_reviewed and memory.current_status == Status.ACTIVE):
+        raise Invalid("Only a memory that is curated, reviewed and in use can be pinned. Promote it first.")
+    revise(actor, memory, Action.EDITED, is_pinned=pinning.pinned)
     return memory
 
 

@@ -16,14 +16,20 @@ from apps.core.errors import Conflict
 from apps.memories.filters import CURATED, reachable
 from apps.memories.history.revisions import drop_old_revisions, keep_revisions
 from apps.memories.indexing import index_entries
-from apps.memories.models import STAGED, Action, Memory, Status
+from apps.memories.models import FREE_FIELDS, STAGED, Action, Judgement, Memory, Status
+from apps.memories.review import flagging
 from apps.memories.trust import require_one_owner
 from apps.memories.writing import followers, repeats
 from apps.teams import audit
+from apps.teams.credentials import holds_secret, screened
 
 
 def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
     """For each draft, itself, now stored, or the locked memory that it repeats. Its run is its own `run_id`."""
+    for draft in drafts:
+        if holds_secret(draft.said):
+            vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in FREE_FIELDS}))
+            draft.has_secret = holds_secret(draft.said)
     stored = repeats.insert_unless_repeated(drafts)
     new = [draft for draft, memory in zip(drafts, stored, strict=True) if memory is draft]
     # A staged chunk gets its first revision when its document is published.
@@ -37,9 +43,10 @@ def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
 def revise(
     writer: Actor, memory: Memory, action: Action, run_id: str = "", *, restores: int | None = None, **fields: Any
 ) -> None:
-    """Give a locked memory these values. Unless it `restores` a revision, no change makes no revision."""
-    changes = {name: value for name, value in fields.items() if not _is_same(value, getattr(memory, name))}
-    if not changes and restores is None:
+    """Give a locked memory these values. No change makes no revision, unless it `restores` one or answers a flag."""
+    changes = _differing(memory, _screened(writer, _differing(memory, fields)))
+    settles_flags = bool(memory.flagged_as) and flagging.is_answer(writer, action, changes)
+    if not (changes or restores or settles_flags):
         return
     if changes.keys() & {"content", "value"} and restores is None:
         changes["written_by"] = writer.name
@@ -47,11 +54,16 @@ def revise(
 
     for name, value in changes.items():
         setattr(memory, name, value)
+    if settles_flags:
+        flagging.settle(memory)
+    elif restores:
+        flagging.reopen(memory, since_revision=restores)
     _save(memory)
     _record(writer, [memory], action, run_id, restores)
     drop_old_revisions(memory)
     if "content" in changes:
         index_entries.index_changed(memory)
+        Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()  # It was of the earlier text.
     if _is_in_force(memory) and not was_in_force and memory.supersedes_id:
         for older in reachable(writer).select_for_update().filter(pk=memory.supersedes_id):
             supersede(writer, older, memory, run_id)
@@ -76,6 +88,14 @@ def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> 
         revise(writer, older, Action.SUPERSEDED, run_id, status=Status.SUPERSEDED, successor_id=newer.pk)
 
 
+def _screened(writer: Actor, fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {name: screened(writer.team_id, fields[name], name) for name in FREE_FIELDS if name in fields}
+
+
+def _differing(memory: Memory, fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if not _is_same(value, getattr(memory, name))}
+
+
 def _is_same(first: object, second: object) -> bool:
     """Unlike ==, this tells true from 1 in JSON."""
     if first == second and isinstance(first, int | float | list | dict):
@@ -90,6 +110,7 @@ def _is_in_force(memory: Memory) -> bool:
 def _save(memory: Memory) -> None:
     memory.revision += 1
     memory.updated_at = timezone.now()
+    memory.has_secret = holds_secret(memory.said)
     memory.fingerprint = repeats.fingerprint_of(memory)
     repeats.release_expired([memory.fingerprint])
     try:

@@ -43,7 +43,15 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
             repeat(writer, memory, new)
         if new.supersedes and new.supersedes != memory.pk and memory.status == Status.ACTIVE:
             _supersede_if_allowed(writer, memory, new.supersedes, new.run_id)
-    return [Stored(memory, created=memory is draft) for draft, memory in zip(drafts, as_peers(stored), strict=True)]
+    return [_outcome(actor, draft, memory) for draft, memory in zip(drafts, as_peers(stored), strict=True)]
+
+
+def _outcome(actor: Actor, draft: Memory, memory: Memory) -> Stored:
+    if memory is draft or actor.scope.admits(memory):
+        return Stored(memory, created=memory is draft)
+    # It repeats another's unreviewed memory, which this actor may not read. It gets only its own words back.
+    draft.pk, draft.status = memory.pk, memory.status
+    return Stored(draft, created=False)
 
 
 def find_repeated(actor: Actor, new: NewMemory) -> Memory | None:

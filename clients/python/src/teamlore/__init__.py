@@ -22,10 +22,12 @@ from teamlore.results import (
     Feedback,
     GuardResult,
     Hit,
+    Learning,
     Memory,
     Page,
     Run,
     Stats,
+    Stored,
 )
 from teamlore.tool import WorkspaceMemoryTool
 
@@ -41,6 +43,7 @@ __all__ = [
     "GuardResult",
     "Hit",
     "Invalid",
+    "Learning",
     "LimitExceeded",
     "Memory",
     "MemoryUnavailableWarning",
@@ -49,6 +52,7 @@ __all__ = [
     "RateLimited",
     "Run",
     "Stats",
+    "Stored",
     "Teamlore",
     "TeamloreError",
     "Unauthenticated",

@@ -12,9 +12,9 @@ T = TypeVar("T")
 #: An argument has the same type wherever it appears. Those named `input` say theirs.
 _TYPES = {
     **dict.fromkeys(["id", "agent_id", "use_case_id", "row_id", "run_id", "workflow_id", "task_id"], "ID!"),
-    **dict.fromkeys(["query", "key", "entity", "text", "reason", "after", "idempotency_key"], "String!"),
+    **dict.fromkeys(["query", "key", "entity", "text", "reason", "comment", "after", "idempotency_key"], "String!"),
     **dict.fromkeys(["limit", "first", "depth", "expected_revision"], "Int!"),
-    **dict.fromkeys(["include_history", "latest_first"], "Boolean!"),
+    **dict.fromkeys(["pinned", "include_history", "latest_first"], "Boolean!"),
     **dict.fromkeys(["as_of", "at"], "DateTime!"),
     **dict.fromkeys(["config", "step_input_data"], "JSON!"),
     "filter": "MemoryFilter!",
@@ -22,13 +22,14 @@ _TYPES = {
     "vector": "[Float!]!",
     "mode": "SearchMode!",
     "tier": "Tier!",
+    "flag": "Flag!",
     "scope": "KeyScope!",
     "status": "FeedbackStatus!",
     "entity_type": "EntityType!",
 }
-_ENUMS = {"mode", "tier", "scope", "key_scope", "status", "merge", "entity_type", "source_type", "target_type"}
+_ENUMS = {"mode", "flag", "tier", "scope", "key_scope", "status", "merge", "entity_type", "source_type", "target_type"}
 _ENUM_LISTS = {"tiers", "statuses"}
-_NESTED = {"input", "filter", "inputs", "steps"}
+_NESTED = {"input", "filter", "inputs", "steps", "messages"}
 
 
 class Caller:

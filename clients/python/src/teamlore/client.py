@@ -18,10 +18,12 @@ from teamlore.results import (
     Feedback,
     GuardResult,
     Hit,
+    Learning,
     Memory,
     Page,
     Run,
     Stats,
+    Stored,
     build,
     selection,
 )
@@ -39,6 +41,11 @@ class Teamlore(Caller):
         arguments = {"input_type": "MemoryInput", "input": in_run({"content": content, **fields})}
         result = self._mutate("storeMemory", _STORED, **arguments, is_idempotent=_folds(fields))
         return cast(Memory, build(Memory, result["memory"]))
+
+    def add_and_compare(self, content: str, **fields: Any) -> Stored:
+        """`add`, with the memories that the new one may repeat or replace."""
+        fields = in_run({"content": content, **fields})
+        return self._write("storeMemory", Stored, "MemoryInput", fields, is_idempotent=_folds(fields))
 
     def add_all(self, memories: Sequence[Mapping[str, Any]]) -> list[Memory]:
         """Up to 500, all or nothing."""
@@ -78,6 +85,14 @@ class Teamlore(Caller):
 
     def reject(self, id: str, reason: str | None = None, *, expected_revision: int | None = None) -> Memory:
         return self._mutate("rejectMemory", Memory, id=id, reason=reason, expected_revision=expected_revision)
+
+    def pin(self, id: str, pinned: bool = True, *, expected_revision: int | None = None) -> Memory:
+        return self._mutate("pinMemory", Memory, id=id, pinned=pinned, expected_revision=expected_revision)
+
+    def flag(self, id: str, flag: str, comment: str | None = None, *, run_id: str | None = None) -> Memory:
+        """As "wrong" or "outdated"."""
+        run_id = run_id or in_run({}).get("run_id")
+        return self._mutate("flagMemory", Memory, id=id, flag=flag, comment=comment, run_id=run_id, is_idempotent=True)
 
     def delete(self, id: str) -> None:
         self._mutate("deleteMemory", _DELETED, id=id)
@@ -122,6 +137,14 @@ class Teamlore(Caller):
 
     def conversation(self, *, agent_id: str | None = None, task_id: str | None = None, **paging: Any) -> Page[Memory]:
         return self._page("conversation", Memory, agent_id=agent_id, task_id=task_id, **paging)
+
+    def learn(self, messages: Sequence[Mapping[str, Any]], **fields: Any) -> Learning:
+        """Each message has a `role` and a `content`. `learning(id)` gives what a worker made of them."""
+        conversation = in_run({"messages": messages, "idempotency_key": uuid.uuid4().hex, **fields})
+        return self._write("learn", Learning, "LearnInput", conversation, is_idempotent=True)
+
+    def learning(self, id: str) -> Learning | None:
+        return self._query("learning", Learning, id=id)
 
     def clear_agent(self, agent_id: str) -> int:
         return int(self._mutate("clearAgent", _DELETED, agent_id=agent_id)["deleted"])

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 #: GraphQL spells these in capitals; here they are in lower case, as in REST and MCP.
-_ENUM_FIELDS = {"tier", "status", "state", "decision", "type", "index_state", "mode"}
+_ENUM_FIELDS = {"flagged_as", "tier", "status", "state", "decision", "type", "index_state", "mode"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,17 @@ class Memory:
     occurred_at: datetime
     created_at: datetime
     end_user_id: str | None = None
+    is_pinned: bool = False
+    has_secret: bool = False
+    flagged_as: str | None = None
+
+
+@dataclass(frozen=True)
+class Learning:
+    id: str
+    state: str
+    error: str | None
+    memories: list[Memory]
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,14 @@ class Hit:
     score: float
     relevance: float
     similarity: float | None
+
+
+@dataclass(frozen=True)
+class Stored:
+    memory: Memory
+    created: bool
+    #: Up to three memories that it may repeat or replace.
+    similar: list[Hit]
 
 
 @dataclass(frozen=True)

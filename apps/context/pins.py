@@ -1,0 +1,22 @@
+"""The rules that a curator has put into every context."""
+
+from django.db.models import Q
+
+from apps.context.block import cost_of
+from apps.core.actor import Actor
+from apps.memories.filters import IN_USE, PINNED, true_at, unhidden, visible
+from apps.memories.models import Memory
+from apps.memories.sorts import RELATION
+
+_IS_TRUE = ~Q(kind=RELATION) | true_at(None)
+
+
+def pins_for(reader: Actor, tags: list[str] | None = None) -> list[Memory]:
+    """Oldest first, so that a new pin never pushes an older one out. `tags` leaves out only other tags' pins."""
+    pins = visible(reader).filter(PINNED, IN_USE, _IS_TRUE, unhidden(reader)).order_by("created_at", "pk")
+    return list(pins.filter(Q(tags=[]) | Q(tags__overlap=reader.scope.visible_tags(tags))) if tags else pins)
+
+
+def pin_costs(actor: Actor) -> dict[Memory, int]:
+    """The tokens that each takes of every context."""
+    return {memory: cost_of(memory) for memory in pins_for(actor)}

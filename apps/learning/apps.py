@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class LearningConfig(AppConfig):
+    name = "apps.learning"
+
+    def ready(self) -> None:
+        from apps.learning import citations, judging, summaries
+        from apps.memories.writing import followers
+
+        followers.after_revision += [judging.follow_revision, summaries.follow_revision]
+        followers.before_erasure += [citations.follow_erasure, summaries.follow_erasure]

@@ -1,0 +1,17 @@
+"""What the deletion of a message does to the memories that were learned from it."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef
+
+from apps.core.actor import Actor
+from apps.memories.models import Citation, Memory, Tier
+from apps.memories.writing.erasing import erase_all
+
+
+def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+    """An unreviewed memory may be close to a quotation, so it goes with the last message behind it."""
+    citing = Citation.objects.filter(message__in=memory_ids).values("memory")
+    has_other_evidence = Exists(Citation.objects.filter(memory=OuterRef("pk")).exclude(message__in=memory_ids))
+    erase_all(actor, Memory.objects.filter(~has_other_evidence, pk__in=citing, tier=Tier.PROPOSED))

@@ -1,0 +1,91 @@
+"""Handing over a conversation. Its messages are stored at once, and a worker learns from them."""
+
+from typing import Annotated
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from pydantic import Field
+
+from apps.core import limits
+from apps.core.actor import Actor, Role
+from apps.core.background import send_after_commit
+from apps.core.database import atomic_write
+from apps.core.errors import NotFound
+from apps.core.ids import digest_of
+from apps.core.inputs import Id, Input, Moment, Name, OptionalName, Tags, Text
+from apps.core.peers import as_peers
+from apps.learning.models import Learning
+from apps.memories.filters import reachable
+from apps.memories.inputs import NewMemory
+from apps.memories.models import Memory
+from apps.memories.sorts import MESSAGE
+from apps.memories.writing.changes import create
+from apps.memories.writing.storing import draft_memory
+from apps.providers.language import configured_language_model
+from apps.teams.agents import writing_as
+from apps.teams.idempotency import Retriable, is_retry
+
+
+class Turn(Input):
+    role: Name
+    content: Text
+    author: OptionalName = ""
+    occurred_at: Moment | None = None
+
+
+class Conversation(Retriable):
+    messages: Annotated[list[Turn], Field(min_length=1, max_length=limits.BATCH)]
+    thread: OptionalName = ""
+    agent_id: Name | None = None
+    run_id: OptionalName = ""
+    tags: Tags | None = None
+
+
+class LearningReference(Input):
+    id: Id
+
+
+@atomic_write
+def learn(actor: Actor, conversation: Conversation) -> Learning:
+    actor.require(Role.AGENT, "learn from a conversation")
+    key = conversation.idempotency_key
+    request_key = digest_of(actor.team_id, actor.end_user, actor.name, key) if key else None
+    if is_retry(actor, conversation):
+        if earlier := Learning.objects.filter(request_key=request_key).first():
+            return earlier
+        raise NotFound("This conversation was handed over already, and its record has since gone.")
+    if request_key:  # The key may have been used so long ago that it is free again.
+        Learning.objects.filter(request_key=request_key).update(request_key=None)
+
+    writer = writing_as(actor, conversation.agent_id)
+    shared = conversation.model_dump(include={"thread", "agent_id", "run_id", "tags"})
+    drafts = [
+        draft_memory(writer, NewMemory(**shared, **turn.model_dump(exclude={"role"}), kind=MESSAGE), role=turn.role)
+        for turn in conversation.messages
+    ]
+    messages = create(writer, drafts)
+    has_model = bool(configured_language_model())
+    if has_model:
+        send_after_commit("apps.learning.tasks.learn_from_conversations")
+    return Learning.objects.create(
+        **actor.scope.own,
+        **Learning.writer_fields(writer) | {"writer_agent": messages[0].agent_id},
+        tags=messages[0].tags,
+        run_id=conversation.run_id,
+        request_key=request_key,
+        message_ids=[message.pk for message in messages],
+        is_skipped=not has_model,
+        due_at=timezone.now() if has_model else None,
+    )
+
+
+def visible(actor: Actor) -> QuerySet[Learning]:
+    return Learning.objects.filter(actor.reaching_end_users().scope.filter(Learning))
+
+
+def find_learning(actor: Actor, reference: LearningReference) -> Learning | None:
+    return visible(actor).filter(pk=reference.id).first()
+
+
+def memories_learned(actor: Actor, learning: Learning) -> list[Memory]:
+    return as_peers(list(reachable(actor).filter(pk__in=learning.memory_ids).order_by("pk")))

@@ -1,0 +1,168 @@
+"""A worker's turn at a conversation. The model only suggests: each finding is checked before it is stored."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.core.actor import Actor
+from apps.core.database import atomic_write
+from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound
+from apps.core.text import storable
+from apps.core.work import work_through
+from apps.graph.facts import NewFact, add_fact
+from apps.index.particulars import terms_in
+from apps.learning import prompts
+from apps.learning.models import Learning
+from apps.learning.transcripts import as_shown, first_window, is_by_a_person, words_of
+from apps.memories import trust
+from apps.memories.filters import IN_USE, SUMMARIES, visible
+from apps.memories.inputs import NewMemory
+from apps.memories.models import Citation, Memory, Status
+from apps.memories.sorts import CHUNK, MESSAGE
+from apps.memories.writing.storing import store_memory
+from apps.providers.language import ask, configured_language_model
+from apps.runs.novelty import is_known, texts_told
+from apps.search.inputs import Search
+from apps.search.searching import find
+
+_MOST_FINDINGS, _LONGEST_STATEMENT = 20, 1000
+_MOST_KNOWN, _KNOWN_PER_MESSAGE, _LEAST_CLOSENESS, _KNOWN_CHARACTERS = 12, 3, 0.25, 300
+#: The share of a statement's terms that its message, or the one that this answers, must hold.
+_LEAST_GROUNDED = 0.4
+_MAY_BE_KNOWN = IN_USE & ~Q(kind__in=[MESSAGE, CHUNK]) & ~SUMMARIES
+
+
+@dataclass(frozen=True)
+class _Checked:
+    finding: prompts.Finding
+    statement: str
+    message: Memory
+    replaces: Memory | None
+
+
+def learn_from_due_conversations() -> None:
+    if configured_language_model():
+        work_through(Learning.objects.all(), _read_next_window, _give_up)
+
+
+def _read_next_window(learning: Learning) -> None:
+    """One window to a turn, so that a long conversation holds up no other, and no window is read twice."""
+    writer = learning.writer.limited_to(learning.tags or None)
+    unread = learning.message_ids[learning.messages_read :]
+    standing = Memory.objects.filter(status=Status.ACTIVE).in_bulk(unread)
+    window = first_window(standing[pk] for pk in unread if pk in standing)
+    passed = _findings_in(learning, writer, window) if any(map(_may_teach, window)) else []
+    _save(
+        learning, writer, passed, learning.message_ids.index(window[-1].pk) + 1 if window else len(learning.message_ids)
+    )
+
+
+def _give_up(learning: Learning) -> None:
+    Learning.objects.filter(pk=learning.pk).update(due_at=None, error=learning.error)
+
+
+def _may_teach(message: Memory) -> bool:
+    return is_by_a_person(message) and bool(terms_in(words_of(message)))
+
+
+def _findings_in(learning: Learning, writer: Actor, window: Sequence[Memory]) -> list[_Checked]:
+    known = dict(enumerate(_known_around(writer, window), 1))
+    messages = dict(enumerate(window, 1))
+    data = {
+        "known": [{"number": number, "text": memory.content[:_KNOWN_CHARACTERS]} for number, memory in known.items()],
+        "messages": [{"number": number, **as_shown(message)} for number, message in messages.items()],
+    }
+    findings = ask(learning.team_id, prompts.LEARNING, data, prompts.Findings).findings
+
+    told, passed = texts_told(writer, learning.run_id) if learning.run_id else [], []
+    for finding in findings[:_MOST_FINDINGS]:
+        statement = " ".join(storable(finding.statement).split())
+        message = _source_of(statement, finding.message, messages) if len(statement) <= _LONGEST_STATEMENT else None
+        if message and not is_known(writer, statement, told):
+            told.append(statement)
+            older = known.get(finding.replaces or 0)
+            passed.append(
+                _Checked(finding, statement, message, older if older and _may_replace(message, older) else None)
+            )
+    return passed
+
+
+def _known_around(writer: Actor, window: Sequence[Memory]) -> list[Memory]:
+    searches = (Search(query=words_of(message), limit=_KNOWN_PER_MESSAGE) for message in window if _may_teach(message))
+    hits = [hit for search in searches for hit in find(writer, search, _MAY_BE_KNOWN).hits]
+    related = [hit for hit in hits if hit.similarity is None or hit.closeness >= _LEAST_CLOSENESS]
+    return list(dict.fromkeys(hit.memory for hit in sorted(related, key=lambda hit: -hit.score)))[:_MOST_KNOWN]
+
+
+def _source_of(statement: str, number: int, messages: dict[int, Memory]) -> Memory | None:
+    """The person's message that bears a statement out. Models miscount, so the one named only wins a tie."""
+    terms = terms_in(statement)
+
+    def own_share(place: int) -> float:
+        return len(terms & terms_in(f"{messages[place].author} {words_of(messages[place])}")) / (len(terms) or 1)
+
+    spoken = [place for place, message in messages.items() if _may_teach(message)]
+    best = max(spoken, key=lambda place: (own_share(place), place == number))
+    # A short answer, such as "Lisbon", leans on the question before it. What only a machine said has no share at all.
+    question = messages.get(best - 1)
+    is_answer = question and words_of(question).endswith("?") and own_share(best) > 0
+    share = own_share(best) + (own_share(best - 1) if is_answer else 0)
+    return messages[best] if share >= _LEAST_GROUNDED else None
+
+
+def _may_replace(message: Memory, older: Memory) -> bool:
+    return older.end_user == message.end_user and older.occurred_at <= message.occurred_at and not older.key
+
+
+@atomic_write
+def _save(learning: Learning, writer: Actor, passed: Sequence[_Checked], messages_read: int) -> None:
+    if not Learning.objects.filter(pk=learning.pk).exclude(due_at=None).select_for_update().values("pk"):
+        return
+    # A message that was deleted, changed or reverted while the model was at work teaches nothing.
+    cited = visible(writer).filter(pk__in=[checked.message.pk for checked in passed]).order_by("pk").select_for_update()
+    unchanged = set(cited.values_list("pk", "revision"))
+    learned = list[UUID]()
+    for checked in passed:
+        if (checked.message.pk, checked.message.revision) in unchanged:
+            with contextlib.suppress(Conflict, Forbidden, Invalid, LimitExceeded, NotFound):
+                learned.append(_store(learning, writer, checked).pk)
+    Learning.objects.filter(pk=learning.pk).update(
+        memory_ids=list(dict.fromkeys([*learning.memory_ids, *learned])),
+        messages_read=messages_read,
+        due_at=None if messages_read == len(learning.message_ids) else timezone.now(),
+        attempts=0,
+        error="",
+    )
+
+
+@atomic_write
+def _store(learning: Learning, writer: Actor, checked: _Checked) -> Memory:
+    shared = {"tags": learning.tags, "run_id": learning.run_id}
+    if fact := _as_fact(checked, shared):
+        memory = add_fact(writer, fact).memory
+    else:
+        own = {"kind": checked.finding.kind, "supersedes": checked.replaces.pk if checked.replaces else None}
+        new = NewMemory(content=checked.statement, occurred_at=checked.message.occurred_at, **own, **shared)
+        memory = store_memory(writer, new).memory
+    if trust.may_change(writer, memory):  # Another's memory, which this only repeats, does not rest on the message.
+        Citation.objects.get_or_create(memory=memory, message=checked.message)
+    return memory
+
+
+def _as_fact(checked: _Checked, shared: dict[str, Any]) -> NewFact | None:
+    """A preference stays a preference, which context treats apart. A link must be between things that it names."""
+    link, said = checked.finding.link, checked.statement.casefold()
+    if link is None or checked.replaces or checked.finding.kind != "fact":
+        return None
+    if link.source == link.target or not all(name.casefold() in said for name in (link.source, link.target)):
+        return None
+    ends = {"source_entity": link.source, "target_entity": link.target, "relation_type": link.relation}
+    try:
+        return NewFact(**ends, fact=checked.statement, valid_at=checked.message.occurred_at, **shared)
+    except (Invalid, LimitExceeded):
+        return None

@@ -1,0 +1,65 @@
+"""What the language model is asked, and the shape of its answers."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from apps.memories.models import Verdict
+
+LEARNING = """\
+You are given numbered messages of a conversation, and numbered memories that are known already. List what the \
+people in the conversation said that will still be true and useful next month: facts, preferences and decisions.
+
+Leave out greetings, questions, requests for the moment, whatever only the assistant said, and what is known already. \
+If nothing is left, give an empty list.
+
+For each:
+- message: the number of the message that says it.
+- statement: one short sentence, in the message's language, that is clear on its own. Say whom it is about, and keep \
+names, numbers and dates exact. Turn words such as "yesterday" into a date, from the message's date.
+- kind: fact, preference or decision.
+- replaces: the number of a known memory that this makes untrue, or else null.
+- link: only if it relates two named things, such as a person and a company: the source, the relation in a word or \
+two, and the target. Otherwise null."""
+
+
+class Link(BaseModel):
+    source: str
+    relation: str
+    target: str
+
+
+class Finding(BaseModel):
+    message: int
+    statement: str
+    kind: Literal["fact", "preference", "decision"]
+    replaces: int | None
+    link: Link | None
+
+
+class Findings(BaseModel):
+    findings: list[Finding]
+
+
+JUDGING = """\
+You are given an older and a newer statement. Say how the newer one stands to the older.
+
+- same: they say the same thing, in other words.
+- replaces: they cannot both be true now, because the newer one changes or corrects the older.
+- beside: both can be true at once, because they are about different things, people or times."""
+
+
+class Opinion(BaseModel):
+    verdict: Verdict
+
+
+SUMMARISING = """\
+You are given the summary so far of a conversation, which may be empty, and the messages that follow. Write the new \
+summary of the whole conversation, in at most 150 words and in its language.
+
+Keep what was decided, learned or left open, with names, numbers and dates. Where a later message corrects an earlier \
+one, keep the correction. Add nothing that the messages do not say."""
+
+
+class Summary(BaseModel):
+    summary: str

@@ -1,0 +1,124 @@
+"""Keeping a summary of each long thread. It is a memory, whose metadata counts the messages that it covers."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.ids import digest_of
+from apps.core.scope import Scope
+from apps.core.text import storable
+from apps.core.work import work_through
+from apps.learning import prompts
+from apps.learning.models import ThreadToSummarise
+from apps.learning.transcripts import as_shown, first_window
+from apps.memories.filters import SUMMARIES
+from apps.memories.inputs import NewMemory
+from apps.memories.models import Action, Memory, Status
+from apps.memories.sorts import MESSAGE, SUMMARISER, Sorts
+from apps.memories.writing.changes import create, revise
+from apps.memories.writing.erasing import erase_all
+from apps.memories.writing.locking import seal_of
+from apps.memories.writing.storing import draft_memory
+from apps.providers.language import LanguageModelFailed, ask, configured_language_model
+from apps.teams.policies import policy_of
+
+LONG_THREAD = 20
+#: So that a lively thread is summarised once for many messages.
+_PATIENCE = timedelta(seconds=30)
+_LONGEST_SUMMARY = 2000
+
+
+def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
+    messages = [memory for memory in memories if memory.sort == Sorts.MESSAGE and memory.thread]
+    _forget(actor, [message for message in messages if message.revision > 1])
+    _schedule(actor, messages)
+
+
+def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+    messages = Memory.objects.filter(pk__in=memory_ids, kind=MESSAGE).exclude(thread="")
+    one_of_each = list(messages.distinct("end_user", "thread", "tags").only("team", "end_user", "thread", "tags"))
+    _schedule(actor, _forget(actor, one_of_each))
+
+
+def summarise_due_threads() -> None:
+    if configured_language_model():
+        work_through(ThreadToSummarise.objects.all(), _summarise, _give_up)
+
+
+def summarise(team_id: int, so_far: str, window: Sequence[Memory]) -> str:
+    data = {"summary_so_far": so_far, "messages": list(map(as_shown, window))}
+    if text := storable(ask(team_id, prompts.SUMMARISING, data, prompts.Summary).summary).strip():
+        return text[:_LONGEST_SUMMARY]
+    raise LanguageModelFailed("The language model gave an empty summary.")
+
+
+def _forget(actor: Actor, messages: Iterable[Memory]) -> list[Memory]:
+    """A summary must not go on saying what a message no longer does. Gives the messages whose thread had one."""
+    had_one = []
+    for message in messages:
+        of_thread = {"team_id": message.team_id, "end_user": message.end_user, "thread": message.thread}
+        if erase_all(actor, Memory.objects.filter(SUMMARIES, **of_thread)):
+            had_one.append(message)
+    return had_one
+
+
+def _schedule(actor: Actor, messages: Sequence[Memory]) -> None:
+    if not (messages and configured_language_model() and policy_of(actor.team_id).summarises):
+        return
+    threads = {digest_of(place): place for place in map(_place_of, messages)}
+    due = [ThreadToSummarise(id=pk, **threads[pk], due_at=timezone.now() + _PATIENCE) for pk in sorted(threads)]
+    ThreadToSummarise.objects.filter(pk__in=threads, due_at=None).delete()  # One that failed gets a new chance.
+    ThreadToSummarise.objects.bulk_create(due, ignore_conflicts=True)
+
+
+def _place_of(row: Memory | ThreadToSummarise) -> dict[str, object]:
+    return {"team_id": row.team_id, "end_user": row.end_user, "thread": row.thread, "tags": row.tags}
+
+
+def _messages_of(thread: ThreadToSummarise) -> QuerySet[Memory]:
+    messages = Memory.objects.filter(**_place_of(thread), kind=MESSAGE, key="", status=Status.ACTIVE)
+    return messages.exclude(thread="").order_by("created_at", "pk")
+
+
+def _summarise(thread: ThreadToSummarise) -> None:
+    summary = Memory.objects.filter(SUMMARIES, **_place_of(thread)).first()
+    covered = int(summary.metadata.get("messages", 0)) if summary else 0
+    is_ours = summary is None or (summary.status == Status.ACTIVE and not summary.is_curated)
+    is_wanted = is_ours and policy_of(thread.team_id).summarises and _messages_of(thread).count() >= LONG_THREAD
+    window = first_window(_messages_of(thread)[covered:].iterator()) if is_wanted else []
+    if window:
+        _save(thread, summary, window, summarise(thread.team_id, summary.content if summary else "", window), covered)
+    else:
+        ThreadToSummarise.objects.filter(pk=thread.pk).delete()
+
+
+@atomic_write
+def _save(thread: ThreadToSummarise, summary: Memory | None, window: Sequence[Memory], text: str, covered: int) -> None:
+    """The thread stays due, and its next turn goes on or finds nothing left."""
+    ThreadToSummarise.objects.filter(pk=thread.pk).update(attempts=0, error="", due_at=timezone.now())
+    read = [*window, summary] if summary else window
+    now = Memory.objects.filter(pk__in=[memory.pk for memory in read]).order_by("pk").select_for_update()
+    if seal_of(now) != seal_of(read):
+        return
+    writer = Actor(Scope(thread.team_id).for_end_user(thread.end_user), Role.AGENT, SUMMARISER)
+    fields: dict[str, Any] = {
+        "content": text,
+        "metadata": {"messages": covered + len(window)},
+        "occurred_at": window[-1].occurred_at,
+    }
+    if summary:
+        revise(writer, now.get(pk=summary.pk), Action.EDITED, **fields)
+    else:
+        create(
+            writer, [draft_memory(writer, NewMemory(**fields, kind="summary", thread=thread.thread, tags=thread.tags))]
+        )
+
+
+def _give_up(thread: ThreadToSummarise) -> None:
+    ThreadToSummarise.objects.filter(pk=thread.pk).update(due_at=None, error=thread.error)

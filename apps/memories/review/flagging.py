@@ -1,0 +1,75 @@
+"""Asking a curator to look at a memory again. It stays in use until they answer."""
+
+from collections.abc import Collection, Sequence
+from typing import Annotated
+from uuid import UUID
+
+from django.utils import timezone
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Conflict
+from apps.core.inputs import Note, OptionalName, lenient
+from apps.core.peers import grouped, load_with_peers
+from apps.memories import trust
+from apps.memories.inputs import MemoryReference, SeenMemory
+from apps.memories.models import Action, Fault, Flag, Memory, Status
+from apps.memories.writing.locking import lock_memory
+from apps.teams import audit
+from apps.teams.credentials import screened
+
+_VERDICTS = (Action.KEPT, Action.PROMOTED, Action.REJECTED, Action.SUPERSEDED, Action.ENDED)
+_CORRECTIONS = {"content", "value", "expires_at"}
+
+
+class NewFlag(MemoryReference):
+    flag: Annotated[Fault, lenient(str.lower)]
+    comment: Note = ""
+    run_id: OptionalName = ""
+
+
+@atomic_write
+def flag_memory(actor: Actor, new: NewFlag) -> Memory:
+    """A writer's later flag takes the place of its earlier one."""
+    actor.require(Role.AGENT, "flag memories")
+    memory = lock_memory(actor, SeenMemory(id=new.id))
+    trust.require_within_end_user(actor, memory)
+    if memory.current_status != Status.ACTIVE:
+        raise Conflict(f"It is {memory.current_status} already, so no agent is told it.")
+    said = {"fault": new.flag, "comment": screened(actor.team_id, new.comment, "comment"), "run_id": new.run_id}
+    opened = {"settled_at_revision": None, "created_at": timezone.now()}
+    memory.flags.update_or_create(flagged_by=actor.name, defaults=said | opened)
+    memory.flagged_as = new.flag
+    memory.save(update_fields=["flagged_as"])
+    audit.record(actor, "memory.flagged", [memory.pk], flag=new.flag)
+    return memory
+
+
+def open_flags_of(actor: Actor, memory: Memory) -> list[Flag]:
+    """A comment is unreviewed text, so only curators read other writers'."""
+
+    def load(memories: Sequence[Memory]) -> dict[UUID, list[Flag]]:
+        flags = Flag.objects.filter(memory__in=memories, settled_at_revision=None).order_by("created_at")
+        return grouped((flag.memory_id, flag) for flag in flags)
+
+    flags = load_with_peers(memory, "flags", load).get(memory.pk, []) if memory.flagged_as else []
+    return [flag for flag in flags if actor.has(Role.CURATOR) or flag.flagged_by == actor.name]
+
+
+# What a revision does to flags. The memory is locked, and is saved afterwards.
+
+
+def is_answer(writer: Actor, action: Action, changed: Collection[str]) -> bool:
+    is_correction = action == Action.EDITED and not _CORRECTIONS.isdisjoint(changed)
+    return writer.has(Role.CURATOR) and (action in _VERDICTS or is_correction)
+
+
+def settle(memory: Memory) -> None:
+    memory.flags.filter(settled_at_revision=None).update(settled_at_revision=memory.revision + 1)
+    memory.flagged_as = ""
+
+
+def reopen(memory: Memory, since_revision: int) -> None:
+    """Taking an answer back opens its flags again."""
+    if memory.flags.filter(settled_at_revision__gt=since_revision).update(settled_at_revision=None):
+        memory.flagged_as = memory.flags.filter(settled_at_revision=None).latest("created_at").fault

@@ -1,0 +1,25 @@
+"""What should be reviewed first: flags, and proposals that touch a curated memory."""
+
+from django.db.models import Q
+
+from apps.core.actor import Actor
+from apps.core.peers import as_peers
+from apps.memories.inputs import MemoryFilter
+from apps.memories.models import CURATED_TIERS, FLAGGED, Memory, Status, Verdict
+from apps.memories.reading import listed
+from apps.memories.review.endings import endings_of
+from apps.memories.sorts import RELATION
+
+_FACTS_LOOKED_AT = 200
+
+
+def most_urgent(actor: Actor, most: int) -> list[Memory]:
+    """The flagged go first, and of each sort those that have waited longest."""
+    waiting = listed(actor, MemoryFilter(needs_review=True)).order_by("occurred_at", "pk")
+    superseding = Q(supersedes__tier__in=CURATED_TIERS, supersedes__status=Status.ACTIVE)
+    judged = Q(judgement__verdict=Verdict.REPLACES, judgement__other__tier__in=CURATED_TIERS)
+    first, *others = (waiting.filter(condition).values("pk")[:most] for condition in (FLAGGED, superseding, judged))
+    urgent = list(waiting.filter(pk__in=first.union(*others)))
+    facts = as_peers(list(waiting.filter(kind=RELATION)[:_FACTS_LOOKED_AT]))
+    urgent += [fact for fact in facts if any(ended.is_curated for ended in endings_of(actor, fact))]
+    return sorted(dict.fromkeys(urgent), key=lambda memory: not memory.flagged_as)[:most]

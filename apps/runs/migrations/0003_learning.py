@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("runs", "0002_end_users"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="run",
+            name="writer_reviewed_only",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+    ]

@@ -1,0 +1,108 @@
+"""Credentials in what is written. Each is put together here, so that no scanner takes this file for a leak."""
+
+import json
+
+import pytest
+
+from apps.core.errors import Invalid
+from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.semantic.trees import SemanticValue, write_value
+from apps.teams.credentials import holds_secret, redacted
+from tests.support.cast import edit, listed, remember, tables_holding
+from tests.support.documents import ingest
+from tests.support.files import pdf_of
+from tests.support.graph import state
+from tests.support.learning import hand_over, learned, set_policy
+from tests.support.runs import report
+
+BODY = "q7Zr2" * 20
+TOKEN = "ghp_" + BODY[:36]
+SECRETS = [
+    TOKEN,
+    "AKIA" + BODY[:16].upper(),
+    "sk-ant-api03-" + BODY[:93],
+    "sk-proj-" + BODY[:80],
+    "xoxb-1234-5678-" + BODY[:24],
+    "sk_live_" + BODY[:60],
+    "AIza" + BODY[:35],
+    f"eyJ{BODY[:20]}.eyJ{BODY[:30]}.{BODY[:43]}",
+    "-----BEGIN RSA PRIVATE" + f" KEY-----\n{BODY[:64]}\n{BODY[:64]}\n-----END RSA PRIVATE KEY-----",
+    "-----BEGIN PRIVATE" + f" KEY-----\n{BODY[:64]}\n{BODY[:64]}",
+]
+WRITES = {
+    "text": lambda actor: remember(actor, f"Use {TOKEN}"),
+    "metadata": lambda actor: remember(actor, "A note", metadata={"env": [{"KEY": TOKEN}]}),
+    "edit": lambda actor: edit(actor, remember(actor, "A note"), content=f"Use {TOKEN}"),
+    "value": lambda actor: store_keyed(actor, KeyedValue(key="k", scope="workspace", value={"a": f"x\n{TOKEN}"})),
+    "message": lambda actor: hand_over(actor, f"Here: {TOKEN}"),
+    "fact": lambda actor: state(actor, "Bot", "uses", TOKEN),
+    "semantic": lambda actor: write_value(actor, SemanticValue(agent_id="bot", key="k", value=TOKEN)),
+    "upload": lambda actor: ingest(actor, "notes.md", f"TOKEN={TOKEN}"),
+    "run": lambda actor: report(actor, status="failed", steps=[{"id": "a", "error": f"{TOKEN} was refused"}]),
+}
+
+
+@pytest.mark.parametrize("secret", SECRETS, ids=range(len(SECRETS)))
+def test_a_known_form_is_redacted_whole(secret):
+    clean = redacted(f'Set KEY="{secret}". Then restart.')
+
+    assert clean.startswith('Set KEY="[redacted ')
+    assert clean.endswith(']". Then restart.')
+    assert not holds_secret(clean)
+
+
+def test_only_the_password_of_an_address_is_redacted():
+    assert redacted("postgres://app:" + "hunter22@db/main") == "postgres://app:[redacted Password]@db/main"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fixed in 3f2a9c1e7b5d48f0a6c3e9d1b7f5a2c8e4d6b0f1",
+        "Order 0190a3b2-7c4d-7e8f-9a0b-1c2d3e4f5a6b",
+        'The password is in the vault; password = "see the vault"',
+        "postgres://user:password@localhost:5432/db",
+        "sk-" * 30_000 + "eyJ-" * 10_000,
+    ],
+    ids=range(5),
+)
+def test_these_are_no_secrets(text):
+    assert not holds_secret(text)
+
+
+def test_by_default_it_is_stored_and_marked(agent):
+    memory = remember(agent, f"Use {TOKEN}")
+
+    assert listed(agent, has_secret=True) == [f"Use {TOKEN}"]
+    assert not edit(agent, memory, content="Use the vault").has_secret
+
+
+@pytest.mark.parametrize("write", WRITES)
+def test_it_is_redacted_or_refused_on_every_write(admin, write):
+    set_policy(admin, secrets="refuse")
+    with pytest.raises(Invalid, match="GitHub Token") as refusal:
+        WRITES[write](admin)
+    set_policy(admin, secrets="redact")
+    WRITES[write](admin)
+
+    assert BODY[:10] not in str(refusal.value)
+    assert tables_holding(BODY[:10]) == []
+    assert tables_holding("[redacted GitHub Token]")
+
+
+def test_a_refused_pdf_is_not_kept(admin):
+    set_policy(admin, secrets="refuse")
+
+    document = ingest(admin, "keys.pdf", pdf_of(f"Use {TOKEN}"))
+
+    assert (document.state, bytes(document.upload.data), "credential" in document.error) == ("failed", b"", True)
+
+
+def test_one_that_was_stored_earlier_is_not_sent_to_a_model(admin, llm):
+    llm.reply = lambda data: {"findings": []}
+    learning = hand_over(admin, f"My token is {TOKEN}")
+    set_policy(admin, secrets="redact")
+
+    learned(admin, learning)
+
+    assert "My token is [redacted" in json.dumps(llm.requests)
