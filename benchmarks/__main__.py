@@ -7,9 +7,8 @@ import platform
 import time
 from pathlib import Path
 
-from benchmarks import against_mem0, documents, end_users, graph, pages, quality, scale, soak
+from benchmarks import against_mem0, documents, end_users, graph, pages, prompts, quality, scale, similar, soak
 from benchmarks.bench import Bench
-from benchmarks.datasets import read_sets
 from tests.support.installation import Installation
 
 PARTS = {
@@ -17,6 +16,10 @@ PARTS = {
     "mixed": quality.mixed,
     "context": quality.context,
     "languages": quality.across_languages,
+    "similar": similar.among_notes,
+    "judge": prompts.judge,
+    "prompts": prompts.other_prompts,
+    "learning": prompts.learning,
     "mem0": against_mem0.compare,
     "indexing": scale.indexing_rate,
     "scale": scale.latency_by_size,
@@ -42,8 +45,11 @@ def main():
         parser.error(f"no part is named {min(unknown)}")
 
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True)
-    with Installation(arguments.home) as installation:
-        bench = Bench(installation.start(), read_sets(arguments.data), arguments.large)
+    language_model = {
+        name: value for name, value in os.environ.items() if name.startswith(("TEAMLORE_LLM", "OPENAI_", "ANTHROPIC_"))
+    }
+    with Installation(arguments.home, **language_model) as installation:
+        bench = Bench(installation.start(), arguments.data, arguments.large)
         for name in arguments.parts or PARTS:
             started = time.monotonic()
             figures = PARTS[name](bench)

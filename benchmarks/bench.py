@@ -6,10 +6,11 @@ import secrets
 import statistics
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import django
 
-from benchmarks.datasets import paired_messages
+from benchmarks.datasets import paired_messages, read_sets
 from tests.support.installation import Installation, wait_for
 
 
@@ -22,17 +23,33 @@ def set_up_django(installation):
 @dataclass(eq=False)
 class Bench:
     installation: Installation
-    sets: dict
+    data: Path
     large: int
 
     def __post_init__(self):
         set_up_django(self.installation)  # For what HTTP does not show: exhaustive rankings, and sizes on disk.
+        self.sets = read_sets(self.data)
         self.loaded = functools.cache(self.loaded)
 
     @property
     def conversations(self):
         """The chats among people, of which the large teams are made."""
         return [scope for scopes in self.sets.values() for scope in scopes if scope.is_among_people]
+
+    @property
+    def chats_with_an_assistant(self):
+        return [
+            scope
+            for scopes in self.sets.values()
+            for scope in scopes
+            if scope.is_conversation and not scope.is_among_people
+        ]
+
+    @property
+    def notes(self):
+        """Dated texts that are in no thread."""
+        scopes = [scope for scopes in self.sets.values() for scope in scopes]
+        return [scope for scope in scopes if "occurred_at" in scope.memories[0] and not scope.is_conversation]
 
     @property
     def documents(self):

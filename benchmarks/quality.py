@@ -37,7 +37,7 @@ def context(bench):
         for scope in scopes:
             api, [stored_as] = bench.loaded(scope, text_only=False)
             asked = [query for query in scope.queries if not is_across_languages(query)]
-            results += [(query, _handed_over(api, query, stored_as)) for query in asked]
+            results += [(query, handed_over(api, query, stored_as)) for query in asked]
         figures[name] = _by_kind(results)
     teams = [bench.loaded(scope, text_only=False)[0] for scope in bench.conversations]
     texts = [api(CONTEXT, task=query["text"])["text"] for api in teams for query in bench.documents[0].queries]
@@ -53,7 +53,7 @@ def across_languages(bench):
                 api = installation.api(scope.name)
                 stored_as = scope.stored_as(api.store(scope.inputs()))
                 api.wait_until_indexed(1800)
-                results += [(query, _handed_over(api, query, stored_as)) for query in asked]
+                results += [(query, handed_over(api, query, stored_as)) for query in asked]
     return _by_kind(results)
 
 
@@ -69,7 +69,7 @@ def _scores(api, scope, stored_as):
     ]
 
 
-def _handed_over(api, query, stored_as):
+def handed_over(api, query, stored_as):
     """docs/performance.md says what each figure means."""
     block = api(CONTEXT, task=query["text"])
     if not (relevant := {stored_as[row] for row in query["relevant"]}):

@@ -41,10 +41,14 @@ def tidy_due_entities() -> None:
         work_through(Entity.objects.all(), _tidy, _give_up)
 
 
+def opinion_of(team_id: int, name: str, sentence: str) -> Opinion:
+    return ask(team_id, _INSTRUCTIONS, {"name": name, "sentence": sentence}, Opinion)
+
+
 def _tidy(entity: Entity) -> None:
     edge = Edge.objects.filter(Q(named_source=entity) | Q(named_target=entity)).order_by("pk").first()
     sentence = f"{edge.memory.heading}: {edge.memory.content[:_FACT_CHARACTERS]}" if edge else ""
-    _apply(entity, ask(entity.team_id, _INSTRUCTIONS, {"name": entity.name, "sentence": sentence}, Opinion))
+    _apply(entity, opinion_of(entity.team_id, entity.name, sentence))
 
 
 def _give_up(entity: Entity) -> None:
