@@ -9,7 +9,7 @@ from benchmarks.quality import handed_over
 from benchmarks.similar import read_pairs
 from tests.support.installation import wait_for
 
-_MESSAGES_LEARNED_FROM = 60
+_MESSAGES_LEARNED_FROM = 36
 _LEARN = "mutation($input: LearnInput!) { learn(input: $input) { id } }"
 _LEARNING = "query($id: ID!) { learning(id: $id) { state memories { content } } }"
 _FAILURES = [

@@ -30,7 +30,7 @@ from apps.runs.novelty import is_known, texts_told
 from apps.search.inputs import Search
 from apps.search.searching import find
 
-_MOST_FINDINGS, _LONGEST_STATEMENT = 20, 1000
+_LONGEST_STATEMENT = 1000
 _MOST_KNOWN, _KNOWN_PER_MESSAGE, _LEAST_CLOSENESS, _KNOWN_CHARACTERS = 12, 3, 0.25, 300
 #: The share of a statement's terms that its message, or the one that this answers, must hold.
 _LEAST_GROUNDED = 0.4
@@ -80,7 +80,7 @@ def _findings_in(learning: Learning, writer: Actor, window: Sequence[Memory]) ->
     findings = ask(learning.team_id, prompts.LEARNING, data, prompts.Findings).findings
 
     told, passed = texts_told(writer, learning.run_id) if learning.run_id else [], []
-    for finding in findings[:_MOST_FINDINGS]:
+    for finding in findings[: prompts.MOST_FINDINGS]:
         statement = " ".join(storable(finding.statement).split())
         message = _source_of(statement, finding.message, messages) if len(statement) <= _LONGEST_STATEMENT else None
         if message and not is_known(writer, statement, told):

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from apps.memories.models import Verdict
 
+MOST_FINDINGS = 10
 LEARNING = """\
 You are given numbered messages of a conversation, and numbered memories that are known already. List what the \
 people in the conversation said that will still be true and useful next month: facts, preferences and decisions.
@@ -20,7 +21,11 @@ names, numbers and dates exact. Turn words such as "yesterday" into a date, from
 - kind: fact, preference or decision.
 - replaces: the number of a known memory that this makes untrue, or else null.
 - link: only if it relates two named things, such as a person and a company: the source, the relation in a word or \
-two, and the target. Otherwise null."""
+two, and the target. Otherwise null.
+
+For example, from the user's message 1, "Thanks! I run a bakery in Ghent, by the way. How do I fix this form?":
+{"findings": [{"message": 1, "statement": "The user runs a bakery in Ghent.", "kind": "fact", "replaces": null, \
+"link": null}]}"""
 
 
 class Link(BaseModel):
@@ -38,7 +43,8 @@ class Finding(BaseModel):
 
 
 class Findings(BaseModel):
-    findings: list[Finding]
+    # A small model goes on until it is cut off, unless its grammar stops it. Any more are dropped, not refused.
+    findings: list[Finding] = Field(json_schema_extra={"maxItems": MOST_FINDINGS})
 
 
 JUDGING = """\
@@ -46,7 +52,14 @@ You are given an older and a newer statement. Say how the newer one stands to th
 
 - same: they say the same thing, in other words.
 - replaces: they cannot both be true now, because the newer one changes or corrects the older.
-- beside: both can be true at once, because they are about different things, people or times."""
+- beside: both can be true at once, because they are about different things, people or times.
+
+Examples:
+older "The shop opens at 9." newer "Opening time is nine o'clock." -> same
+older "The shop opens at 9." newer "We open at 10 from now on." -> replaces
+older "The shop opens at 9." newer "The shop closes at 6." -> beside
+older "Kim drives a van." newer "Lou drives a van." -> beside
+older "Kim drives a van." newer "Kim sold the van and cycles." -> replaces"""
 
 
 class Opinion(BaseModel):
