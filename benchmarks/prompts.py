@@ -77,9 +77,8 @@ def other_prompts(bench):
 @needs_a_model
 def learning(bench):
     """The start of a chat with an assistant, and the questions whose evidence lies there."""
-    whole = bench.chats_with_an_assistant[0]
-    rows = whole.memories[:_MESSAGES_LEARNED_FROM]
-    queries = [q for q in whole.answerable if q.get("answers") and set(q["relevant"]) & {row["id"] for row in rows}]
+    whole = max(bench.chats_with_an_assistant, key=lambda scope: len(_answered_at_the_start(scope)))
+    rows, queries = whole.memories[:_MESSAGES_LEARNED_FROM], _answered_at_the_start(whole)
     api, [stored_as] = bench.loaded(replace(whole, memories=rows))
     stored_as = dict.fromkeys((row["id"] for row in whole.memories), "") | stored_as
 
@@ -100,6 +99,11 @@ def learning(bench):
         "learned": [memory["content"] for result in results for memory in result["memories"]],
         f"answer on {len(queries)} questions": {"without": answer(api), "with": answer(learner)},
     }
+
+
+def _answered_at_the_start(scope):
+    start = {row["id"] for row in scope.memories[:_MESSAGES_LEARNED_FROM]}
+    return [query for query in scope.answerable if query.get("answers") and start & set(query["relevant"])]
 
 
 def _finished(learning):
