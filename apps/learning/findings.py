@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.context.block import without_blocks
 from apps.core.actor import Actor
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound
@@ -34,6 +35,8 @@ _LONGEST_STATEMENT = 1000
 _MOST_KNOWN, _KNOWN_PER_MESSAGE, _LEAST_CLOSENESS, _KNOWN_CHARACTERS = 12, 3, 0.25, 300
 #: The share of a statement's terms that its message, or the one that this answers, must hold.
 _LEAST_GROUNDED = 0.4
+#: The share that may come from an assistant's words alone.
+_MOST_LENT = 1 / 3
 _MAY_BE_KNOWN = IN_USE & ~Q(kind__in=[MESSAGE, CHUNK]) & ~SUMMARIES
 
 
@@ -102,17 +105,17 @@ def _known_around(writer: Actor, window: Sequence[Memory]) -> list[Memory]:
 def _source_of(statement: str, number: int, messages: dict[int, Memory]) -> Memory | None:
     """The person's message that bears a statement out. Models miscount, so the one named only wins a tie."""
     terms = terms_in(statement)
-
-    def own_share(place: int) -> float:
-        return len(terms & terms_in(f"{messages[place].author} {words_of(messages[place])}")) / (len(terms) or 1)
-
+    held = {place: terms & terms_in(f"{each.author} {words_of(each)}") for place, each in messages.items()}
     spoken = [place for place, message in messages.items() if _may_teach(message)]
-    best = max(spoken, key=lambda place: (own_share(place), place == number))
-    # A short answer, such as "Lisbon", leans on the question before it. What only a machine said has no share at all.
-    question = messages.get(best - 1)
-    is_answer = question and words_of(question).endswith("?") and own_share(best) > 0
-    share = own_share(best) + (own_share(best - 1) if is_answer else 0)
-    return messages[best] if share >= _LEAST_GROUNDED else None
+    best = max(spoken, key=lambda place: (len(held[place]), place == number))
+    borne_out = held[best]
+    if borne_out and (question := messages.get(best - 1)) and words_of(question).endswith("?"):
+        borne_out |= held[best - 1]  # A short answer, such as "Lisbon", leans on its question.
+    # An assistant repeats a person's words in its own advice, so those alone do not make a statement theirs.
+    machines = (terms_in(without_blocks(each.content)) for each in messages.values() if not is_by_a_person(each))
+    only_by_machines = terms & set().union(*machines) - borne_out
+    is_grounded = len(borne_out) >= _LEAST_GROUNDED * len(terms) and len(only_by_machines) <= _MOST_LENT * len(terms)
+    return messages[best] if terms and is_grounded else None
 
 
 def _may_replace(message: Memory, older: Memory) -> bool:

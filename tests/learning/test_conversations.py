@@ -170,3 +170,11 @@ def test_an_erasure_while_the_model_answers_leaves_nothing(curator, for_ann, llm
     learn_from_due_conversations()
 
     assert (len(llm.requests), tables_holding("zebrafish")) == (1, [])
+
+
+def test_an_assistants_advice_teaches_nothing_for_using_the_persons_words(agent, llm):
+    answers(llm, finding("A garden plan is a crucial first step"), finding("The user has a garden plan"))
+
+    memories = learned(agent, hand_over(agent, "I have a garden plan", "A garden plan is a crucial first step."))
+
+    assert [memory.content for memory in memories] == ["The user has a garden plan"]
