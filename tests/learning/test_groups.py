@@ -1,4 +1,4 @@
-"""A queue of rewordings. Those in rewordings.txt are model-written, a statement to a line, with near misses among them."""
+"""A queue of rewordings. rewordings.txt is model-written: a statement to a line, with near misses among them."""
 
 import random
 from pathlib import Path
