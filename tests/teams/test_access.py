@@ -84,5 +84,5 @@ def test_a_scopes_three_forms_agree(admin, outsider):
         admitted = {memory.pk for memory in Memory.objects.all() if scope.admits(memory)}
 
         assert len(admitted) == count
-        assert {memory.pk for memory in Memory.objects.filter(scope.filter())} == admitted
+        assert {memory.pk for memory in Memory.objects.filter(scope.filter(Memory))} == admitted
         assert {pk for (pk,) in fetch(f"SELECT id FROM memories_memory WHERE {where}", params)} == admitted
