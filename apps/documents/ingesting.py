@@ -1,17 +1,23 @@
 """A worker's part: stage an upload's chunks out of sight, and once they are embedded, swap them in."""
 
+import tempfile
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import TextField, Value
+from django.db.models.functions import MD5, Concat
 from django.utils import timezone
+from more_itertools import constrained_batches
 
 from apps.core import limits
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid, LimitExceeded
 from apps.core.work import work_through
-from apps.documents.formats import read_file
-from apps.documents.formats.chunks import Chunk, Reading
+from apps.documents.chunking import Chunk
+from apps.documents.extracting import Reading, read_file
 from apps.documents.models import Document, Upload
+from apps.index.vectors import reuse_vectors
 from apps.memories.inputs import DEFAULT_CONFIDENCE
 from apps.memories.models import STAGED, Action, Memory, Status
 from apps.memories.sorts import CHUNK
@@ -19,9 +25,11 @@ from apps.memories.writing.changes import create, revise_chunks
 from apps.memories.writing.erasing import erase_all
 from apps.teams.credentials import SecretRefused
 
+_BATCH_CHARACTERS = 500_000
+
 
 def read_due_uploads() -> None:
-    work_through(Upload.objects.filter(staged_count=0).select_related("document"), _read, _give_up)
+    work_through(Upload.objects.filter(staged_count=0).defer("data").select_related("document"), _read, _give_up)
 
 
 def publish_embedded_uploads() -> None:
@@ -36,7 +44,10 @@ def publish_embedded_uploads() -> None:
 
 def _read(upload: Upload) -> None:
     try:
-        _stage(upload, read_file(upload.document.name, bytes(upload.data), upload.chunk_size))
+        with tempfile.TemporaryFile() as file:
+            file.writelines(upload.data_in_pieces())
+            with read_file(upload.document.name, file, upload.chunk_size) as reading:
+                _stage(upload, reading)
     except (Invalid, LimitExceeded) as refusal:
         if isinstance(refusal, SecretRefused):
             Upload.objects.filter(pk=upload.pk).update(data=b"")
@@ -47,17 +58,23 @@ def _read(upload: Upload) -> None:
 @transaction.atomic
 def _stage(upload: Upload, reading: Reading) -> None:
     now = timezone.now()
-    for start in range(0, len(reading.chunks), limits.BATCH):
-        numbered = list(enumerate(reading.chunks[start : start + limits.BATCH], start))
-        memories = [_as_memory(upload, chunk, now + timedelta(microseconds=number)) for number, chunk in numbered]
-        create(upload.writer, memories)
+    drafts = (_as_memory(upload, chunk, now + timedelta(microseconds=n)) for n, chunk in enumerate(reading.chunks))
+    batches = constrained_batches(drafts, _BATCH_CHARACTERS, limits.BATCH, get_len=lambda draft: len(draft.content))
+    staged_count = sum(len(create(upload.writer, batch)) for batch in batches)
+    reuse_vectors(_unchanged_chunks(upload))
     # Locked last, so that nobody who deletes or replaces the document waits for all of the above.
     if _lock_if_current(upload):
-        Upload.objects.filter(pk=upload.pk).update(
-            staged_count=len(reading.chunks), warnings=reading.warnings, error=""
-        )
+        Upload.objects.filter(pk=upload.pk).update(staged_count=staged_count, warnings=reading.warnings, error="")
     else:
         transaction.set_rollback(True)
+
+
+def _unchanged_chunks(upload: Upload) -> dict[UUID, UUID]:
+    """For each staged chunk whose text the version in use has too, that version's chunk."""
+    text = MD5(Concat("heading", Value("\n"), "content", output_field=TextField()))
+    in_use = dict(upload.document.chunks().values_list(text, "pk"))
+    staged = upload.staged_chunks().values_list(text, "pk") if in_use else []
+    return {pk: in_use[digest] for digest, pk in staged if digest in in_use}
 
 
 def _as_memory(upload: Upload, chunk: Chunk, moment: datetime) -> Memory:

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
@@ -14,6 +16,7 @@ from apps.memories.models import STAGED, Memory, Status, Tier
 from apps.teams.models import Team, Writer
 
 _PROGRESS_ONCE_READ = 0.1
+_PIECE_BYTES = 4 * 2**20
 
 
 class DocumentState(models.TextChoices):
@@ -117,6 +120,14 @@ class Upload(Work, Writer):
     @property
     def writer(self) -> Actor:
         return self.writer_for(self.document)
+
+    def data_in_pieces(self) -> Iterator[bytes]:
+        """The whole file at once would take the driver several times its size."""
+        for start in count(1, _PIECE_BYTES):
+            piece = models.Func("data", start, _PIECE_BYTES, function="substr", output_field=models.BinaryField())
+            if not (data := Upload.objects.filter(pk=self.pk).values_list(piece, flat=True).first()):
+                return
+            yield data
 
     def staged_chunks(self) -> models.QuerySet[Memory]:
         return Memory.objects.filter(document_id=self.document_id, status=STAGED)

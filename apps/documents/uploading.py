@@ -17,20 +17,22 @@ from apps.core.ids import digest_of
 from apps.core.inputs import Input, OptionalName, Tags, count, text
 from apps.documents import formats
 from apps.documents.erasing import discard_upload
-from apps.documents.formats.chunks import decode
-from apps.documents.formats.pdf import decrypt
+from apps.documents.extracting import decrypt_pdf
+from apps.documents.formats.text import decode
 from apps.documents.models import Document, DocumentState, Upload
 from apps.documents.reading import DocumentReference, lock_document, reachable, visible
 from apps.documents.review import DocumentPromotion, promote_document
 from apps.memories import trust
 from apps.memories.inputs import AnyTier, Source
-from apps.memories.models import Tier
+from apps.memories.models import Status, Tier
 from apps.teams import audit
 from apps.teams.credentials import screened
 from apps.teams.models import SecretPolicy
 from apps.teams.policies import policy_of
 
 SMALLEST_CHUNK = 16
+#: Part of an upload's digest, so that a file that an earlier version read differently is read again.
+_READERS_VERSION = 2
 _TASK = "apps.documents.tasks.read_uploads"
 
 
@@ -54,26 +56,29 @@ class NewFile(_Settings):
 
 
 class NewKnowledge(_Settings):
-    #: The text itself or, for a PDF, its bytes in base64.
+    #: The text itself or, for a PDF or an Office file, its bytes in base64.
     content: Annotated[str, text(limits.REQUEST_BYTES)] = Field(repr=False)
 
 
 def upload_knowledge(actor: Actor, new: NewKnowledge) -> Document:
-    data = _from_base64(new.content) if formats.extension_of(new.name) == ".pdf" else new.content.encode()
+    file_format = formats.format_of(new.name)
+    # A byte order mark overrules the encoding that a web page names for itself.
+    encoding = "utf-8-sig" if file_format == formats.HTML else "utf-8"
+    data = _from_base64(new.content, file_format) if file_format.is_binary else new.content.encode(encoding)
     return upload_file(actor, NewFile(**new.model_dump(exclude={"content"}), data=data))
 
 
 def upload_file(actor: Actor, new: NewFile) -> Document:
     trust.require_tier(actor, new.tier or Tier.PROPOSED)
-    formats.require_supported(new.name)
+    file_format = formats.format_of(new.name)
     require_size(len(new.data))
-    is_pdf = formats.extension_of(new.name) == ".pdf"
-    if not new.data or (not is_pdf and not decode(new.data).strip()):
+    if not new.data or (file_format.is_plain and not decode(new.data).strip()):
         raise Invalid("The file is empty.")
-    password = new.password.get_secret_value() if new.password else ""
-    if is_pdf:  # Its text is screened as it is read.
-        return _record(actor, new, decrypt(new.data, password) if password else new.data)
-    return _record(actor, new, _screened_file(actor, new.data))
+    if file_format.is_plain:  # The text of other formats is screened as it is read.
+        return _record(actor, new, _screened_file(actor, new.data))
+    if file_format == formats.PDF and new.password:
+        return _record(actor, new, decrypt_pdf(new.data, new.password.get_secret_value()))
+    return _record(actor, new, new.data)
 
 
 def _screened_file(actor: Actor, data: bytes) -> bytes:
@@ -101,22 +106,26 @@ def retry_document(actor: Actor, reference: DocumentReference) -> Document:
     return reachable(actor).get(pk=document.pk)
 
 
-def _from_base64(content: str) -> bytes:
+def _from_base64(content: str, file_format: formats.Format) -> bytes:
     try:
         return base64.b64decode("".join(content.split()), validate=True)
     except ValueError:
-        raise Invalid("A PDF must be sent as base64. For its text, end the name in .txt.", field="content") from None
+        cure = "For its text, end the name in .txt."
+        raise Invalid(f"{file_format.name} files must be sent as base64. {cure}", field="content") from None
 
 
 @atomic_write
 def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
     lock("document", actor.team_id, new.name)
     document = _document_meant(actor, new)
-    digest = digest_of(hashlib.sha256(new.data).hexdigest(), new.chunk_size)
+    file_hash = hashlib.sha256(new.data).hexdigest()
+    digest = digest_of(file_hash, new.chunk_size, _READERS_VERSION)
     waiting = document.waiting_upload
     if waiting and waiting.due_at and waiting.digest == digest:
         return document
-    if document.digest == digest:
+    was_read_the_old_way = document.digest == digest_of(file_hash, new.chunk_size)
+    may_read_again = document.status == Status.ACTIVE and trust.may_change(actor, document)
+    if document.digest == digest or (was_read_the_old_way and not may_read_again):
         return _keep_current_version(actor, document, new.tier)
     if not trust.may_change(actor, document):
         raise Forbidden("Only a curator replaces a document that is curated, rejected or someone else's.", field="name")

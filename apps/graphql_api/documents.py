@@ -47,8 +47,8 @@ class Document(Tagged):
 
 @strawberry.input(description="A document to store.")
 class KnowledgeInput:
-    name: str = field("Its ending picks the format: .pdf, .md, .csv, .tsv, or else text.")
-    content: str = field("The text or, for a PDF, its bytes in base64.")
+    name: str = field("Its ending picks the format: .pdf, .docx, .xlsx, .pptx, .html, .md, .csv, .tsv, or else text.")
+    content: str = field("The text or, for a PDF or an Office file, its bytes in base64.")
     source: str | None = optional("Its chunks' source; the name by default.")
     chunk_size: int | None = optional("In tokens; 512 by default.")
     tier: Tier | None = optional("PROPOSED by default; a new version keeps the document's.")

@@ -7,7 +7,7 @@ from uuid import UUID
 import numpy as np
 from django.db import transaction
 
-from apps.core.database import Packed, array_literal, copy_rows, fetch
+from apps.core.database import Packed, array_literal, copy_rows, execute, fetch
 from apps.index.jobs import Batch
 from apps.index.models import Embedding, Space
 from apps.index.terms import stored_words
@@ -60,6 +60,24 @@ def save_vectors(batch: Batch, texts: Mapping[UUID, Text], embedded: Mapping[UUI
         copy_rows("index_embedding", columns, (row for memory_id in unchanged for row in rows[memory_id]))
         jobs.delete()
     Space.objects.filter(pk=space.pk, needs_tuning=False).update(needs_tuning=True)
+
+
+def reuse_vectors(originals: Mapping[UUID, UUID]) -> None:
+    """Gives new memories the vectors of older ones with the same text, in place of the jobs that they wait with."""
+    execute(
+        """
+        WITH copied AS (
+            INSERT INTO index_embedding (memory_id, space_id, position, vector, token_signs, token_starts, is_private)
+            SELECT job.memory_id, job.space_id, position, vector, token_signs, token_starts, is_private
+            FROM unnest(%s::uuid[], %s::uuid[]) pair(id, original)
+            JOIN index_embeddingjob job ON job.memory_id = pair.id
+            JOIN index_embedding older ON (older.memory_id, older.space_id) = (pair.original, job.space_id)
+            RETURNING memory_id, space_id
+        )
+        DELETE FROM index_embeddingjob WHERE (memory_id, space_id) IN (SELECT * FROM copied)
+        """,
+        [list(originals), list(originals.values())],
+    )
 
 
 def read_tokens(space: Space, content_starts: Mapping[UUID, int]) -> dict[UUID, PlacedTokens]:

@@ -245,12 +245,17 @@ class Memory(Versioned):
     def place(self) -> str:
         """Where a chunk stands in its document."""
         match self.metadata if self.kind == CHUNK else None:
+            case {"pages": [first, last]}:
+                return f"pages {first}-{last}"
             case {"page": page}:
                 return f"page {page}"
-            case {"rows": [first, last]}:
-                return f"row {first}" if first == last else f"rows {first}-{last}"
-            case {"headings": _}:
-                return self.heading
+            case {"slide": slide}:
+                return f"slide {slide}"
+            case {"rows": [first, last], **others}:
+                rows = f"row {first}" if first == last else f"rows {first}-{last}"
+                return f"sheet {others['sheet']}, {rows}" if "sheet" in others else rows
+            case {"headings": list(headings)}:
+                return " > ".join(map(str, headings))
         return ""
 
     @property

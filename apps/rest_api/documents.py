@@ -57,7 +57,7 @@ class UploadSettings(Schema):
 
 @router.post("", response=replies({201: Data[Document]}))
 def upload_document(request: Request, file: File[UploadedFile], settings: Form[UploadSettings]) -> Any:
-    """Store a PDF, Markdown, text or CSV file. Read the document again until its state is `ready` or `failed`."""
+    """Store a PDF, Office, HTML, Markdown, text or CSV file. Read it again until its state is `ready` or `failed`."""
     refuse_unknown(request.POST, *UploadSettings.model_fields)
     fields = given(**settings.model_dump()) | {"name": settings.name or file.name}
     uploading.require_size(file.size or 0)

@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 from teamlore import Document, Teamlore, TeamloreError, Unauthenticated, Unavailable
 
-from apps.documents.formats import READERS, extension_of
+from apps.documents.formats import FORMATS, SAVE_AS, SUPPORTED, extension_of
 from project.cli.remote import print_json, remote_command, tag_option
 from project.cli.support import print_table, printable
 
 _POLL_SECONDS = 0.5
 
 
-@remote_command("Upload PDF, Markdown, text and CSV files, or the folders that hold them.")
+@remote_command(f"Upload {SUPPORTED} files, or the folders that hold them.")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @tag_option
 @click.option("--tier", help="A curated tier, for curators.")
@@ -65,17 +65,20 @@ def _files_by_name(paths: tuple[Path, ...]) -> dict[str, Path]:
             if files.setdefault(name, path).resolve() != path.resolve():
                 raise click.ClickException(f"Two files would be named {printable(name)}. Upload their parent folder.")
     if not files:
-        raise click.ClickException(f"Found no file that ends in {', '.join(READERS)}.")
+        raise click.ClickException(f"Found no file that ends in {', '.join(FORMATS)}.")
     return files
 
 
 def _readable_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
-            if extension_of(path.name) in READERS:
+        # Office keeps a "~$" file beside each document that is open.
+        if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts):
+            extension = extension_of(path.name)
+            if extension in FORMATS:
                 yield path
             else:
-                click.echo(f"Skipping {printable(path)}: not a PDF, Markdown, text or CSV file.", err=True)
+                why = f"save it as {SAVE_AS[extension]} first" if extension in SAVE_AS else f"not a {SUPPORTED} file"
+                click.echo(f"Skipping {printable(path)}: {why}.", err=True)
 
 
 def _finished(client: Teamlore, documents: list[Document]) -> list[Document]:

@@ -1,4 +1,5 @@
 import base64
+import hashlib
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -6,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from apps.context.recalling import ContextRequest, build_context
 from apps.core import limits
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded
+from apps.core.ids import digest_of
 from apps.core.paging import Paging
 from apps.documents import ingesting, review
 from apps.documents.erasing import delete_document
@@ -18,7 +20,7 @@ from apps.memories.review.promoting import promote
 from apps.memories.writing.erasing import delete_memories, delete_memory
 from tests.support.cast import bearer, edit, embed_all, found, graphql, keep_trying, listed, search, tables_holding
 from tests.support.documents import finish, ingest, upload
-from tests.support.files import pdf_of, protected
+from tests.support.files import excel_file, pdf_of, protected
 
 
 def chunks_of(actor, document):
@@ -69,7 +71,9 @@ def test_a_file_comes_by_rest_and_its_password_is_not_kept(client, agent):
 @pytest.mark.parametrize(
     ("name", "data", "settings", "cause"),
     [
-        ("a.docx", b"PK", {}, "not supported"),
+        ("a.png", b"PNG", {}, "not supported"),
+        ("a.doc", b"Old", {}, "save it as .docx"),
+        ("a.XLS", b"Old", {}, "save it as .xlsx"),
         ("a.txt", b"", {}, "empty"),
         ("a.md", b"\xef\xbb\xbf \n", {}, "empty"),
         ("a.csv", "é".encode("cp1252"), {}, "UTF-8"),
@@ -207,3 +211,51 @@ def test_a_file_whose_chunks_were_deleted_can_be_uploaded_again(agent):
 
     assert delete_memories(agent, MemoryFilter(source="a.md")) == 2
     assert not Document.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text", "place"),
+    [
+        (
+            "a.xlsx",
+            base64.b64encode(excel_file(Tea=[["Kind", "Price"], ["Assam", 4]])).decode(),
+            "Tea\nKind: Assam | Price: 4",
+            "sheet Tea, row 2",
+        ),
+        ("a.html", '<meta charset="windows-1252"><h1>Café</h1>Open', "Café\n\nOpen", "Café"),
+    ],
+    ids=["office", "page"],
+)
+def test_an_office_file_comes_as_base64_and_a_page_as_text(agent, name, content, text, place):
+    operation = "mutation($n: String!, $c: String!) { uploadKnowledge(input: {name: $n, content: $c}) { id } }"
+    graphql(agent, operation, n=name, c=content)
+    finish()
+
+    assert [(chunk.content, chunk.place) for chunk in Memory.objects.all()] == [(text, place)]
+
+
+@pytest.mark.parametrize("name", ["parental-leave.md", "hr/parental_leave.txt", "ParentalLeave 2025.md"])
+def test_a_document_is_found_by_its_name(agent, name):
+    ingest(agent, name, "Sixteen weeks on full pay")
+
+    assert found(agent, "parental", mode="keyword") == ["Sixteen weeks on full pay"]
+
+
+def test_a_new_version_embeds_only_the_chunks_that_changed(hosted, agent):
+    ingest(agent, "a.md", "# One\nRefunds take days\n# Two\nTaxes are added")
+    hosted.requests.clear()
+
+    ingest(agent, "a.md", "# New\nHello\n# One\nRefunds take days\n# Two\nTaxes are included")
+
+    embedded = {text.split("\n")[-1] for request in hosted.requests for text in request["input"]}
+    assert embedded == {"Hello", "Taxes are included"}
+    assert found(agent, "refunds take days", mode="semantic")[0].endswith("Refunds take days")
+
+
+def test_a_file_that_an_earlier_version_read_is_read_again_by_whoever_may_replace_it(agent, teammate):
+    ingest(agent, "a.txt", "Text")
+    Document.objects.update(digest=digest_of(hashlib.sha256(b"Text").hexdigest(), 512))
+
+    revisions = [ingest(actor, "a.txt", "Text").revision for actor in (teammate, agent, agent)]
+
+    assert revisions == [1, 2, 2]

@@ -1,30 +1,59 @@
-"""Reading a file into chunks. Whatever cannot be read raises `Invalid` or `LimitExceeded`, with the cause."""
+"""Which reader a file gets. A reader gives `blocks`, or raises `Invalid` or `LimitExceeded` with the cause."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import PurePosixPath
+from pkgutil import resolve_name
+from typing import IO
 
-from apps.core import limits
-from apps.core.errors import Invalid, LimitExceeded
-from apps.documents.formats.chunks import Reading
-from apps.documents.formats.pdf import read_pdf
-from apps.documents.formats.prose import read_markdown, read_text
-from apps.documents.formats.tables import read_csv
+from apps.core.errors import Invalid
+from apps.documents.formats.blocks import Block
 
-READERS: dict[str, Callable[[bytes, int], Reading]] = {
-    ".pdf": read_pdf,
-    ".md": read_markdown,
-    ".markdown": read_markdown,
-    ".txt": read_text,
-    ".text": read_text,
-    ".csv": read_csv,
-    ".tsv": read_csv,
+#: For messages and help texts.
+SUPPORTED = "PDF, Word, Excel, PowerPoint, HTML, Markdown, text or CSV"
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    #: Named rather than imported, so that only a process that reads the format loads its library.
+    reader: str
+    #: It is UTF-8 that reads as it is written, so it is checked on upload and read without a child process.
+    is_plain: bool = False
+    is_binary: bool = False
+
+    def read(self, file: IO[bytes]) -> Iterator[Block]:
+        yield from resolve_name(f"{__name__}.{self.reader}")(file)
+
+
+TEXT = Format("text", "text:read_text", is_plain=True)
+MARKDOWN = Format("Markdown", "markdown:read_markdown", is_plain=True)
+CSV = Format("CSV", "delimited:read_csv", is_plain=True)
+HTML = Format("HTML", "html:read_html")
+PDF = Format("PDF", "pdf.reading:read_pdf", is_binary=True)
+WORD = Format("Word", "office.word:read_word", is_binary=True)
+EXCEL = Format("Excel", "office.excel:read_excel", is_binary=True)
+POWERPOINT = Format("PowerPoint", "office.powerpoint:read_powerpoint", is_binary=True)
+
+FORMATS = {
+    ".pdf": PDF,
+    ".docx": WORD,
+    ".xlsx": EXCEL,
+    ".pptx": POWERPOINT,
+    **dict.fromkeys([".html", ".htm"], HTML),
+    **dict.fromkeys([".md", ".markdown"], MARKDOWN),
+    **dict.fromkeys([".txt", ".text"], TEXT),
+    **dict.fromkeys([".csv", ".tsv"], CSV),
 }
-#: Any other ending may be part of a title, such as "Notes on Node.js", and is read as text.
+#: Documents that one Save As makes readable.
+SAVE_AS = {
+    **dict.fromkeys([".doc", ".docm", ".odt", ".rtf", ".pages"], ".docx"),
+    **dict.fromkeys([".xls", ".xlsm", ".xlsb", ".ods", ".numbers"], ".xlsx"),
+    **dict.fromkeys([".ppt", ".pptm", ".odp"], ".pptx"),
+}
 _UNSUPPORTED = {
-    *(".doc", ".docx", ".odt", ".rtf", ".pages", ".epub", ".html", ".htm"),
-    *(".xls", ".xlsx", ".ods", ".numbers", ".ppt", ".pptx", ".odp"),
     *(".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".webp", ".heic", ".mp3", ".mp4"),
-    *(".zip", ".gz", ".tar", ".exe", ".bin"),
+    *(".epub", ".zip", ".gz", ".tar", ".exe", ".bin"),
 }
 
 
@@ -32,15 +61,12 @@ def extension_of(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
-def require_supported(name: str) -> None:
-    if (extension := extension_of(name)) in _UNSUPPORTED:
-        raise Invalid(f"{extension} files are not supported. Save it as PDF, Markdown, text or CSV.", field="name")
-
-
-def read_file(name: str, data: bytes, chunk_size: int) -> Reading:
-    reading = READERS.get(extension_of(name), read_text)(data, chunk_size)
-    if not reading.chunks:
-        raise Invalid("The file is empty: it holds no text.")
-    if len(reading.chunks) > limits.DOCUMENT_CHUNKS:
-        raise LimitExceeded(f"It makes over {limits.DOCUMENT_CHUNKS:,} chunks. Split it, or raise the chunk size.")
-    return reading
+def format_of(name: str) -> Format:
+    """An unknown ending may be part of a title, such as "Notes on Node.js", and is read as text."""
+    extension = extension_of(name)
+    if extension in SAVE_AS:
+        cure = f"Open it, save it as {SAVE_AS[extension]} (File, Save As), and upload that."
+        raise Invalid(f"{extension} files are not supported. {cure}", field="name")
+    if extension in _UNSUPPORTED:
+        raise Invalid(f"{extension} files are not supported. Save it as {SUPPORTED}.", field="name")
+    return FORMATS.get(extension, TEXT)

@@ -1,87 +1,123 @@
-"""CSV. Each row becomes a line that names its columns, and a chunk is as many whole rows as fit."""
+"""From a file's rows to a `Table` whose columns have names."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, dropwhile
+from typing import NamedTuple
+
+from more_itertools import peekable
 
 from apps.core import limits
 from apps.core.errors import Invalid, LimitExceeded
-from apps.core.token_counts import estimate_tokens
-from apps.documents.formats.chunks import Chunk, Reading, decode
+from apps.documents.formats import headers
+from apps.documents.formats.blocks import Block, Paragraph, Row, Table
+from apps.documents.formats.headers import Cells, Layout
 
-#: Its number as a spreadsheet shows it, and its cells.
-Row = tuple[int, list[str]]
-
-_DELIMITERS = "\t;,|"  # In a tie, a comma is the likeliest to be part of the text.
-_ROWS_SAMPLED = 50
-
-
-def read_csv(data: bytes, chunk_size: int) -> Reading:
-    text = decode(data)
-    if text.startswith("sep=") and text[5:6] == "\n":  # Excel's way of naming the delimiter.
-        text = text[6:]
-    rows = _filled_rows(text, max(_DELIMITERS, key=lambda delimiter: _fit(text, delimiter)), strict=True)
-    first_rows = list(islice(rows, _ROWS_SAMPLED))
-    if not first_rows:
-        return Reading([])
-    position = _header_position(first_rows)
-    title = " ".join(cell for _, cells in first_rows[:position] for cell in cells if cell)
-    header = first_rows[position][1]
-    lines = ((number, _spell(number, header, cells)) for number, cells in chain(first_rows[position + 1 :], rows))
-    chunks = [
-        Chunk("\n".join(group.values()), {"rows": [min(group), max(group)]}, title[: limits.NAME_CHARACTERS])
-        for group in _grouped(lines, chunk_size)
-    ]
-    if not chunks:
-        raise Invalid("The file has a header but no rows.")
-    return Reading([Chunk(title[: limits.TEXT_CHARACTERS]), *chunks] if title else chunks)
+ROWS_SAMPLED = 50
+#: Enough for a title, a header and a few rows.
+_ROWS_LOOKED_AHEAD = 6
 
 
-def _filled_rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
-    number = 0
-    try:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
-        for number, cells in enumerate(reader, 1):
-            if any(stripped := [cell.strip() for cell in cells]):
-                yield number, stripped
-    except csv.Error as error:
-        if strict:
-            raise Invalid(f"Row {number + 1} is not valid CSV: {error}. Check its quotes and its length.") from None
+class Cell(NamedTuple):
+    text: str
+    columns: int = 1
+    rows: int = 1
 
 
-def _fit(text: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows a delimiter splits into the same number of columns, and that number."""
-    sample = islice(_filled_rows(text[:1_000_000], delimiter, strict=False), _ROWS_SAMPLED)
-    widths = Counter(len(cells) for _, cells in sample if len(cells) > 1)
-    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+def tables_on_sheet(rows: Iterable[Row]) -> Iterator[Block]:
+    """The tables of a spreadsheet, one beneath the other. `rows` are numbered, and leave out the empty ones."""
+    ahead = peekable(rows)
+    while ahead:
+        table = peekable(_until_next_table(ahead))
+        sample = table[:ROWS_SAMPLED]
+        layout = headers.find_layout([row.cells for row in sample])
+        if layout.is_ambiguous:
+            upper, lower = sample[layout.title_rows - 1 : layout.title_rows + 1]
+            if lower.number == (upper.number or 0) + 1:
+                raise Invalid(
+                    f"Row {upper.number} could be a title, or a header with empty cells. "
+                    "Give every column a name in the header, or put an empty row beneath the title."
+                )
+        yield from _blocks(table, layout, fills_groups=True)
 
 
-def _header_position(rows: list[Row]) -> int:
-    """A title fills far fewer cells than the table's usual row, or its header, does."""
-    filled = [sum(map(bool, cells)) for _, cells in rows]
-    usual = sorted(filled)[len(filled) // 2]
-    return next(position for position, count in enumerate(filled) if count > usual / 2)
+def table_in_text(rows: Sequence[Cells], marked_header_rows: int | None = None, caption: str = "") -> Iterator[Block]:
+    """A table of a page or a slide. A merged cell's text stands in every place that it covers."""
+    if filled := [cells for cells in rows if any(cells)]:
+        layout = _layout_in_text(filled[:ROWS_SAMPLED], marked_header_rows)
+        yield from _blocks(peekable(map(Row, filled)), layout, fills_groups=False, caption=caption)
 
 
-def _spell(number: int, header: list[str], cells: list[str]) -> str:
-    named = enumerate(zip_longest(header, cells), 1)
-    line = " | ".join(f"{name or f'column {column}'}: {cell}" for column, (name, cell) in named if cell)
-    if len(line) > limits.TEXT_CHARACTERS:
-        raise LimitExceeded(f"Row {number} is over {limits.TEXT_CHARACTERS:,} characters. Shorten it.")
-    return line
+def _layout_in_text(rows: Sequence[Cells], marked_header_rows: int | None) -> Layout:
+    title_rows, header_rows, _ = headers.find_layout(rows)
+    if marked_header_rows is None:
+        header_rows = header_rows if _is_surely_named(rows[title_rows:]) else 0
+    elif marked_header_rows == 0:
+        header_rows = 0
+    elif marked_header_rows > title_rows + header_rows:
+        header_rows = min(marked_header_rows, len(rows)) - title_rows
+    is_prose = any(len(name) > limits.NAME_CHARACTERS for name in chain(*rows[title_rows : title_rows + header_rows]))
+    return Layout(0, 0) if is_prose else Layout(title_rows, header_rows)
 
 
-def _grouped(lines: Iterator[tuple[int, str]], chunk_size: int) -> Iterator[dict[int, str]]:
-    group: dict[int, str] = {}
-    size = 0
-    for number, line in lines:
-        cost = estimate_tokens(line) + 1
-        if group and size + cost > chunk_size:
-            yield group
-            group, size = {}, 0
-        group[number] = line
-        size += cost
-    if group:
-        yield group
+def spread(rows: Iterable[Sequence[Cell]]) -> list[Cells]:
+    """Gives a merged cell's text to every place that it covers, unless it is a row by itself, as a title is."""
+    spread_rows = []
+    hanging: dict[int, Cell] = {}
+    for row in rows:
+        placed = {column: cell._replace(rows=cell.rows - 1) for column, cell in hanging.items() if cell.rows > 1}
+        is_alone = len(row) == 1 and not placed
+        column = 0
+        for cell in row:
+            for _ in range(1 if is_alone else cell.columns):
+                while column in placed:
+                    column += 1
+                require_width(column + 1)
+                placed[column] = cell
+        spread_rows.append([placed[each].text if each in placed else "" for each in range(max(placed, default=-1) + 1)])
+        hanging = placed
+    return spread_rows
+
+
+def require_width(columns: int) -> None:
+    if columns > limits.TABLE_COLUMNS:
+        raise LimitExceeded(f"A table has over {limits.TABLE_COLUMNS:,} columns. Split it.")
+
+
+def _blocks(rows: "peekable[Row]", layout: Layout, *, fills_groups: bool, caption: str = "") -> Iterator[Block]:
+    body_start = layout.title_rows + layout.header_rows
+    if not rows[body_start : body_start + 1]:
+        layout = Layout(layout.title_rows, 0)  # A header with nothing beneath it is kept as a row.
+    title = [cell for _ in range(layout.title_rows) for cell in next(rows).cells if cell]
+    header = [next(rows).cells for _ in range(layout.header_rows)]
+    caption = " ".join([caption, *title]).strip()
+    yield Paragraph(caption)
+    yield Table(headers.column_names(header, fills_groups=fills_groups), rows, caption)
+
+
+def _is_surely_named(rows: Sequence[Cells]) -> bool:
+    """Two columns are as often labels and their values."""
+    first, *rest = rows
+    is_labelled = all(cells[0].endswith(":") for cells in rows)
+    return not is_labelled and (len(first) > 2 or headers.stands_out(first, rest))
+
+
+def _until_next_table(ahead: "peekable[Row]") -> Iterator[Row]:
+    """Stops before a header that follows an empty row."""
+    seen: list[Cells] = []
+    for row in ahead:
+        require_width(len(row.cells))
+        if len(seen) < ROWS_SAMPLED:
+            seen.append(row.cells)
+        yield row
+        follows_gap = ahead and ahead.peek().number != (row.number or 0) + 1
+        if follows_gap and _starts_table([each.cells for each in ahead[:_ROWS_LOOKED_AHEAD]], seen):
+            return
+
+
+def _starts_table(rows: list[Cells], earlier: list[Cells]) -> bool:
+    untitled = list(dropwhile(lambda cells: sum(map(bool, cells)) < 2, rows))
+    if len(untitled) < 2 or sum(sum(map(bool, cells)) > 1 for cells in earlier) < 2:
+        return False
+    header, *rest = untitled
+    has_no_numbers = all(headers.kind_of(cell) != "number" for cell in header)
+    return has_no_numbers and headers.stands_out(header, rest) and not headers.is_like(header, earlier)

@@ -117,7 +117,9 @@ class Memory(Versioned):
     key_scope: KeyScope | None = field("Where its key is unique.")
     workflow_id: ID | None = text_or_null("workflow_id", "The workflow that its key belongs to.", ID | None)
     document_id: ID | None = field("The document that it is a chunk of.")
-    place: str | None = text_or_null("place", "A chunk's page, rows or headings. Its metadata has them as data.")
+    place: str | None = text_or_null(
+        "place", "A chunk's pages, slide, rows or headings. Its metadata has them as data."
+    )
     proposed_by: str = field("Its owner, set by the server: `agent:NAME`, `token:ID`, `user:NAME` or `system:JOB`.")
     written_by: str = text_or_null("writer", "Who wrote its present text: its owner, unless another changed it.", str)
     revision: int = field("Counts its changes from 1. Pass it as `expectedRevision`.")

@@ -165,8 +165,8 @@ def memory_delete(actor: Actor, memory_id: str) -> Result:
 @tool(Role.AGENT, destructive=True)
 def memory_upload_knowledge(
     actor: Actor,
-    name: Annotated[str, about("An ending of .md, .csv or .pdf picks the format; otherwise it is plain text.")],
-    content: Annotated[str, about("The whole text or, for a PDF, its bytes in base64.")],
+    name: Annotated[str, about("An ending of .md, .csv, .html, .pdf, .docx, .xlsx or .pptx picks the format.")],
+    content: Annotated[str, about("The whole text or, for a PDF or an Office file, its bytes in base64.")],
     source: str | None = None,
     chunk_size: Annotated[int, about("In tokens.")] = 512,
     tags: NewTags = None,

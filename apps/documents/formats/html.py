@@ -1,0 +1,179 @@
+"""Web pages, as a reader sees them: without scripts, styles and menus. Nothing that they link to is fetched."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, takewhile
+from typing import IO
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from apps.core.errors import Invalid
+from apps.documents.formats.blocks import Block, Heading, Paragraph, Table, Title
+from apps.documents.formats.tables import Cell, spread, table_in_text
+from apps.documents.formats.text import decode, raised, require_text
+
+_UNSEEN = """
+    head, script, style, template, noscript, svg, canvas, iframe, object, select, datalist, dialog, rt, nav,
+    [role=navigation], [role=menu], [role=menubar], [role=search], [hidden]:not([hidden=until-found]),
+    [style*="display:none"], [style*="display: none"], a.headerlink
+"""
+#: These are menus only if they are mostly links.
+_MENU_NAME = re.compile(r"nav|menu|breadcrumb|sidebar|header|footer|banner|contentinfo|aside|\btoc\b|skip", re.I)
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCK_TAGS = {
+    *("p", "div", "main", "article", "section", "header", "footer", "aside", "address", "blockquote", "center"),
+    *("figure", "figcaption", "details", "summary", "form", "fieldset", "legend", "hr", "dl", "dt", "dd", "button"),
+    *("table", "caption", "tr", "td", "th", "li"),
+}
+_SPACES = re.compile(r"[ \t\n\r\f\xa0]+")
+#: Ends the paragraph that is being collected.
+_BREAK = Paragraph("")
+
+
+def read_html(file: IO[bytes]) -> Iterator[Block]:
+    require_text(file)
+    page = LexborHTMLParser(file.read(), encoding=True)
+    decode(page.raw_html)  # A page that names no encoding must be UTF-8.
+    if title := page.css_first("head > title"):
+        yield Title(title.text())
+    content = _content_of(page)
+    if content is None or not content.text(strip=True):
+        raise Invalid("The page holds no text. If a script fills it, print it to PDF from a browser.")
+    yield from _blocks_in(content)
+
+
+def read_markup(markup: str) -> Iterator[Block]:
+    if content := _content_of(LexborHTMLParser(markup)):
+        yield from _blocks_in(content)
+
+
+def _content_of(page: LexborHTMLParser) -> LexborNode | None:
+    # Innermost first, since removing a node frees those beneath it.
+    for node in reversed(page.css(f":is({_UNSEEN})")):
+        node.decompose()
+    for node in reversed(page.css("body :is(header, footer, aside, menu, [class], [id], [role])")):
+        if _is_menu(node):
+            node.decompose()
+    mains = page.css(":is(main, [role=main])")
+    return mains[0] if len(mains) == 1 else page.body
+
+
+def _is_menu(node: LexborNode) -> bool:
+    names = [node.tag, *(node.attributes.get(name) for name in ("class", "id", "role"))]
+    if not _MENU_NAME.search(" ".join(filter(None, names))) or node.css_first("h1, h2, main"):
+        return False
+    linked = sum(len(link.text(strip=True)) for link in node.css("a"))
+    return linked * 2 > len(node.text(strip=True))
+
+
+def _blocks_in(node: LexborNode) -> Iterator[Block]:
+    for is_text, items in groupby(_children(node), lambda item: isinstance(item, str)):
+        if is_text:
+            yield Paragraph(_tidy("".join(map(str, items))))
+        else:
+            yield from (item for item in items if not isinstance(item, str) and item is not _BREAK)
+
+
+def _children(node: LexborNode) -> Iterator[Block | str]:
+    for child in node.iter(include_text=True):
+        yield from _walk(child)
+
+
+def _walk(node: LexborNode) -> Iterator[Block | str]:
+    """A node's blocks, and between them its running text in pieces."""
+    match node.tag:
+        case "-text":
+            yield _SPACES.sub(" ", node.text_content or "")
+        case "br":
+            yield "\n"
+        case "img":
+            yield f" {node.attributes.get('alt') or ''} "
+        case "sup":
+            yield raised(_text_of(node))
+        case "pre":
+            yield Paragraph(node.text())
+        case "ul" | "ol":
+            yield from _list(node)
+        case "table" if _holds_data(node):
+            yield from _table(node)
+        case str(tag) if tag in _HEADINGS:
+            yield Heading(_HEADINGS[tag], _text_of(node))
+        case tag if tag in _BLOCK_TAGS:
+            yield _BREAK
+            yield from _children(node)
+            yield _BREAK
+        case _:
+            yield from _children(node)
+
+
+def _list(node: LexborNode) -> Iterator[Block]:
+    """One paragraph with a line for each item, except around a heading or a table that an item holds."""
+    number = _whole_number(node, "start")
+    lines: list[str] = []
+    for item in node.iter():
+        marker = f"{number}. " if node.tag == "ol" else "- "
+        number += item.tag == "li"
+        for block in _blocks_in(item):
+            if not isinstance(block, Paragraph):
+                yield Paragraph("\n".join(lines))
+                yield block
+                lines = []
+            elif block.text:
+                lines.append(marker + block.text.replace("\n", "\n  "))
+                marker = "  "
+    yield Paragraph("\n".join(lines))
+
+
+def _holds_data(table: LexborNode) -> bool:
+    """Older pages and e-mails use tables for their layout."""
+    if table.attributes.get("role") == "presentation":
+        return False
+    rows = _rows_of(table)
+    is_marked = any(cell.tag == "th" for row in rows for cell in row.iter())
+    return is_marked or (len(rows) > 1 and not table.css_first(":is(h1, h2, h3), td table"))
+
+
+def _rows_of(table: LexborNode) -> list[LexborNode]:
+    """Without those of the tables inside it."""
+    return [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
+
+
+def _table(table: LexborNode) -> Iterator[Block]:
+    rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in _rows_of(table)]
+    cells = spread(
+        [Cell(_text_of(cell), _whole_number(cell, "colspan"), _whole_number(cell, "rowspan")) for cell in row]
+        for row in rows
+    )
+    header_rows = len(list(takewhile(_is_header, rows)))
+    is_marked = any(cell.tag == "th" for row in rows for cell in row[:1])
+    caption = " ".join(_text_of(child) for child in table.iter() if child.tag == "caption")
+    yield _BREAK
+    yield from table_in_text(cells, header_rows if header_rows or is_marked else None, caption)
+
+
+def _is_header(cells: Iterable[LexborNode]) -> bool:
+    return all(cell.tag == "th" or not cell.text(strip=True) or _section_of(cell) == "thead" for cell in cells)
+
+
+def _section_of(cell: LexborNode) -> str | None:
+    return cell.parent.parent.tag if cell.parent and cell.parent.parent else None
+
+
+def _text_of(node: LexborNode) -> str:
+    """On one line."""
+    pieces = []
+    for block in _blocks_in(node):
+        if isinstance(block, Table):
+            pieces += [*block.columns, *(cell for row in block.rows for cell in row.cells)]
+        elif isinstance(block, Paragraph | Heading):
+            pieces.append(block.text)
+    return " ".join(" ".join(pieces).split())
+
+
+def _whole_number(node: LexborNode, attribute: str) -> int:
+    written = (node.attributes.get(attribute) or "").strip()
+    return max(int(written[:9]), 1) if written.isdecimal() else 1
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(" ".join(line.split()) for line in text.split("\n")).strip()

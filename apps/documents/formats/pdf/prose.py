@@ -1,0 +1,106 @@
+"""Lines back into the paragraphs and headings that they were set from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from statistics import median_low
+
+import regex
+from more_itertools import split_when
+
+from apps.core import limits
+from apps.documents.formats.blocks import Heading, Paragraph
+from apps.documents.formats.pdf.lines import LIST_MARKER, Line
+from apps.documents.formats.pdf.words import LINE_END_HYPHEN, Style, Word
+
+SENTENCE_END = re.compile(r"[.!?:。！？؟।][\"'”’)\]]*$")  # noqa: RUF001
+_BROKEN_WORD = re.compile(rf"(?<![\w-])([\w-]*){LINE_END_HYPHEN}(\w*)")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uffef]")
+_PUNCTUATION = ".,;:!?\"'()[]“”"
+_LONGEST_BOLD_HEADING = 80
+
+
+class Prose:
+    """Learns a document's usual type and its words as the pages go by."""
+
+    def __init__(self) -> None:
+        self._styles: Counter[Style] = Counter()
+        self._vocabulary: set[str] = set()
+
+    def learn(self, words: list[Word]) -> None:
+        self._styles.update(word.style for word in words)
+        halves = {after.start for before, after in pairwise(words) if before.text.endswith(LINE_END_HYPHEN)}
+        self._vocabulary.update(word.text.lower().strip(_PUNCTUATION) for word in words if word.start not in halves)
+
+    @property
+    def body_style(self) -> Style:
+        return max(self._styles, key=self._styles.__getitem__)
+
+    def blocks_of(self, lines: list[Line]) -> Iterator[Heading | Paragraph]:
+        pitch = median_low([after.y - before.y for before, after in pairwise(lines)] or [0])
+        widest = max(line.width for line in lines)
+
+        def is_break(before: Line, after: Line) -> bool:
+            size = before.style.size
+            is_apart = after.y - before.y > max(min(1.3 * pitch, 2.6 * size), 1.4 * size)
+            return is_apart or self._heading_level(before) != self._heading_level(after)
+
+        for group in split_when(lines, is_break):
+            text = group[0].text
+            for before, line in pairwise(group):
+                text += _separator(before, line, widest) + line.text
+            level = self._heading_level(group[0])
+            if level is not None and _reads_as_heading(text):
+                yield Heading(level, " ".join(self.mended(text).split()))
+            else:
+                yield Paragraph(text)
+
+    def unwrapped(self, lines: Iterable[str]) -> str:
+        text = ""
+        for line in lines:
+            text += space_between(text, line) + line
+        return self.mended(text)
+
+    def mended(self, text: str) -> str:
+        """Joins the words that were broken at a line's end."""
+        return _BROKEN_WORD.sub(self._whole_word, text) if LINE_END_HYPHEN in text else text
+
+    def _whole_word(self, match: re.Match[str]) -> str:
+        """The hyphen stays where the word seems to have one of its own, as "part-time" does."""
+        head, tail = match.groups()
+        known = self._vocabulary
+        if f"{head}{tail}".lower() in known:
+            return head + tail
+        is_compound = (
+            f"{head}-{tail}".lower() in known or "-" in head or (head[-1:].islower() and not tail[:1].islower())
+        )
+        are_words = all(len(half) > 2 and half.lower() in known for half in (head, tail))
+        return f"{head}-{tail}" if is_compound or are_words or not tail else head + tail
+
+    def _heading_level(self, line: Line) -> float | None:
+        """Larger type comes first."""
+        style, body = line.style, self.body_style
+        is_bold = (
+            style.is_bold and not body.is_bold and style.size >= body.size and len(line.text) < _LONGEST_BOLD_HEADING
+        )
+        return -style.size if style.size > 1.15 * body.size or is_bold else None
+
+
+def space_between(before: str, after: str) -> str:
+    is_broken = before.endswith(LINE_END_HYPHEN)
+    is_unspaced = _UNSPACED.match(before[-1:]) and _UNSPACED.match(after)
+    return "" if not before or is_broken or is_unspaced else " "
+
+
+def _separator(before: Line, after: Line, widest: float) -> str:
+    """A line that was only wrapped is joined to the next, so that no chunk ends in the middle of a sentence."""
+    is_long = before.width > 12 * before.style.size
+    is_wrapped = is_long and (before.width > 0.7 * widest or after.text[0].islower())
+    is_item = LIST_MARKER.fullmatch(after.words[0].text)
+    goes_on = is_wrapped and not is_item and not SENTENCE_END.search(before.text)
+    return space_between(before.text, after.text) if goes_on or before.text.endswith(LINE_END_HYPHEN) else "\n"
+
+
+def _reads_as_heading(text: str) -> bool:
+    return len(text) <= limits.NAME_CHARACTERS and any(map(str.isalpha, text)) and not text.endswith((".", ","))
