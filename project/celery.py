@@ -4,7 +4,7 @@ from typing import Any
 from celery import Celery, Task, signals
 from django.db import close_old_connections
 
-from apps.core.errors import for_caller
+from apps.core.masking import for_caller
 
 
 class DatabaseTask(Task):  # type: ignore[misc]

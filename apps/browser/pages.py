@@ -17,7 +17,8 @@ from django.views.decorators.http import require_POST, require_safe
 from apps.browser.addresses import in_team
 from apps.browser.refusals import is_htmx, refuse
 from apps.core.actor import Actor, Role
-from apps.core.errors import Forbidden, NotFound, TeamloreError, Unauthenticated, for_caller
+from apps.core.errors import Forbidden, NotFound, TeamloreError, Unauthenticated
+from apps.core.masking import for_caller
 from apps.core.paging import count_up_to
 from apps.memories.inputs import MemoryFilter
 from apps.memories.reading import listed

@@ -8,7 +8,7 @@ from django.db import InterfaceError, OperationalError, models
 from django.utils import timezone
 
 from apps.core.database import sole_runner
-from apps.core.errors import for_caller
+from apps.core.masking import for_caller
 
 MOST_ATTEMPTS = 4
 _FIRST_WAIT = timedelta(seconds=2)

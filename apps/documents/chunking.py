@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate, chain, groupby, zip_longest
 from typing import TypeVar
 
-from more_itertools import mark_ends
+from more_itertools import mark_ends, strip
 from semantic_text_splitter import TextSplitter
 
 from apps.core import limits
@@ -176,7 +176,7 @@ def _spelled(row: Row, columns: list[str]) -> str:
         named = enumerate(zip_longest(columns[: len(row.cells)], row.cells), 1)
         cells = [f"{name or f'column {column}'}: {cell}" for column, (name, cell) in named if cell]
     else:
-        cells = row.cells if any(row.cells) else []
+        cells = list(strip(row.cells, lambda cell: not cell))
     line = _cleaned(" | ".join(cells))
     if len(line) > limits.TEXT_CHARACTERS:
         which = f"Row {row.number}" if row.number else "A table's row"

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from apps.core.actor import Actor
-from apps.core.errors import Invalid, for_caller
+from apps.core.errors import Invalid
+from apps.core.masking import for_caller
 from apps.feedback.models import FeedbackDecision
 from apps.feedback.records import Record, get_feedback
 

@@ -7,7 +7,8 @@ from graphql import GraphQLError, GraphQLSyntaxError
 from strawberry.utils.str_converters import to_camel_case
 
 from apps.core import metrics
-from apps.core.errors import Invalid, LimitExceeded, TeamloreError, for_caller
+from apps.core.errors import Invalid, LimitExceeded, TeamloreError
+from apps.core.masking import for_caller
 
 _LONGEST_MESSAGE = 1000  # GraphQL's own messages quote the offending value, however long.
 

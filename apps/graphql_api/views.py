@@ -7,7 +7,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 from strawberry.schema.exceptions import CannotGetOperationTypeError
 
-from apps.core.errors import Invalid, LimitExceeded, TeamloreError, for_caller
+from apps.core.errors import Invalid, LimitExceeded, TeamloreError
+from apps.core.masking import for_caller
 from apps.graphql_api.errors import format_error, format_refusal
 from apps.graphql_api.schema import schema
 from apps.graphql_api.support import RequestContext

@@ -15,7 +15,8 @@ from mcp.server.transport_security import TransportSecuritySettings
 
 from apps.core import limits, metrics
 from apps.core.actor import Actor, Role
-from apps.core.errors import NotFound, for_caller
+from apps.core.errors import NotFound
+from apps.core.masking import for_caller
 from apps.mcp_api.tool import Result, Tool
 
 _VERSION = version("teamlore")

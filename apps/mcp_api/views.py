@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from apps.core import metrics
-from apps.core.errors import Forbidden, TeamloreError, for_caller
+from apps.core.errors import Forbidden, TeamloreError
+from apps.core.masking import for_caller
 from apps.mcp_api.catalogue import choose_tools
 from apps.teams.tokens import actor_of
 

@@ -6,8 +6,9 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 
 from apps.core import metrics
-from apps.core.errors import Invalid, NotFound, TeamloreError, for_caller
+from apps.core.errors import Invalid, NotFound, TeamloreError
 from apps.core.inputs import error_from
+from apps.core.masking import for_caller
 from apps.rest_api import documents, memories
 from apps.rest_api.support import Bearer
 

@@ -12,7 +12,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.utils import floatToGoString
 
 from apps.core.actor import Role
-from apps.core.errors import Unauthenticated, for_caller
+from apps.core.errors import Unauthenticated
+from apps.core.masking import for_caller
 from apps.core.metrics import BUCKETS, Series, read_counts
 from apps.rest_api.api import refuse
 from apps.teams.tokens import authenticate

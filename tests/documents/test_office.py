@@ -147,3 +147,11 @@ def test_a_slide_comes_with_its_title_its_groups_its_table_its_chart_and_its_not
         (1, "Leave\n\nSpeaker's notes: Mention the union."),
         (2, "Questions?"),
     ]
+
+
+def test_notes_on_a_sheet_are_no_header():
+    notes = [["Read me"], ["Days are working days"], ["Ask first"], ["Be kind"]]
+
+    read_lines = lines("a.xlsx", excel_file(Notes=notes, Leave=[*notes, *GRADES]))
+
+    assert (read_lines[1:3], read_lines[-2:]) == (["Read me", "Days are working days"], SPELLED)

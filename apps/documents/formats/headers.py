@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 from statistics import median_high
 from typing import NamedTuple
 
@@ -41,7 +41,8 @@ def is_figure(cell: str) -> bool:
 def find_layout(rows: Sequence[Cells]) -> Layout:
     """`rows` are the table's first, and none is empty."""
     filled = [_filled(cells) for cells in rows]
-    usual = median_high(filled)
+    past_notes = list(dropwhile(lambda count: count == 1, filled))  # Notes above a table may outnumber its rows.
+    usual = median_high(past_notes if len(past_notes) > 2 and min(past_notes) > 1 else filled)
     # A title fills far fewer cells than the table's usual row.
     start = next(position for position, count in enumerate(filled) if count > usual / 2)
     above = rows[start - 1] if start else []

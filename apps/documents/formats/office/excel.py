@@ -12,9 +12,9 @@ from more_itertools import peekable, rstrip
 from openpyxl.utils.cell import range_boundaries
 
 from apps.core.errors import Invalid, LimitExceeded
-from apps.documents.formats.blocks import Block, Heading, Omission, Part, Row, Title
+from apps.documents.formats.blocks import Block, Heading, Omission, Part, Row, Table, Title
 from apps.documents.formats.office.archive import require_archive
-from apps.documents.formats.tables import tables_on_sheet
+from apps.documents.formats.tables import ROWS_SAMPLED, tables_on_sheet
 
 _CURRENCY = re.compile(r'\[\$([^]-]+)[^]]*]|(?<!\[)([$€£¥₹])|"\s*([A-Z]{3})\s*"')
 _LITERALS = re.compile(r'"[^"]*"|\\.')
@@ -41,7 +41,8 @@ def read_excel(file: IO[bytes]) -> Iterator[Block]:
             yield Part({"sheet": sheet.title})
             yield Heading(1, sheet.title)
         try:
-            yield from tables_on_sheet(rows)
+            is_notes = all(sum(map(bool, row.cells)) == 1 for row in rows[:ROWS_SAMPLED])
+            yield from [Table([], rows)] if is_notes else tables_on_sheet(rows)
         except Invalid as error:
             raise Invalid(f"Sheet {sheet.title}: {error}") from None
         if survey.formulas_without_value:

@@ -10,7 +10,7 @@ from operator import attrgetter
 import regex
 from more_itertools import split_when
 
-from apps.documents.formats.pdf.words import Style, Word
+from apps.documents.formats.pdf.words import Word
 
 #: In font sizes. A space is at most 0.6, and a gutter between columns at least 1.
 WIDE_GAP = 0.8
@@ -45,21 +45,10 @@ class Line:
     #: From left to right.
     spans: list[Span]
 
-    @cached_property
-    def words(self) -> list[Word]:
-        return [word for span in self.spans for word in span.words]
-
-    @cached_property
-    def _longest_word(self) -> Word:
-        return max(self.words, key=lambda word: len(word.text))
-
-    @property
-    def y(self) -> float:
-        return self._longest_word.y
-
-    @property
-    def style(self) -> Style:
-        return self._longest_word.style
+    def __post_init__(self) -> None:
+        self.words = [word for span in self.spans for word in span.words]
+        longest = max(self.words, key=lambda word: len(word.text))
+        self.y, self.style = longest.y, longest.style
 
     @property
     def width(self) -> float:

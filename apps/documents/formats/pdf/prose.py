@@ -29,9 +29,12 @@ class Prose:
         self._vocabulary: set[str] = set()
 
     def learn(self, words: list[Word]) -> None:
-        self._styles.update(word.style for word in words)
-        halves = {after.start for before, after in pairwise(words) if before.text.endswith(LINE_END_HYPHEN)}
-        self._vocabulary.update(word.text.lower().strip(_PUNCTUATION) for word in words if word.start not in halves)
+        for word in words:
+            self._styles[word.style] += len(word.text)
+        text = " ".join(word.text for word in words).lower()
+        # The second half of a broken word is no word.
+        whole_words = set(text.replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN).split())
+        self._vocabulary.update(word.strip(_PUNCTUATION) for word in whole_words)
 
     @property
     def body_style(self) -> Style:
@@ -97,7 +100,7 @@ def _separator(before: Line, after: Line, widest: float) -> str:
     """A line that was only wrapped is joined to the next, so that no chunk ends in the middle of a sentence."""
     is_long = before.width > 12 * before.style.size
     is_wrapped = is_long and (before.width > 0.7 * widest or after.text[0].islower())
-    is_item = LIST_MARKER.fullmatch(after.words[0].text)
+    is_item = LIST_MARKER.fullmatch(after.text.partition(" ")[0])
     goes_on = is_wrapped and not is_item and not SENTENCE_END.search(before.text)
     return space_between(before.text, after.text) if goes_on or before.text.endswith(LINE_END_HYPHEN) else "\n"
 

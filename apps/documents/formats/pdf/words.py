@@ -19,7 +19,9 @@ from apps.documents.formats.text import raised
 #: Stands for a hyphen at the end of a line, which may or may not be part of the word.
 LINE_END_HYPHEN = "\x02"
 
-_LINE = re.compile(r"[^\r\n\x02]+\x02?")
+_LINE = re.compile(r"[^\s\x00-\x1f\ufffe](?:[^\r\n\x02]*[^\s\x00-\x1f])?\x02?")
+_PLAIN_PROSE = re.compile(r"(?:[!-~\xa1-\u052f\u2010-\u2027]+ ){6,}[!-~\xa1-\u052f\u2010-\u2027]+\x02?")
+_SPACE = re.compile(" ")
 _WORD = re.compile(r"[^\s\x00-\x1f\ufffe]+\x02?")
 #: Ligatures, and the shapes that fonts use for Arabic and Han. NFKC on all the text would also turn 10² into 102.
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
@@ -38,6 +40,8 @@ class Style(NamedTuple):
 
 @dataclass(slots=True)
 class Word:
+    """A word, or a whole line of plain prose."""
+
     text: str
     left: float
     right: float
@@ -63,25 +67,39 @@ class Page:
 def read_page(page: pypdfium2.PdfPage) -> Page:
     text_page = page.get_textpage()
     handle = text_page.raw
-    # Character by character, since the text that PDFium gives whole is not numbered as its boxes are.
-    characters = "".join(map(chr, map(pdfium.FPDFText_GetUnicode, repeat(handle), range(text_page.count_chars()))))
-    each_line = (list(_WORD.finditer(characters, *line.span())) for line in _LINE.finditer(characters))
-    lines = list(filter(None, each_line))
-    angles = [_angle(handle, line[0].start()) for line in lines]
+    lines = list(_LINE.finditer(_characters_of(text_page)))
+    angles = [_angle(handle, line.start()) for line in lines]
     amounts: Counter[int] = Counter()
     for line, angle in zip(lines, angles, strict=True):
-        amounts[round(angle / 90) % 4] += len(line)
+        amounts[round(angle / 90) % 4] += len(line[0])
     turns = max(amounts, key=amounts.__getitem__, default=0)
 
-    words: list[Word] = []
-    slanted = []
     frame = Frame(page, turns)
+    read = Page([], [], frame.height, lattices_on(page, frame))
     for line, angle in zip(lines, angles, strict=True):
         if abs((angle - turns * 90 + 180) % 360 - 180) > _DEGREES_OF_SKEW:
-            slanted.append(" ".join(_plain(word[0]) for word in line).replace(LINE_END_HYPHEN, "-"))
+            read.slanted.append(_plain(" ".join(_WORD.findall(line[0]))).replace(LINE_END_HYPHEN, "-"))
+        elif not read.lattices and _is_unbroken_prose(handle, line):
+            read.words += _placed(handle, [line], frame)
         else:
-            words += _placed(handle, line, frame)
-    return Page(words, slanted, frame.height, lattices_on(page, frame))
+            read.words += _placed(handle, list(_WORD.finditer(line.string, *line.span())), frame)
+    return read
+
+
+def _characters_of(text_page: pypdfium2.PdfTextPage) -> str:
+    """Numbered as their boxes are. The text that PDFium gives whole is not, if it leaves some out."""
+    whole: str = text_page.get_text_range()
+    if len(whole) == text_page.count_chars():
+        return whole.replace("\ufffe", LINE_END_HYPHEN)
+    return "".join(map(chr, map(pdfium.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))))
+
+
+def _is_unbroken_prose(handle: Any, line: re.Match[str]) -> bool:
+    """A long line that is drawn in one piece, with its own spaces, has no gap in it. So its words need no places."""
+    if not _PLAIN_PROSE.fullmatch(line[0]) or pdfium.FPDFText_CountRects(handle, line.start(), len(line[0])) != 1:
+        return False
+    spaces = (space.start() for space in _SPACE.finditer(line.string, *line.span()))
+    return not any(map(pdfium.FPDFText_IsGenerated, repeat(handle), spaces))
 
 
 def _placed(handle: Any, line: list[re.Match[str]], frame: Frame) -> list[Word]:

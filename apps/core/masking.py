@@ -1,0 +1,26 @@
+"""Turning any error into one that a caller may see."""
+
+import logging
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from psycopg.errors import QueryCanceled
+
+from apps.core.errors import LimitExceeded, TeamloreError, Unavailable
+from apps.core.request_ids import current_request_id
+
+logger = logging.getLogger(__name__)
+
+
+def for_caller(error: BaseException) -> TeamloreError:
+    """What a caller may learn of `error`. The rest goes to the log, under the request's id."""
+    if isinstance(error, TeamloreError):
+        return error
+    if isinstance(error.__cause__, QueryCanceled):
+        seconds = settings.TEAMLORE_STATEMENT_SECONDS
+        return LimitExceeded(f"A step of this took the database over {seconds:g} s. Narrow it, or do it in parts.")
+    if isinstance(error, OperationalError | InterfaceError):
+        logger.warning("The database did not answer: %s", error)
+        return Unavailable("The database is not answering. Try again shortly.")
+    logger.error("Unexpected error", exc_info=error)
+    return TeamloreError(f"Something went wrong. The server's log has it under request {current_request_id()}.")
