@@ -23,6 +23,8 @@ _MODULES = {
 }
 SETS = {name: _tools_in(module) for name, module in _MODULES.items()}
 TOOLS = {each.name: each for tools in SETS.values() for each in tools}
+#: Enough to recall, to remember and to correct.
+SETS["core"] = [TOOLS[f"memory_{name}"] for name in ("context", "search", "add", "delete", "flag")]
 
 
 def choose_tools(selection: str) -> dict[str, Tool]:

@@ -47,12 +47,15 @@ class Tool:
         }
 
     def call(self, actor: Actor, arguments: Mapping[str, Any]) -> Result:
-        """Either spelling of a name will do, and a null counts as left out."""
+        """Either spelling of a name will do."""
         sent = {to_snake(name): value for name, value in arguments.items() if value is not None or name == "value"}
         if unknown := sent.keys() - self._fields.keys():
             raise Invalid(f"There is no argument {min(unknown)[:50]!r}. Use: {', '.join(self.schema['properties'])}.")
+        meant = {
+            name: self._as_meant(name, value) for name, value in sent.items() if not self._is_left_out(name, value)
+        }
         try:
-            checked = self._arguments(**{name: self._unquoted(name, value) for name, value in sent.items()})
+            checked = self._arguments(**meant)
         except ValidationError as failure:
             raise error_from(failure.errors()[0]) from None
         return self.function(actor, **dict(checked))
@@ -62,12 +65,18 @@ class Tool:
         field = field.removeprefix("filter.")
         return self.spell(next((name for name in _OTHER_NAMES.get(field, []) if name in self._fields), field))
 
-    def _unquoted(self, name: str, value: Any) -> Any:
-        """Some clients send every array or object as a string of JSON. An argument of any type is left as it is."""
-        if isinstance(value, str) and self.schema["properties"][self.spell(name)].get("type") in ("array", "object"):
+    def _is_left_out(self, name: str, value: Any) -> bool:
+        """Models fill in an argument that they do not mean to give. A `value` is data, whatever it says."""
+        is_filler = isinstance(value, str) and value.strip().lower() in ("", "null")
+        return is_filler and name != "value" and not self._fields[name].is_required()
+
+    def _as_meant(self, name: str, value: Any) -> Any:
+        """Some clients send every array or object as a string of JSON, and models send one item for a list."""
+        wanted = self.schema["properties"][self.spell(name)].get("type")
+        if wanted in ("array", "object") and isinstance(value, str) and value.lstrip().startswith(("[", "{")):
             with contextlib.suppress(ValueError, RecursionError):
-                return json.loads(value)
-        return value
+                value = json.loads(value)
+        return [value] if wanted == "array" and not isinstance(value, list) else value
 
     @property
     def _fields(self) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 import pytest
 
 from apps.core.actor import Role
-from apps.mcp_api.catalogue import TOOLS
+from apps.mcp_api.catalogue import SETS, TOOLS
 from apps.runs.processing import process_due_runs
 from tests.support.cast import cast_member, embed_all, listed
 from tests.support.documents import finish
-from tests.support.doors import Refused, call, post_mcp, tool_names
+from tests.support.doors import Refused, call, post_mcp, tokens_of, tool_names
+from tests.support.manual import ROOT
 
 
 def test_a_token_is_listed_the_tools_of_its_role(reader, agent, curator):
@@ -160,3 +161,29 @@ def test_searches_and_lists_keep_to_a_time(agent, name, arguments):
     assert [memory["content"] for memory in reply["memories"]] == ["Build 06 failed"]
     with pytest.raises(Refused, match="occurred_after: "):
         call(agent, name, **arguments, occurred_after="last spring")
+
+
+@pytest.mark.parametrize("filler", ["", "null", " "])
+def test_a_filler_for_any_optional_argument_counts_as_left_out(agent, filler):
+    def filled(name, **arguments):
+        return call(agent, name, **dict.fromkeys(TOOLS[name].schema["properties"], filler) | arguments)
+
+    memory = filled("memory_add", content="Refunds take five days")
+    filled("memory_update", memory_id=memory["id"])
+
+    assert [hit["id"] for hit in filled("memory_search", query="refunds")["memories"]] == [memory["id"]]
+    assert "five days" in filled("memory_context", task="Refunds take how many days?")["text"]
+    assert filled("store_memory", key="k", scope="workspace")["value"] == filler
+
+
+@pytest.mark.parametrize("tag", ["billing", "2025", 2025, "[draft]"])
+def test_one_item_is_a_list_of_one_and_a_number_may_be_text(agent, tag):
+    call(agent, "memory_add", content="Tagged", tags=tag, confidence="0.5")
+
+    [memory] = call(agent, "memory_list_recent", tags=tag, limit="5")["memories"]
+    assert memory["tags"] == [str(tag)]
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_docs_give_each_sets_cost(name):
+    assert f"| `{name}` | {tokens_of(SETS[name]):,} |" in (ROOT / "docs/mcp.md").read_text()

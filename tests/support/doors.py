@@ -1,6 +1,10 @@
 """Calls through REST and MCP, in this process."""
 
+import json
+from bisect import bisect_left
+
 from django.test import Client
+from semantic_text_splitter import TextSplitter
 
 from tests.support.cast import bearer
 
@@ -43,3 +47,14 @@ def rest(actor, method, path, body=None):
     if "error" in reply:
         raise Refused(reply["error"])
     return reply["data"]
+
+
+def tokens_of(tools):
+    """In GPT-4's tokenizer, to the next ten: the smallest size at which the splitter leaves the text whole."""
+    text = json.dumps([{"name": t.name, "description": t.description, "inputSchema": t.schema} for t in tools])
+
+    def is_whole(size):
+        return len(TextSplitter.from_tiktoken_model("gpt-4", size).chunks(text)) == 1
+
+    sizes = range(10, len(text) // 2, 10)
+    return sizes[bisect_left(sizes, True, key=is_whole)]
