@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from django.db import transaction
+from more_itertools import peekable
 
 from apps.core.actor import Actor, Role
 from apps.core.database import lock
@@ -16,12 +17,13 @@ from apps.semantic.models import Change, Tree
 from apps.semantic.paths import MISSING, with_value
 from apps.teams import audit
 from apps.teams.models import Agent
-from apps.transfer import records
+from apps.transfer import mem0, records
 from apps.transfer.graph import GraphImport
 from apps.transfer.lines import on_line, read_records
 from apps.transfer.memories import MemoryImport
 
 _BATCH = 500
+_OPENING_LINES, _OPENING_BYTES = 5, 100
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,17 @@ class ImportReport:
 def import_team(actor: Actor, file: Iterable[bytes]) -> ImportReport:
     actor.require_whole_team(Role.ADMIN, "import into the team")
     lock("import")  # Two at once could each take an id for free.
+    lines = peekable(file)
+    opening = b"".join(line[:_OPENING_BYTES] for line in lines[:_OPENING_LINES])
+    added, total = (
+        mem0.add_memories(actor, b"".join(lines)) if mem0.is_from_mem0(opening) else _add_export(actor, lines)
+    )
+    if added:
+        audit.record(actor, "team.imported", [actor.team_id], records=added)
+    return ImportReport(added, total - added)
+
+
+def _add_export(actor: Actor, file: Iterable[bytes]) -> tuple[int, int]:
     graph = GraphImport(actor.team_id)
     memories = MemoryImport(actor.team_id, graph)
     added = total = 0
@@ -59,9 +72,7 @@ def import_team(actor: Actor, file: Iterable[bytes]) -> ImportReport:
                         added += graph.add_merge(record)
     memories.finish()
     graph.finish()
-    if added:
-        audit.record(actor, "team.imported", [actor.team_id], records=added)
-    return ImportReport(added, total - added)
+    return added, total
 
 
 def _batches(lines: Iterator[tuple[int, Any]]) -> Iterator[tuple[type, list[tuple[int, Any]]]]:

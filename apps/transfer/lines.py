@@ -64,6 +64,6 @@ def _parse(line: bytes) -> dict[str, Any]:
 
 def _check_header(fields: dict[str, Any]) -> None:
     if fields.get("format") != FORMAT or not isinstance(fields.get("version"), int):
-        raise Invalid("The file does not begin as `teamlore export` writes it.")
+        raise Invalid("The file does not begin as `teamlore export` writes it, or as mem0's `get_all` answers.")
     if fields["version"] > VERSION:
         raise Invalid(f"The file has version {fields['version']}, from a newer Teamlore. This one reads {VERSION}.")

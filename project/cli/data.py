@@ -35,7 +35,10 @@ def export(team: str, end_user: str | None, file: Path) -> None:
     click.echo(f"Exported {count:,} records.", err=True)
 
 
-@click.command("import", help="Add an export to a team, which is made if it is new. All of it is added, or none.")
+@click.command(
+    "import",
+    help="Add an export, or the JSON of mem0's get_all, to a team, which is made if it is new. All is added, or none.",
+)
 @team_option
 @click.argument("file", type=click.File("rb"))
 def import_(team: str, file: IO[bytes]) -> None:
