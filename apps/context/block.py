@@ -9,6 +9,7 @@ from uuid import UUID
 
 from apps.context.budget import Want, share_out
 from apps.context.excerpts import Excerpter, Span
+from apps.core.ids import digest_of
 from apps.core.token_counts import estimate_tokens
 from apps.memories.models import Memory
 from apps.memories.sorts import RELATION, Sorts
@@ -35,6 +36,12 @@ class Entry:
     #: None where it is told whole.
     excerpt: Span | None
 
+    @property
+    def mark(self) -> str:
+        """The same for as long as the entry says the same."""
+        start, end = self.excerpt or (None, None)
+        return digest_of(str(self.memory.pk), _labels(self.memory), self.memory.content[start:end]).hex[:16]
+
 
 @dataclass(frozen=True)
 class Block:
@@ -58,8 +65,27 @@ class Sections:
     #: The memories that a model judged to be replaced by another.
     replaced: Set[UUID] = frozenset()
 
+    def without(self, left_out: Set[Memory]) -> "Sections":
+        def matters(section: Matters) -> Matters:
+            return {memory: matter for memory, matter in section.items() if memory not in left_out}
 
-def build_block(sections: Sections, budget: int, excerpter: Excerpter) -> Block:
+        facts, lessons, pins, summaries = (
+            [memory for memory in section if memory not in left_out]
+            for section in (self.facts, self.lessons, self.pins, self.summaries)
+        )
+        return Sections(matters(self.personal), matters(self.memories), facts, lessons, pins, summaries, self.replaced)
+
+
+def build_block(sections: Sections, budget: int, excerpter: Excerpter, told: Set[str] = frozenset()) -> Block:
+    """Without the entries whose marks are `told`. Their room goes to others."""
+    block = _block_of(sections, budget, excerpter)
+    while repeated := {entry.memory for entry in block.entries if told and entry.mark in told}:
+        sections = sections.without(repeated)
+        block = _block_of(sections, budget, excerpter)
+    return block
+
+
+def _block_of(sections: Sections, budget: int, excerpter: Excerpter) -> Block:
     """Pins go first. The end user's section has a share of the rest, and then whatever the others leave."""
     room = budget - estimate_tokens(_OPENING + _CLOSING)
     pinned = _pinned(sections.pins, room)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from django.db.models import Q
+from pydantic import Field
 
 from apps.context.block import Block, Entry, Matters, Sections, build_block
 from apps.context.excerpts import Excerpter
@@ -19,9 +20,9 @@ from apps.core.actor import Actor
 from apps.core.database import fetch, snapshot
 from apps.core.end_users import NOBODY
 from apps.core.inputs import Input, Name, OptionalName, Tags, Text, count
-from apps.memories.filters import IN_USE, LESSONS, REVIEWED, SUMMARIES, true_at
+from apps.memories.filters import IN_USE, LESSONS, SUMMARIES, true_at
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import Memory
+from apps.memories.models import REVIEWED, Memory
 from apps.memories.sorts import FAILURE_EXTRACTOR, RELATION
 from apps.memories.stats.access import note_access
 from apps.search.hits import load_memories
@@ -54,6 +55,8 @@ class ContextRequest(Input):
     tags: Tags | None = None
     token_budget: Annotated[int, count(limits.CONTEXT_TOKENS)] = DEFAULT_BUDGET
     curated_only: bool = False
+    #: The marks of earlier contexts, whose entries are then left out.
+    already_told: Annotated[list[Name], Field(max_length=limits.TOLD_MARKS)] = []
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,10 @@ class Context:
     @property
     def memories(self) -> list[Memory]:
         return [entry.memory for entry in self.entries]
+
+    @property
+    def marks(self) -> list[str]:
+        return [entry.mark for entry in self.entries]
 
 
 def build_context(actor: Actor, request: ContextRequest) -> Context:
@@ -102,11 +109,14 @@ def _recall(reader: Actor, agent_id: str, request: ContextRequest) -> Context:
             sections = _as_judged(searcher, unpinned, sections)
 
         excerpter = Excerpter(searcher.query, searcher.space)
-        block = build_block(sections, request.token_budget, excerpter)
+        told = set(request.already_told)
+        block = build_block(sections, request.token_budget, excerpter, told)
         hits = [*personal, *memories]
         if summarises and (summaries := summaries_for(searcher, unpinned, hits, block, len(hits) >= most_entries)):
-            block = build_block(replace(sections, summaries=summaries), request.token_budget, excerpter)
-    return Context(block.text, block.entries, block.tokens, f"{searcher.warning} {_pin_warning(pins, block)}".strip())
+            block = build_block(replace(sections, summaries=summaries), request.token_budget, excerpter, told)
+    untold_pins = [pin for pin in pins if Entry(pin, None).mark not in told] if told else pins
+    warning = f"{searcher.warning} {_pin_warning(untold_pins, block)}".strip()
+    return Context(block.text, block.entries, block.tokens, warning)
 
 
 def _as_judged(searcher: Searcher, among: Q, sections: Sections) -> Sections:

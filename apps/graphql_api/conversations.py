@@ -47,6 +47,11 @@ class Mutation:
     def add_message(self, info: Info, input: MessageInput) -> Any:
         return conversations.add_message(info.context.actor, conversations.NewMessage(**given(input)))
 
+    @field("Append up to 500 messages in order, all or none, and say how many.")
+    def add_messages(self, info: Info, messages: list[MessageInput], idempotency_key: str | None = UNSET) -> int:
+        batch = conversations.NewMessages(**given(messages=messages, idempotency_key=idempotency_key))
+        return conversations.add_messages(info.context.actor, batch)
+
     @field("Erase those of an agent's memories and messages that you may change.")
     def clear_agent(self, info: Info, agent_id: ID) -> DeleteResult:
         return DeleteResult(deleted=conversations.clear_agent(info.context.actor, AgentReference(agent_id=agent_id)))

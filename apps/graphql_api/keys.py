@@ -5,8 +5,10 @@ from strawberry import ID, UNSET
 from strawberry.scalars import JSON
 
 from apps.graphql_api.common import DeleteResult
+from apps.graphql_api.memories.inputs import MemoryFilter
 from apps.graphql_api.memories.types import KeyScope, Memory, Tier
-from apps.graphql_api.support import Info, describe_enum, field, given, optional
+from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging
+from apps.memories import inputs as core
 from apps.memories.keys import values
 from apps.memories.keys.merging import MergeStrategy
 
@@ -48,6 +50,12 @@ class Query:
         return values.recall(
             info.context.actor, values.KeyReference(**given(key=key, scope=scope, workflow_id=workflow_id))
         )
+
+    @field("The ids of the workflows that have a key which matches, in order. For more, pass the last as `after`.")
+    def workflows(
+        self, info: Info, filter: MemoryFilter | None = UNSET, first: int = 100, after: str | None = UNSET
+    ) -> list[str]:
+        return values.list_workflows(info.context.actor, core.MemoryFilter(**given(filter)), paging(first, after))
 
 
 @strawberry.type

@@ -52,12 +52,14 @@ class ContextInput:
     tags: list[str] | None = optional("Use only memories with one of these tags.")
     token_budget: int | None = optional("The most tokens that the text may take; 1,500 by default.")
     curated_only: bool | None = optional("Use only what a curator has reviewed.")
+    already_told: list[str] | None = optional("The `marks` of earlier contexts. Those entries are not told again.")
 
 
 @strawberry.type(description="What an agent should know before a task.")
 class Context:
     text: str = field("Ready to put before a system prompt; empty where nothing is relevant.")
     memories: list[Memory] = field("The memories in the text, in its order, with those of facts and lessons.")
+    marks: list[str] = field("One for each entry. Pass them as `alreadyTold` later in the same conversation.")
     tokens: int = field("An estimate of the text's tokens, which errs high.")
     warning: str | None = text_or_null("warning", "Set where the task could not be embedded, or pins did not fit.")
 

@@ -1,5 +1,10 @@
 """Conversations: messages in order, with their task as the thread."""
 
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.inputs import Input, JsonObject, Moment, Name, OptionalName, Tags, Text
@@ -12,6 +17,7 @@ from apps.memories.writing.changes import create
 from apps.memories.writing.erasing import delete_memories
 from apps.memories.writing.storing import draft_memory
 from apps.teams.agents import AgentReference, writing_as
+from apps.teams.idempotency import Retriable, is_retry
 
 
 class NewMessage(Input):
@@ -26,6 +32,10 @@ class NewMessage(Input):
     run_id: OptionalName = ""
 
 
+class NewMessages(Retriable):
+    messages: Annotated[list[NewMessage], Field(max_length=limits.BATCH)]
+
+
 class History(Input):
     agent_id: Name | None = None
     task_id: Name | None = None
@@ -34,9 +44,23 @@ class History(Input):
 
 @atomic_write
 def add_message(actor: Actor, message: NewMessage) -> Memory:
-    new = NewMemory(**message.model_dump(exclude={"role", "task_id"}), kind=MESSAGE, thread=message.task_id)
-    [memory] = create(actor, [draft_memory(writing_as(actor, message.agent_id), new, role=message.role)])
+    [memory] = create(actor, [_draft(writing_as(actor, message.agent_id), message)])
     return memory
+
+
+@atomic_write
+def add_messages(actor: Actor, batch: NewMessages) -> int:
+    """All or none, in the order given."""
+    actor.require(Role.AGENT, "write memories")
+    if not is_retry(actor, batch):
+        writers = {name: writing_as(actor, name) for name in {message.agent_id for message in batch.messages}}
+        create(actor, [_draft(writers[message.agent_id], message) for message in batch.messages])
+    return len(batch.messages)
+
+
+def _draft(writer: Actor, message: NewMessage) -> Memory:
+    new = NewMemory(**message.model_dump(exclude={"role", "task_id"}), kind=MESSAGE, thread=message.task_id)
+    return draft_memory(writer, new, role=message.role)
 
 
 def read_history(actor: Actor, history: History, paging: Paging) -> Page[Memory]:

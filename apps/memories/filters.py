@@ -12,9 +12,9 @@ from apps.core.actor import Actor, Role
 from apps.core.paging import Row
 from apps.core.scope import Scope
 from apps.memories.inputs import MemoryFilter
+from apps.memories.keys.comparing import meeting
 from apps.memories.keys.hiding import hidden_keys
-from apps.memories.models import CURATED_TIERS, HAS_METADATA, NEEDS_REVIEW, STAGED, KeyScope, Memory, Status
-from apps.memories.models import REVIEWED as REVIEWED
+from apps.memories.models import CURATED_TIERS, HAS_METADATA, NEEDS_REVIEW, REVIEWED, STAGED, KeyScope, Memory, Status
 from apps.memories.sorts import FAILURE_EXTRACTOR, SUMMARISER
 
 CURATED = Q(tier__in=CURATED_TIERS)
@@ -35,6 +35,7 @@ _LOOKUPS = {
     "run_id": "run_id",
     "document_id": "document_id",
     "workflow_id": "workflow_id",
+    "workflow_prefix": "workflow_id__startswith",
     "contains": "content__icontains",
     "min_confidence": "confidence__gte",
     "occurred_after": "occurred_at__gte",
@@ -103,8 +104,10 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
         condition &= ~Q(key="") if wanted.has_key else Q(key="")
     if wanted.key_scope:
         condition &= _KEYS_OF[wanted.key_scope]
-    if wanted.workflow_id:
-        condition &= ~Q(key="")  # Implied, but it is what the index is on.
+    if wanted.workflow_id or wanted.workflow_prefix or wanted.value_where:
+        condition &= ~Q(key="")  # It is also what the index is on.
+    for each in wanted.value_where or []:
+        condition &= meeting(each)
     if wanted.is_pinned:
         condition &= PINNED
     if wanted.has_secret:

@@ -1,6 +1,7 @@
 import re
 from typing import Annotated, Any
 
+from django.db import models
 from pydantic import AfterValidator, Field
 
 from apps.core import limits
@@ -126,6 +127,26 @@ class Rejection(SeenMemory):
     reason: Note = ""
 
 
+class Comparison(models.TextChoices):
+    EQ = "eq"
+    NE = "ne"
+    GT = "gt"
+    GTE = "gte"
+    LT = "lt"
+    LTE = "lte"
+    CONTAINS = "contains"
+
+
+class ValueCondition(Input):
+    """A condition on a part of a keyed memory's value. A part that is missing counts as null."""
+
+    path: Annotated[
+        list[Annotated[str, text(limits.NOTE_CHARACTERS, may_be_blank=True)]], Field(max_length=limits.JSON_DEPTH)
+    ] = []
+    comparison: Annotated[Comparison, lenient(str.lower)] = Comparison.EQ
+    operand: Json = None
+
+
 class MemoryFilter(Input):
     """Every field given must match; within a list, any item."""
 
@@ -151,6 +172,8 @@ class MemoryFilter(Input):
     has_key: bool | None = None
     key_scope: Scope | None = None
     workflow_id: Name | None = None
+    workflow_prefix: Name | None = None
+    value_where: Annotated[list[ValueCondition], Field(max_length=limits.VALUE_CONDITIONS)] | None = None
     contains: Name | None = None
     #: True keeps to the review queue.
     needs_review: bool | None = None

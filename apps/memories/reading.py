@@ -15,7 +15,11 @@ from apps.memories.stats import importance
 
 class Order(models.TextChoices):
     RECENT = "recent"
+    OLDEST = "oldest"
     IMPORTANCE = "importance"
+
+
+_BY_TIME = {Order.RECENT: "-occurred_at", Order.OLDEST: "occurred_at"}
 
 
 def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
@@ -31,11 +35,12 @@ def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
 
 def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Order = Order.RECENT) -> Page[Memory]:
     memories = listed(actor, wanted)
-    if order == Order.RECENT and actor.end_user:
+    by_time = _BY_TIME.get(order)
+    if by_time and actor.end_user:
         parts = [memories.filter(end_user=owner) for owner in (NOBODY, actor.end_user)]
-        return paginate_parts(memories, parts, paging, "-occurred_at")
-    if order == Order.RECENT:
-        return paginate(memories, paging, "-occurred_at")
+        return paginate_parts(memories, parts, paging, by_time)
+    if by_time:
+        return paginate(memories, paging, by_time)
     used = memories.filter(is_used=True).annotate(rank=importance.RANK)
     unused = memories.filter(is_used=False).annotate(rank=importance.RANK_IF_UNUSED)
     return paginate_parts(memories.annotate(rank=importance.RANK), [used, unused], paging, "-rank")

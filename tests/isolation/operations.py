@@ -19,6 +19,7 @@ AIMED = {
     "recallMemory": 'key: "launch", scope: WORKSPACE',
     "storeKeyedMemory": 'input: {key: "launch", value: "Mine", scope: WORKSPACE, merge: APPEND}',
     "deleteKeyedMemory": 'key: "launch", scope: WORKSPACE',
+    "workflows": "",
     "conversation": 'taskId: "chat"',
     "clearAgent": 'agentId: "keeper"',
     "semanticMemory": 'agentId: "keeper"',
@@ -87,7 +88,7 @@ AIMED = {
 }
 
 #: These read and change nothing that is already stored.
-AIMLESS = {"viewer", "embedding", "createToken", "addMessage", "learn"}
+AIMLESS = {"viewer", "embedding", "createToken", "addMessage", "addMessages", "learn"}
 
 #: What is meant to cross tag scopes, though never teams: that a key is taken, and the guard's decision.
 ACROSS_SCOPES = {"storeKeyedMemory", "recordFeedback", "recordFeedbackGuard"}

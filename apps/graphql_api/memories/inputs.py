@@ -5,7 +5,20 @@ from strawberry import ID
 from strawberry.scalars import JSON
 
 from apps.graphql_api.memories.types import KeyScope, Status, Tier
-from apps.graphql_api.support import field, optional
+from apps.graphql_api.support import describe_enum, field, optional
+from apps.memories.inputs import Comparison
+
+describe_enum(
+    Comparison,
+    "How two JSON values are compared. Numbers are ordered with numbers, and texts with texts.",
+    EQ="Equal.",
+    NE="Not equal.",
+    GT="Greater.",
+    GTE="Greater or equal.",
+    LT="Less.",
+    LTE="Less or equal.",
+    CONTAINS="It has all the fields or items of the operand.",
+)
 
 
 @strawberry.input(description="A memory to store.")
@@ -36,6 +49,13 @@ class MemoryPatch:
     run_id: ID | None = optional("The run that is editing, whose revert then covers the edit.")
 
 
+@strawberry.input(description="A condition on a part of a keyed memory's value. A missing part counts as null.")
+class ValueCondition:
+    path: list[str] | None = optional("The names that lead to the part; none for the whole value.")
+    comparison: Comparison = field("How the part is compared with the operand.", default=Comparison.EQ)
+    operand: JSON | None = optional("Any JSON.")
+
+
 @strawberry.input(description="Every field given must match; within a list, any item.")
 class MemoryFilter:
     tags: list[str] | None = optional("Leaves out untagged memories.")
@@ -54,6 +74,8 @@ class MemoryFilter:
     document_id: ID | None = optional("The document that they are chunks of.")
     key_scope: KeyScope | None = optional("Keyed memories of this scope.")
     workflow_id: ID | None = optional("Keyed memories of this workflow.")
+    workflow_prefix: str | None = optional("Keyed memories of the workflows whose id begins with this.")
+    value_where: list[ValueCondition] | None = optional("Keyed memories whose value meets every one of these.")
     contains: str | None = optional("Text that they hold, in any case.")
     needs_review: bool | None = optional("True keeps to the review queue.")
     is_pinned: bool | None = optional("True keeps to the pinned.")

@@ -69,6 +69,7 @@ describe_enum(
     "The order of a list.",
     name="MemoryOrder",
     RECENT="Latest first, by `occurredAt`.",
+    OLDEST="Earliest first, by `occurredAt`.",
     IMPORTANCE="Most important first.",
 )
 

@@ -10,7 +10,8 @@ from apps.core.database import atomic_write, lock
 from apps.core.end_users import NOBODY
 from apps.core.errors import Conflict, Forbidden, NotFound
 from apps.core.inputs import Fraction, Input, Name, OptionalName, Tags, check_result, lenient
-from apps.core.text import fold_case
+from apps.core.paging import Paging
+from apps.core.text import fold_case, storable
 from apps.memories import trust
 from apps.memories.filters import CURATED, active_matching, with_status
 from apps.memories.history.reverting import REVERTED
@@ -73,6 +74,13 @@ class KeyedValue(KeyReference, Retriable):
 
 def recall(actor: Actor, reference: KeyReference) -> Memory | None:
     return _named(reference).filter(active_matching(actor, MemoryFilter())).first()
+
+
+def list_workflows(actor: Actor, wanted: MemoryFilter, paging: Paging) -> list[str]:
+    """Those with a key that matches, in order. A page begins after a workflow's id."""
+    keys = Memory.objects.filter(active_matching(actor, wanted)).exclude(key="")
+    later = keys.filter(workflow_id__gt=storable(paging.after or ""))
+    return list(later.order_by("workflow_id").values_list("workflow_id", flat=True).distinct()[: paging.first])
 
 
 def is_taken(actor: Actor, reference: KeyReference) -> bool:
