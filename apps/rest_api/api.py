@@ -1,6 +1,12 @@
+import functools
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any, cast
+
 from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
+from django.urls import URLPattern
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
@@ -30,6 +36,28 @@ def refuse(error: TeamloreError) -> HttpResponse:
     metrics.count_error(error)
     body = {"error": {"code": error.code, "message": error.describe(lambda field: _SPELLINGS.get(field, field))}}
     return JsonResponse(body, status=error.status, headers=error.headers)
+
+
+def with_error_body(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Ninja answers a wrong method itself, in plain text."""
+
+    @functools.wraps(view)
+    def answer(request: HttpRequest, **arguments: str) -> HttpResponse:
+        response = view(request, **arguments)
+        if response.status_code != HTTPStatus.METHOD_NOT_ALLOWED:
+            return response
+        refusal = refuse(Invalid(f"This route does not take {request.method}. Use {response['Allow']}."))
+        refusal.status_code, refusal["Allow"] = response.status_code, response["Allow"]
+        return refusal
+
+    return answer
+
+
+def routes() -> tuple[list[Any], str, str]:
+    patterns, app_name, namespace = api.urls
+    for pattern in cast(list[URLPattern], patterns):
+        pattern.callback = with_error_body(pattern.callback)
+    return patterns, app_name, namespace
 
 
 @csrf_exempt

@@ -5,14 +5,16 @@ from uuid import UUID
 from ninja import Field, Query, Router, Schema, Status
 from pydantic import ConfigDict, Json, field_validator
 
+from apps.context.recalling import ContextRequest, build_context
+from apps.core.inputs import Moment
 from apps.learning import conversations
 from apps.learning.models import LearningState
 from apps.memories import reading
-from apps.memories.inputs import MemoryFilter, MemoryReference, NewMemory
+from apps.memories.inputs import MemoryEdit, MemoryFilter, MemoryReference, NewMemory
 from apps.memories.models import Fault, IndexState, Tier
 from apps.memories.review import flagging
 from apps.memories.stats.figures import Stats
-from apps.memories.writing import erasing, storing
+from apps.memories.writing import editing, erasing, storing
 from apps.rest_api.support import (
     Data,
     DataPage,
@@ -85,6 +87,29 @@ class FlagBody(Schema):
     flag: Fault
     comment: str = ""
     run_id: str = ""
+
+
+class Changes(Schema):
+    """Fields left out stay as they are."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    content: str | None = None
+    value: Any = Field(None, description="Of a keyed memory.")
+    tags: list[str] | None = None
+    metadata: dict[str, Any] | None = None
+    confidence: float | None = None
+    expires_at: Moment | None = Field(None, description="Null lifts the expiry.")
+    expected_revision: int | None = None
+    run_id: str = ""
+
+
+class Context(Schema):
+    text: str
+    memories: list[Memory]
+    marks: list[str]
+    tokens: int
+    warning: str
 
 
 class Learning(Schema):
@@ -161,6 +186,12 @@ def search(request: Request, body: Search) -> Any:
     return {"data": search_memories(request.auth, body).hits}
 
 
+@router.post("/context", response=replies({200: Data[Context]}))
+def context(request: Request, body: ContextRequest) -> Any:
+    """One block of what is relevant to a task, to put before a system prompt."""
+    return {"data": build_context(request.auth, body)}
+
+
 @router.get("/stats", response=replies({200: Data[MemoryStats]}))
 def stats(request: Request) -> Any:
     """Counts, size and embedding coverage."""
@@ -170,6 +201,12 @@ def stats(request: Request) -> Any:
 @router.get("/{id}", response=replies({200: Data[Memory]}))
 def get_memory(request: Request, id: str) -> Any:
     return found(reading.find_memory(request.auth, MemoryReference(id=id)), "memory")
+
+
+@router.patch("/{id}", response=replies({200: Data[Memory]}))
+def edit_memory(request: Request, id: str, body: Changes) -> Any:
+    """Agents may edit their own proposals; curators, anything."""
+    return {"data": editing.edit_memory(request.auth, MemoryEdit(id=id, **body.model_dump(exclude_unset=True)))}
 
 
 @router.delete("/{id}", response=replies({200: Data[Deleted]}))

@@ -76,3 +76,21 @@ def test_unix_time_is_read(agent):
     stored = rest(agent, "POST", "memory", {"content": "Due", "occurred_at": 1_700_000_000})
 
     assert stored["occurred_at"].startswith("2023-11-14")
+
+
+def test_a_memory_is_edited_and_told_as_context(agent):
+    stored = rest(agent, "POST", "memory", {"content": "Refunds take five days", "expires_at": "2999-01-01T00:00:00Z"})
+    path, changes = f"memory/{stored['id']}", {"content": "Refunds take three days", "expected_revision": 1}
+
+    assert rest(agent, "PATCH", path, changes)["expires_at"] == stored["expires_at"]
+    assert rest_response(agent, "PATCH", path, changes).status_code == 409
+    assert rest(agent, "PATCH", path, {"expires_at": None})["expires_at"] is None
+    context = rest(agent, "POST", "memory/context", {"task": "How many days do refunds take?"})
+    assert ("three days" in context["text"], context["memories"][0]["id"]) == (True, stored["id"])
+
+
+def test_a_wrong_method_gets_the_apis_own_error(agent):
+    response = rest_response(agent, "PUT", "memory/search", {})
+
+    assert (response.status_code, response["Allow"]) == (405, "POST")
+    assert response.json() == {"error": {"code": "INVALID", "message": "This route does not take PUT. Use POST."}}

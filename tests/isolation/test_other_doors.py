@@ -42,6 +42,8 @@ REQUESTS = {
     "GET memory": None,
     "POST memory": {"content": "Mine", "supersedes": "$memory"},
     "POST memory/search": {"query": "launch plan"},
+    "POST memory/context": {"task": "the secret launch plan"},
+    "PATCH memory/$memory": {"content": "Mine"},
     "GET memory/stats": None,
     "GET memory/$memory": None,
     "DELETE memory/$memory": None,
