@@ -49,6 +49,12 @@ def wait_for(condition, seconds=60, every=0.1):
     return result
 
 
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
 class ApiError(Exception):
     def __init__(self, error):
         super().__init__(error["message"])

@@ -1,6 +1,6 @@
 """A client for Teamlore, a memory server for a team's AI agents."""
 
-from teamlore.client import Teamlore
+from teamlore.client import AsyncTeamlore, Teamlore
 from teamlore.errors import (
     Conflict,
     Forbidden,
@@ -11,6 +11,7 @@ from teamlore.errors import (
     TeamloreError,
     Unauthenticated,
     Unavailable,
+    UnknownKeyword,
 )
 from teamlore.injection import MemoryUnavailableWarning, with_memory
 from teamlore.results import (
@@ -32,6 +33,7 @@ from teamlore.results import (
 from teamlore.tool import WorkspaceMemoryTool
 
 __all__ = [
+    "AsyncTeamlore",
     "Conflict",
     "Context",
     "Document",
@@ -57,6 +59,7 @@ __all__ = [
     "TeamloreError",
     "Unauthenticated",
     "Unavailable",
+    "UnknownKeyword",
     "WorkspaceMemoryTool",
     "with_memory",
 ]

@@ -1,10 +1,13 @@
 """Turning a method's arguments into one GraphQL request."""
 
 import copy
+import re
 from collections.abc import Mapping
-from typing import Any, Self, TypeVar, overload
+from typing import Any, Self, TypeVar
 
-from teamlore.results import Page, build, camel, selection
+from teamlore.errors import Invalid, UnknownKeyword
+from teamlore.results import Page, build, camel, selection, snake
+from teamlore.steps import Steps, operation
 from teamlore.transport import Transport
 
 T = TypeVar("T")
@@ -19,6 +22,10 @@ _TYPES = {
     **dict.fromkeys(["config", "step_input_data"], "JSON!"),
     "filter": "MemoryFilter!",
     "inputs": "[MemoryInput!]!",
+    "messages": "[MessageInput!]!",
+    "tags": "[String!]!",
+    "order": "MemoryOrder!",
+    "min_relevance": "Float!",
     "vector": "[Float!]!",
     "mode": "SearchMode!",
     "tier": "Tier!",
@@ -27,22 +34,32 @@ _TYPES = {
     "status": "FeedbackStatus!",
     "entity_type": "EntityType!",
 }
-_ENUMS = {"mode", "flag", "tier", "scope", "key_scope", "status", "merge", "entity_type", "source_type", "target_type"}
+_ENUMS = {
+    "mode",
+    "order",
+    "comparison",
+    "flag",
+    "tier",
+    "scope",
+    "key_scope",
+    "status",
+    "merge",
+    "entity_type",
+    "source_type",
+    "target_type",
+}
 _ENUM_LISTS = {"tiers", "statuses"}
-_NESTED = {"input", "filter", "inputs", "steps", "messages"}
+_NESTED = {"input", "filter", "inputs", "steps", "messages", "value_where"}
+_UNKNOWN_NAME = re.compile(r"(?:Field '(\w+)' is not defined|(?:Unknown argument|unknown field) '(\w+)')")
 
 
 class Caller:
-    def __init__(
-        self, url: str | None = None, token: str | None = None, *, timeout: float = 30, retries: int = 3
-    ) -> None:
-        """With no URL or token, it takes TEAMLORE_URL and TEAMLORE_TOKEN, or else the server on this machine."""
-        self._transport = Transport(url, token, timeout, retries)
+    _transport: Transport
 
-    def graphql(self, document: str, /, **variables: Any) -> dict[str, Any]:
+    @operation
+    def graphql(self, document: str, /, **variables: Any) -> Steps[dict[str, Any]]:
         """Any operation of the API. Only a document with no mutation in it is retried."""
-        data: dict[str, Any] = self._transport.graphql(document, variables, is_idempotent="mutation" not in document)
-        return data
+        return self._transport.graphql(document, variables, is_idempotent="mutation" not in document)
 
     def for_end_user(self, id: str) -> Self:
         """A client that acts for one end user. It shares this one's connections, and closing it leaves them open."""
@@ -50,52 +67,50 @@ class Caller:
         acting._transport = self._transport.for_end_user(id)
         return acting
 
-    def close(self) -> None:
-        self._transport.close()
+    @property
+    def end_user(self) -> str | None:
+        """The one that `for_end_user` named."""
+        return self._transport.end_user
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    @overload
-    def _query(self, field: str, result: type[T], /, **arguments: Any) -> T: ...
-    @overload
-    def _query(self, field: str, result: str, /, **arguments: Any) -> Any: ...
-    def _query(self, field: str, result: type | str, /, **arguments: Any) -> Any:
+    def _query(self, field: str, result: type | str, /, **arguments: Any) -> Steps[Any]:
         return self._send("query", field, result, arguments, is_idempotent=True)
 
-    def _query_all(self, field: str, item: type[T], /, **arguments: Any) -> list[T]:
-        return list(self._send("query", field, item, arguments, is_idempotent=True))
-
-    @overload
-    def _mutate(self, field: str, result: type[T], /, **arguments: Any) -> T: ...
-    @overload
-    def _mutate(self, field: str, result: str, /, **arguments: Any) -> Any: ...
-    def _mutate(self, field: str, result: type | str, /, **arguments: Any) -> Any:
+    def _mutate(self, field: str, result: type | str, /, **arguments: Any) -> Steps[Any]:
         return self._send("mutation", field, result, arguments, is_idempotent=arguments.pop("is_idempotent", False))
 
-    def _write(self, field: str, result: type[T], input_type: str, input: Mapping[str, Any], /, **arguments: Any) -> T:
+    def _write(
+        self, field: str, result: type[T], input_type: str, input: Mapping[str, Any], /, **arguments: Any
+    ) -> Steps[T]:
         return self._mutate(field, result, input_type=input_type, input=input, **arguments)
 
-    def _page(self, field: str, item: type[T], /, **arguments: Any) -> Page[T]:
-        page = self._query(
-            field, f"{{ edges {{ node {selection(item)} }} pageInfo {{ hasNextPage endCursor }} }}", **arguments
-        )
+    def _delete(self, field: str, /, **arguments: Any) -> Steps[int]:
+        return int((yield from self._mutate(field, "{ deleted }", **arguments))["deleted"])
+
+    def _page(self, field: str, item: type[T], /, **arguments: Any) -> Steps[Page[T]]:
+        wanted = f"{{ edges {{ node {selection(item)} }} pageInfo {{ hasNextPage endCursor }} }}"
+        page = yield from self._query(field, wanted, **arguments)
         cursor = page["pageInfo"]["endCursor"] if page["pageInfo"]["hasNextPage"] else None
         return Page([build(item, edge["node"]) for edge in page["edges"]], cursor)
 
-    def _send(self, operation: str, field: str, result: type | str, arguments: dict[str, Any], **options: Any) -> Any:
+    def _send(self, kind: str, field: str, result: type | str, arguments: dict[str, Any], **options: Any) -> Steps[Any]:
         """`result` is a class to fill, or else a selection whose data is given as it comes."""
         types = _TYPES | {"input": f"{arguments.pop('input_type', '')}!"}
+        if unknown := arguments.keys() - types.keys():
+            raise UnknownKeyword(field, min(unknown), list(types))
         names = [name for name, value in arguments.items() if value is not None]
         declared = ", ".join(f"${camel(name)}: {types[name]}" for name in names)
         passed = ", ".join(f"{camel(name)}: ${camel(name)}" for name in names)
         wanted = result if isinstance(result, str) else selection(result)
-        document = f"{operation}({declared}) {{ {field}({passed}) {wanted} }}".replace("()", "")
-        data = self._transport.graphql(document, _spelled(arguments, _NESTED), **options)[field]
-        return data if isinstance(result, str) else build(result, data)
+        document = f"{kind}({declared}) {{ {field}({passed}) {wanted} }}".replace("()", "")
+        try:
+            data = yield from self._transport.graphql(document, _spelled(arguments, _NESTED), **options)
+        except Invalid as error:
+            # Only the server knows an input's fields, which lets this client send those of a later version.
+            if named := _UNKNOWN_NAME.search(str(error)):
+                suggested = re.findall(r"'(\w+)'", str(error).partition("Did you mean")[2].partition("?")[0])
+                raise UnknownKeyword(field, snake(named[1] or named[2]), list(map(snake, suggested))) from None
+            raise
+        return data[field] if isinstance(result, str) else build(result, data[field])
 
 
 def _spelled(fields: Mapping[str, Any], nested: set[str]) -> dict[str, Any]:

@@ -1,5 +1,8 @@
 """One class for each of the server's error codes."""
 
+import difflib
+from collections.abc import Sequence
+
 
 class TeamloreError(Exception):
     code = "INTERNAL"
@@ -19,6 +22,17 @@ class NotFound(TeamloreError):
 
 class Invalid(TeamloreError):
     code = "INVALID"
+
+
+class UnknownKeyword(Invalid, TypeError):
+    def __init__(self, method: str, keyword: str, known: Sequence[str] = ()) -> None:
+        super().__init__(method, keyword, known)
+        self.method, self.keyword, self.known = method, keyword, known
+
+    def __str__(self) -> str:
+        closest = difflib.get_close_matches(self.keyword, self.known, 1)
+        hint = f" Did you mean {closest[0]!r}?" if closest else ""
+        return f"{self.method}() takes no keyword {self.keyword!r}.{hint}"
 
 
 class Conflict(TeamloreError):

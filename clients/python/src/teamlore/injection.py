@@ -8,23 +8,24 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar, cast
 
-from teamlore.client import Teamlore
+from teamlore.client import AsyncTeamlore, Teamlore, blocking
 from teamlore.errors import TeamloreError
+from teamlore.texts import TASK_CHARACTERS, text_of
 
 Client = TypeVar("Client")
 Call = dict[str, Any]
 Recall = Callable[[Any], str]
-
-_TASK_CHARACTERS = 20_000
 
 
 class MemoryUnavailableWarning(UserWarning):
     """A call went on without the team's memory."""
 
 
-def with_memory(client: Client, teamlore: Teamlore | None = None, *, patience: float = 4, **context: Any) -> Client:
+def with_memory(
+    client: Client, teamlore: Teamlore | AsyncTeamlore | None = None, *, patience: float = 4, **context: Any
+) -> Client:
     """A copy of an OpenAI or Anthropic client. `context` is passed to `Teamlore.context`: `agent_id`, `skill`, ..."""
-    server = functools.cache(lambda: teamlore or Teamlore())
+    server = functools.cache(lambda: blocking(teamlore or Teamlore()))
 
     def recall(messages: Any) -> str:
         try:
@@ -103,13 +104,6 @@ def _before(memory: str, prompt: str | Iterable[Any] | None) -> str | list[Any]:
 def _task_in(messages: Any) -> str:
     """The last thing that the user wrote. A turn that holds only tool results is passed over."""
     for message in reversed([{"role": "user", "content": messages}] if isinstance(messages, str) else messages):
-        if isinstance(message, Mapping) and message.get("role") == "user":
-            content = message.get("content") or ""
-            parts = (
-                [content]
-                if isinstance(content, str)
-                else [each.get("text", "") for each in content if isinstance(each, Mapping)]
-            )
-            if text := "\n".join(parts).strip():
-                return text[-_TASK_CHARACTERS:]
+        if isinstance(message, Mapping) and message.get("role") == "user" and (text := text_of(message)):
+            return text[-TASK_CHARACTERS:]
     return ""

@@ -41,6 +41,8 @@ class Memory:
     is_pinned: bool = False
     has_secret: bool = False
     flagged_as: str | None = None
+    workflow_id: str | None = None
+    updated_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class Context:
     text: str
     memories: list[Memory]
     tokens: int
+    #: Pass them as `already_told` later in the same conversation.
+    marks: list[str] = dataclasses.field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -155,6 +159,10 @@ class Page(Generic[T]):
 
 def camel(name: str) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), name)
+
+
+def snake(name: str) -> str:
+    return re.sub("[A-Z]", lambda match: f"_{match[0].lower()}", name)
 
 
 def selection(kind: Any) -> str:

@@ -3,13 +3,14 @@
 import traceback
 import uuid
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 from teamlore.errors import TeamloreError
+from teamlore.texts import storable
 
 _ERROR_CHARACTERS = 10_000
 
@@ -19,10 +20,19 @@ class RunRecorder:
     run_id: str
     agent_id: str | None = None
     steps: list[dict[str, Any]] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
 
     def step(self, id: str, output: Any = None, *, writes: Sequence[Mapping[str, Any]] = ()) -> None:
         """Note a finished step, and the keyed memories to write from its output."""
         self.steps.append({"id": id, "output": output, "persistent_memory": {"writes": list(writes)}})
+
+    def report(self, error: Exception | None = None) -> dict[str, Any]:
+        """The arguments for `report_run`."""
+        if error is None:
+            return {"run_id": self.run_id, "status": "succeeded", "steps": self.steps, **self.details}
+        where = traceback.extract_tb(error.__traceback__)[-1].name
+        last_step = {"id": where, "error": storable(f"{type(error).__name__}: {error}"[:_ERROR_CHARACTERS])}
+        return {"run_id": self.run_id, "status": "failed", "steps": [*self.steps, last_step], **self.details}
 
 
 _current_run: ContextVar[RunRecorder | None] = ContextVar("teamlore_run", default=None)
@@ -36,22 +46,16 @@ def in_run(fields: Mapping[str, Any], *, takes_agent: bool = True) -> dict[str, 
 
 
 @contextmanager
-def recording(report: Callable[..., object], title: str, fields: dict[str, Any]) -> Iterator[RunRecorder]:
-    run = RunRecorder(fields.pop("run_id", None) or uuid.uuid4().hex, fields.get("agent_id"))
+def recording(title: str, fields: dict[str, Any]) -> Iterator[RunRecorder]:
+    run_id = fields.pop("run_id", None) or uuid.uuid4().hex
+    run = RunRecorder(run_id, fields.get("agent_id"), details={"title": title, **fields})
     outer = _current_run.set(run)
     try:
         yield run
-    except Exception as error:
-        where = traceback.extract_tb(error.__traceback__)[-1].name
-        message = (
-            f"{type(error).__name__}: {error}"[:_ERROR_CHARACTERS].encode(errors="replace").decode().replace("\0", "")
-        )
-        try:
-            report(run.run_id, "failed", title, steps=[*run.steps, {"id": where, "error": message}], **fields)
-        except TeamloreError as failure:  # The block's own error matters more.
-            warnings.warn(f"The failed run was not reported to Teamlore: {failure}", stacklevel=3)
-        raise
-    else:
-        report(run.run_id, "succeeded", title, steps=run.steps, **fields)
     finally:
         _current_run.reset(outer)
+
+
+def warn_unreported(failure: TeamloreError) -> None:
+    """It is not raised, since the block's own error matters more."""
+    warnings.warn(f"The failed run was not reported to Teamlore: {failure}", stacklevel=4)

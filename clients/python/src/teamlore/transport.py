@@ -2,7 +2,6 @@
 
 import copy
 import json
-import time
 from datetime import datetime
 from typing import Any, Self
 from urllib.parse import quote
@@ -11,6 +10,7 @@ import httpx2
 
 from teamlore.errors import Invalid, RateLimited, TeamloreError, Unavailable, error_for
 from teamlore.locating import locate
+from teamlore.steps import Pause, Post, Steps
 
 _FIRST_WAIT_SECONDS = 0.25
 _LONGEST_WAIT_SECONDS = 60
@@ -21,30 +21,32 @@ class Transport:
         self.url, self.token = locate(url, token)
         if not self.url.startswith(("http://", "https://")) or not (self.token.isascii() and self.token.isprintable()):
             raise Invalid("The URL must begin with http:// or https://, and the token must be one line of ASCII.")
-        self.retries = retries
-        #: Set where it acts for an end user, on another transport's connections.
-        self.acting_headers: dict[str, str] = {}
-        self._http = httpx2.Client(
-            base_url=self.url, headers={"Authorization": f"Bearer {self.token}"}, timeout=timeout
-        )
+        self.timeout, self.retries = timeout, retries
+        #: Set where it acts for an end user.
+        self.end_user: str | None = None
+        self._acting_headers: dict[str, str] = {}
+
+    @property
+    def http_settings(self) -> dict[str, Any]:
+        return {"base_url": self.url, "headers": {"Authorization": f"Bearer {self.token}"}, "timeout": self.timeout}
 
     def for_end_user(self, end_user: str) -> Self:
         acting = copy.copy(self)
-        acting.acting_headers = end_user_header(end_user)
+        acting.end_user, acting._acting_headers = end_user, end_user_header(end_user)
         return acting
 
-    def graphql(self, document: str, variables: dict[str, Any], *, is_idempotent: bool, **options: Any) -> Any:
+    def graphql(self, document: str, variables: dict[str, Any], *, is_idempotent: bool, **options: Any) -> Steps[Any]:
         body = json.dumps({"query": document, "variables": variables}, default=_as_json)
         headers = {"Content-Type": "application/json"}
         return self.post("/graphql", is_idempotent=is_idempotent, content=body, headers=headers, **options)
 
-    def post(self, path: str, *, is_idempotent: bool, retries: int | None = None, **request: Any) -> Any:
+    def post(self, path: str, *, is_idempotent: bool, retries: int | None = None, **request: Any) -> Steps[Any]:
         """The reply's `data`."""
-        attempt, request["headers"] = 0, request.get("headers", {}) | self.acting_headers
+        attempt, request["headers"] = 0, request.get("headers", {}) | self._acting_headers
         while True:
             wait = _FIRST_WAIT_SECONDS * 2**attempt
             try:
-                response = self._http.post(path, **request)
+                response = yield Post(path, request)
                 if (retry_after := response.headers.get("Retry-After", "")).isdigit():
                     wait = min(int(retry_after), _LONGEST_WAIT_SECONDS)
                 return _data_of(response)
@@ -57,11 +59,7 @@ class Transport:
             if not may_retry or attempt >= (self.retries if retries is None else retries):
                 raise error
             attempt += 1
-            time.sleep(wait)
-
-    def close(self) -> None:
-        if not self.acting_headers:
-            self._http.close()
+            yield Pause(wait)
 
 
 def end_user_header(end_user: str) -> dict[str, str]:
