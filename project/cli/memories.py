@@ -50,12 +50,39 @@ def search(
 @click.option("--source")
 @click.option("--confidence", type=float, help="From 0 to 1.")
 def add(client: Teamlore, as_json: bool, words: tuple[str, ...], tags: tuple[str, ...], **fields: object) -> None:
-    text = " ".join(words)
-    memory = client.add(_from_stdin() if text == "-" else text, tags=tags or None, **fields)
+    memory = client.add(_text_of(words), tags=tags or None, **fields)
     if as_json:
         print_json(memory)
     else:
         click.echo(f"Stored {memory.id} ({memory.tier if memory.status == 'active' else memory.status}).")
+
+
+@remote_command("Change a memory's text, tags or confidence. A TEXT of - is read from standard input.")
+@click.argument("id")
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@click.option("--tag", "tags", multiple=True, help="One of all the tags that it should have. Repeat for more.")
+@click.option("--no-tags", is_flag=True, help="Take its tags away.")
+@click.option("--confidence", type=float, help="From 0 to 1.")
+@click.option("--metadata", type=json.loads, metavar="JSON", help="Replaces the whole object.")
+@click.option("--expected-revision", type=int, help="Refuse if it has changed since this revision.")
+def edit(
+    client: Teamlore,
+    as_json: bool,
+    id: str,
+    words: tuple[str, ...],
+    tags: tuple[str, ...],
+    no_tags: bool,
+    expected_revision: int | None,
+    **changes: object,
+) -> None:
+    changes |= {"content": _text_of(words) if words else None, "tags": tags if tags or no_tags else None}
+    if all(value is None for value in changes.values()):
+        raise click.UsageError("Give a new TEXT, or an option that says what to change.")
+    memory = client.update(id.strip(), expected_revision=expected_revision, **changes)
+    if as_json:
+        print_json(memory)
+    else:
+        click.echo(f"{memory.id} is at revision {memory.revision}.")
 
 
 @remote_command("Count the team's memories.")
@@ -69,7 +96,9 @@ def stats(client: Teamlore, as_json: bool) -> None:
         print_table(["MEMORIES", "SIZE", "EMBEDDED", "PENDING", "FAILED"], [row])
 
 
-def _from_stdin() -> str:
+def _text_of(words: tuple[str, ...]) -> str:
+    if words != ("-",):
+        return " ".join(words)
     try:
         return sys.stdin.buffer.read().decode("utf-8-sig").strip()
     except UnicodeDecodeError:

@@ -68,3 +68,13 @@ def test_a_search_with_curl(served, run, token):
     )
 
     assert json.loads(reply)["data"][0]["memory"]["content"].startswith("A competitor")
+
+
+def test_a_memory_is_edited(served):
+    token = ["--token", served.api("editing").token]
+    id = json.loads(served.run("add", "Five days", "--tag", "a", "--json", *token).stdout)["id"]
+
+    edited = json.loads(served.run("edit", id, "-", "--json", *token, stdin="Three days\n").stdout)
+
+    assert (edited["content"], edited["tags"], edited["revision"]) == ("Three days", ["a"], 2)
+    assert "what to change" in served.run("edit", id, *token).stderr

@@ -1,0 +1,13 @@
+"""The `teamlore` command. A hook runs at every prompt, so it goes to the client before any of the server is loaded."""
+
+import sys
+
+
+def main() -> None:
+    if sys.argv[1:2] in (["hook"], ["context"]):
+        from teamlore.__main__ import main as in_the_client
+
+        in_the_client(sys.argv[1:])
+    from project.cli import main as in_the_server
+
+    in_the_server()

@@ -1,0 +1,106 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.installation import TEAMLORE, free_port, wait_for
+from tests.support.manual import examples
+
+[SETTINGS] = map(json.loads, examples("claude-code.md", "json"))
+COMMAND = SETTINGS["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
+ASKING = {"hook_event_name": "UserPromptSubmit", "prompt": "How long do refunds take?"}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def refunds(team):
+    team.pin(team.add("Never push on a Friday.", tier="decisions").id)
+    memory = team.add("Refunds take five days.")
+    wait_for(lambda: not team.stats().pending)
+    return memory
+
+
+@pytest.fixture
+def shell(environment):
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    return lambda command, stdin="": subprocess.run(
+        command, shell=True, env=environment | path, input=stdin, capture_output=True, text=True
+    )
+
+
+@pytest.fixture
+def hook(shell):
+    def run(event, options="", tries=5):
+        stdin = json.dumps({"session_id": "session-1", "cwd": "/srv/shop"} | event)
+        done = shell(f"{COMMAND} {options}", stdin)
+        if "No answer came" in done.stderr and tries:  # The machine is busy with other tests.
+            return run(event, options, tries - 1)
+        assert (done.returncode, done.stderr) == (0, "")
+        if not done.stdout:
+            return ""
+        output = json.loads(done.stdout)["hookSpecificOutput"]
+        assert output["hookEventName"] == event["hook_event_name"]
+        return output["additionalContext"]
+
+    return run
+
+
+def test_a_session_is_told_each_thing_once_until_it_changes_or_is_compacted(hook, team, refunds):
+    at_start = hook({"hook_event_name": "SessionStart", "source": "startup"})
+    assert ("Friday" in at_start, "Refunds" in at_start) == (True, False)
+
+    first = hook(ASKING)
+    assert ("Friday" in first, "five days" in first) == (False, True)
+    assert hook(ASKING) == hook({"hook_event_name": "SessionStart", "source": "resume"}) == ""
+    assert "five days" in hook(ASKING | {"session_id": "../another"})
+
+    team.update(refunds.id, content="Refunds take three days.")
+    assert "three days" in hook(ASKING)
+    assert "Friday" in hook({"hook_event_name": "SessionStart", "source": "compact"})
+
+
+@pytest.mark.parametrize(("options", "roles"), [("", []), ("--learn", ["user", "assistant"])])
+def test_a_finished_turn_is_learned_from_once_and_only_on_request(hook, team, options, roles):
+    session = {"session_id": f"turn{options}"}
+    hook(ASKING | session, f"--end-user dev {options}")
+    for _ in range(2):
+        hook({"hook_event_name": "Stop", "last_assistant_message": "A week."} | session, f"--end-user dev {options}")
+
+    assert [each.role for each in team.for_end_user("dev").conversation(task_id=session["session_id"]).items] == roles
+
+
+@pytest.mark.parametrize(
+    ("options", "stdin", "reason"),
+    [
+        ("--url http://127.0.0.1:{closed}", None, "Check that it runs"),
+        ("--url http://127.0.0.1:{silent}", None, "No answer came"),
+        ("--token tl_wrong", None, "token"),
+        ("--no-such-option", None, "unrecognized"),
+        ("", "not JSON", "not a hook's JSON"),
+        ("", "[]", "not a hook's event"),
+    ],
+)
+def test_it_never_blocks_the_prompt_and_says_why(shell, options, stdin, reason):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        options = options.format(closed=free_port(), silent=silent.getsockname()[1])
+        done = shell(f"{TEAMLORE} hook claude-code {options}", stdin or json.dumps(ASKING | {"session_id": "s"}))
+
+    assert (done.returncode, done.stdout) == (0, "")
+    assert reason in done.stderr
+
+
+def test_it_imports_neither_django_nor_the_server(shell):
+    done = shell(f"PYTHONPROFILEIMPORTTIME=1 {TEAMLORE} hook claude-code", "{}")
+
+    imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert imported & {"teamlore", "django", "celery", "apps", "project"} == {"teamlore"}
+
+
+def test_the_context_command_prints_the_block(shell, team):
+    [command] = examples("claude-code.md", "sh")
+
+    assert shell(command).stdout == team.context("How long do refunds take?").text + "\n"
+    assert shell(f"{TEAMLORE} context refunds --budget 0").stderr.startswith("Error: ")
