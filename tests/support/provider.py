@@ -33,6 +33,7 @@ class Provider:
             "OPENAI_API_KEY": "test",
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "test",
+            "OPENAI_AGENTS_DISABLE_TRACING": "1",  # Traces would go to OpenAI, whatever the base URL.
         }
 
     @staticmethod
@@ -48,10 +49,25 @@ class Provider:
             return 200, {"data": "nonsense"}
         if isinstance(self.fault, int) or (self.poison and self.poison in json.dumps(request)):
             return self.fault or 400, {"error": {"message": f"Refused: {request}"}}
+        if path.endswith("/responses"):
+            return 200, {"id": "resp_1", "object": "response", "output": [self._output_item(request)]}
         if not path.endswith("/embeddings"):
             return 200, self._completion(path, request)
         rows = [{"index": index, "embedding": self._vector(text)} for index, text in enumerate(request["input"])]
         return 200, {"object": "list", "model": request["model"], "data": rows}
+
+    def _output_item(self, request):
+        """It calls the first tool after a user's turn, and otherwise answers."""
+        number = len(self.requests)
+        if request.get("tools") and request["input"][-1].get("role") == "user":
+            return {
+                "type": "function_call",
+                "call_id": f"c{number}",
+                "name": request["tools"][0]["name"],
+                "arguments": "{}",
+            }
+        content = [{"type": "output_text", "text": "It arrives on Friday.", "annotations": []}]
+        return {"type": "message", "id": f"m{number}", "role": "assistant", "status": "completed", "content": content}
 
     def _completion(self, path, request):
         prompt = request.get("messages", [{"content": ""}])[-1]["content"]

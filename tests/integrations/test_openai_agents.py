@@ -1,0 +1,90 @@
+import asyncio
+import json
+
+import pytest
+from agents import Agent, RunConfig, Runner, SQLiteSession, function_tool
+from agents.models.openai_responses import OpenAIResponsesModel
+from openai import AsyncOpenAI
+from teamlore import AsyncTeamlore, Forbidden
+from teamlore.openai_agents import TeamloreSession
+
+HELLO = {"role": "user", "content": "Hello"}
+
+
+@pytest.fixture
+def with_client(served, token):
+    def run(main, token=token):
+        async def connected():
+            async with AsyncTeamlore(served.url, token) as client:
+                return await main(client)
+
+        return asyncio.run(connected())
+
+    return run
+
+
+def test_the_runner_sends_the_model_what_it_would_with_the_sdks_own_session(with_client, provider, team):
+    @function_tool
+    def track_parcel() -> str:
+        return "In Bodø"
+
+    async def converse(session):
+        provider.requests.clear()
+        agent = Agent(name="support", tools=[track_parcel], model=OpenAIResponsesModel("small", AsyncOpenAI()))
+        for _ in range(2):
+            await Runner.run(agent, "Where is it?", session=session, run_config=RunConfig(tracing_disabled=True))
+        return [request["input"] for request in provider.requests], await session.get_items()
+
+    async def main(client):
+        return await converse(TeamloreSession("runner", client)), await converse(SQLiteSession("runner"))
+
+    ours, theirs = with_client(main)
+
+    assert ours == theirs
+    assert [item.get("type") for item in ours[1]] == [None, "function_call", "function_call_output", "message"] * 2
+    assert team.search("Friday", thread="runner")[0].memory.role == "assistant"
+
+
+def test_items_come_back_exactly_however_odd_or_large(with_client):
+    items = [
+        HELLO,
+        HELLO,
+        {"role": "user", "content": " "},
+        {"type": "function_call_output", "output": "a\0b\ud800", "call_id": "c", "n": [1.0, 1e300, -0.0, 2**70]},
+        {"role": "user", "content": [{"type": "input_image", "image_url": "data:," + "é" * 150_000}]},
+        {"type": "reasoning", "summary": []},
+    ]
+
+    async def main(client):
+        session = TeamloreSession("odd", client)
+        await session.add_items(items)
+        await session.add_items([])
+        read = [await session.get_items(limit) for limit in (None, 2, 0)]
+        popped = [await session.pop_item() for _ in range(2)]
+        left = await session.get_items()
+        await session.clear_session()
+        return [*read, popped, left, await session.pop_item()]
+
+    assert json.dumps(with_client(main)) == json.dumps([items, items[-2:], [], items[:-3:-1], items[:-2], None])
+
+
+def test_sessions_of_one_name_stay_apart_and_other_messages_stay_out(with_client, team):
+    team.add_message("Not the session's", "user", task_id="shared")
+
+    async def main(client):
+        of_team, of_ann = (TeamloreSession("shared", each) for each in (client, client.for_end_user("ann")))
+        await of_team.add_items([HELLO])
+        before = await of_ann.get_items()
+        await of_ann.add_items([HELLO, HELLO])
+        await of_ann.clear_session()
+        return before, await of_team.get_items()
+
+    assert with_client(main) == ([], [HELLO])
+
+
+def test_a_session_that_a_token_may_not_clear_says_so(with_client, served):
+    first, second = (served.api("sessions").token for _ in range(2))
+    with_client(lambda client: TeamloreSession("s", client).add_items([HELLO]), first)
+
+    with pytest.raises(Forbidden):
+        with_client(lambda client: TeamloreSession("s", client).clear_session(), second)
