@@ -17,6 +17,7 @@ lint: .venv/.installed-dev
 
 schema: .venv/.installed
 	$(BIN)/python manage.py export_schema docs/schema.graphql
+	cd clients/typescript && npm install --silent && npm run --silent generate
 
 bench: .venv/.installed
 	$(BIN)/python -m benchmarks $(or $(DATA),$(error Give the data folder: make bench DATA=path)) $(ARGS)
