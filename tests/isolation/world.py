@@ -57,6 +57,7 @@ def build_holdings(owner):
     edit(owner, memory, content=f"The {MARKER} launch plan is secret")
     remember(owner, f"Is the {MARKER} launch on?", kind="message", thread="chat", **_COMMON)
     store_keyed(owner, KeyedValue(key="launch", value=MARKER, scope="workspace", tags=TAGS, idempotency_key="once"))
+    store_keyed(owner, KeyedValue(key="step", value=1, workflow_id=MARKER, tags=TAGS))
     document = ingest(owner, "launch.md", f"# Launch\nIt is called {MARKER}", tags=TAGS)
     failed = ingest(owner, "broken.csv", f"{MARKER}, a header alone", tags=TAGS)
     fact = state(
