@@ -121,7 +121,8 @@ class Chunker:
         return due or (self._nearest_heading() if repeats else "")
 
     def _nearest_heading(self) -> str:
-        return _as_name(self._headings[-1].written or self._headings[-1].text) if self._headings else ""
+        nearest = self._headings[-1] if self._headings else Heading(0, "")
+        return _as_name(nearest.written.partition("\n")[0] or nearest.text)
 
     def _chunk(self, text: str, place: dict[str, object], caption: str = "") -> Chunk:
         headings = [_as_name(each.text) for each in self._headings]

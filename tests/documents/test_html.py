@@ -59,3 +59,7 @@ def test_a_first_column_of_row_headers_is_no_header_row():
     page = "<table><tr><th>Weight<td>2 kg<td>boxed<tr><th>Colour<td>red<td>matt</table>"
 
     assert lines("a.html", page) == ["Weight | 2 kg | boxed", "Colour | red | matt"]
+
+
+def test_a_price_that_is_crossed_out_stays_apart_from_the_new():
+    assert texts("a.html", "<p>Now <del>40</del><ins>30</ins>") == ["Now ~~40~~ 30"]

@@ -95,6 +95,9 @@ def test_excel_reads_every_sheet_with_its_title_and_its_row_numbers():
         (19.5, "#,##0.00 [$€-407]", "19.5 €"),
         (19.5, '"$"#,##0.00', "19.5 $"),
         (19.5, "[$-409]0.0", "19.5"),
+        (12, '0 "kg"', "12 kg"),
+        (12000, '0,"k"', "12000"),
+        (1.5, "[h]:mm", "36:00:00"),
         (True, "General", "TRUE"),
     ],
 )
@@ -129,13 +132,13 @@ def test_a_slide_comes_with_its_title_its_groups_its_table_its_chart_and_its_not
     def fill(deck):
         slide = deck.slides.add_slide(deck.slide_layouts[5])
         slide.shapes.title.text = "Leave"
+        slide.shapes.add_group_shape().shapes.add_textbox(0, 2000, 900, 900).text = "More than last year"
         table = slide.shapes.add_table(3, 2, 0, 3000, 900, 900).table
         for cell, text in zip(table.iter_cells(), [text for row in GRADES for text in row], strict=True):
             cell.text = text
-        slide.shapes.add_group_shape().shapes.add_textbox(0, 2000, 900, 900).text = "More than last year"
         figures = CategoryChartData()
-        figures.categories = ["May", "June"]
-        figures.add_series("Taken", [4, 9.5])
+        figures.categories = [date(2025, 5, 1), date(2025, 6, 1)]
+        figures.add_series("Taken", [0.04, 0.095], "0.0%")
         slide.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 5000, 900, 900, figures)
         slide.notes_slide.notes_text_frame.text = "Mention the union."
         deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 900, 900).text = "Questions?"
@@ -143,7 +146,7 @@ def test_a_slide_comes_with_its_title_its_groups_its_table_its_chart_and_its_not
     assert [(chunk.place["slide"], chunk.text) for chunk in chunks("a.pptx", powerpoint_file(fill))] == [
         (1, "Leave\n\nMore than last year"),
         (1, "\n".join(["Leave", *SPELLED])),
-        (1, "Leave\ncolumn 1: May | Taken: 4\ncolumn 1: June | Taken: 9.5"),
+        (1, "Leave\ncolumn 1: 2025-05-01 | Taken: 4%\ncolumn 1: 2025-06-01 | Taken: 9.5%"),
         (1, "Leave\n\nSpeaker's notes: Mention the union."),
         (2, "Questions?"),
     ]

@@ -176,3 +176,46 @@ def test_larger_type_is_a_heading_for_what_follows():
     read = chunks("a.pdf", drawn(pages, [at(60, 100, "Cards take a little longer.")]))
 
     assert [chunk.place for chunk in read] == [{"page": page, "headings": ["Guide", "Refunds"]} for page in (1, 2)]
+
+
+@pytest.mark.parametrize(("between_letters", "between_words"), [(0, 1.3), (1.5, 4), (3, 5)])
+def test_letters_that_are_placed_one_by_one_make_their_words(between_letters, between_words):
+    measure = FPDF(unit="pt")
+    measure.set_font("helvetica", size=10)
+    page, x = [], 60
+    for letter in (sentence := "Visitors wear a badge at all times"):
+        page += [at(x, 100, letter)] if letter != " " else []
+        x += measure.get_string_width(letter) + between_letters if letter != " " else between_words
+
+    assert texts("a.pdf", drawn(page)) == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("broken", "whole"),
+    [("self-|employed", "self-employed"), ("part-|ner", "partner"), ("with-|out", "without"), ("18-|25", "18-25")],
+)
+def test_a_hyphen_at_a_lines_end_stays_only_in_a_compound(broken, whole):
+    head, tail = broken.split("|")
+    page = stacked(60, 100, [f"Those who go out with us are often the {head}", f"{tail} kind."])
+
+    assert texts("a.pdf", drawn(page))[0].endswith(f" {whole} kind.")
+
+
+def test_latin_words_and_brackets_keep_their_order_in_a_right_to_left_line():
+    as_drawn = "(" + "בבוקר"[::-1] + ") " + "היום"[::-1] + " Blue Notebook " + "פתחו את"[::-1]
+
+    assert texts("a.pdf", drawn([at(300, 100, as_drawn)])) == ["פתחו את Blue Notebook היום (בבוקר)"]
+
+
+def test_a_footer_on_a_single_page_makes_no_table_of_its_columns():
+    page = [at(60, 810, "Harbour Works"), at(500, 810, "Draft"), *stacked(60, 100, LEFT), *stacked(310, 100, RIGHT)]
+
+    assert " ".join(lines("a.pdf", drawn(page))) == " ".join([*LEFT, *RIGHT, "Harbour Works Draft"])
+
+
+def test_a_table_keeps_its_names_on_a_page_where_a_column_is_empty():
+    rest = [["Oslo", "", "5", "77"], ["Cork", "", "6", "88"]]
+
+    read = lines("a.pdf", drawn(tabled(XS, 740, RATES), tabled(XS, 100, rest)))
+
+    assert read[-1] == "Port: Cork | Days: 6 | Rate: 88"

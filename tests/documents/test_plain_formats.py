@@ -135,6 +135,8 @@ def test_no_cell_is_lost(rows):
         ("Depot,,,,Total", "Depot: Riga | column 2: 5 | column 3: 6 | column 4: 7 | Total: 8"),
         ("Depot,2021,2022,2023,2024", "Depot: Riga | 2021: 5 | 2022: 6 | 2023: 7 | 2024: 8"),
         ("Printed:,2024-05-01,,,\nDepot,A,B,C,D", "Depot: Riga | A: 5 | B: 6 | C: 7 | D: 8"),
+        ("Exported,2024-05-01\nAccount,77\n\nDepot,A,B,C,D", "Depot: Riga | A: 5 | B: 6 | C: 7 | D: 8"),
+        ("Loads,,By Ann,,2024-05-01\n\nDepot,A,B,C,D", "Depot: Riga | A: 5 | B: 6 | C: 7 | D: 8"),
         ("", "Riga | 5 | 6 | 7 | 8"),
     ],
 )

@@ -12,7 +12,7 @@ Cells = list[str]
 _MOST_HEADER_ROWS = 3
 #: A header may be a year or a date over numbers, so each is a kind of its own.
 _KINDS = re.compile(
-    r"(?P<blank>|[-\u2013\u2014?]|n/?a|tb[acd]|none|null)"
+    r"(?P<blank>|[-\u2013\u2014?]|n/?a|tb[acd]|none|null|unknown|varies|on request)"
     r"|(?P<year>(19|20)\d\d)"
     r"|(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([ T][\d:.]+Z?)?|\d{4}-\d\d)"
     r"|(?P<number>[-+(\u2212]?[$€£¥₹]? ?\d[\d.,' \u00a0\u202f]*[%$€£)]?)",
@@ -51,9 +51,11 @@ def find_layout(rows: Sequence[Cells]) -> Layout:
     if is_like(full, rest):
         is_sparse_header = any(above[1:]) and not is_like(above, rest)
         return Layout(start - 1, 1) if is_sparse_header else Layout(start, 0)
+    if _filled(full) == 2 and kind_of(full[-1]) == "date" and len(rest) < _MOST_HEADER_ROWS:
+        return Layout(start, 0)  # Such as "Exported" and the day.
     if _is_group_over(above, full):
         start -= 1
-    elif _spans_the_table(above, full) and not stands_out(full, rest):
+    elif _spans_the_table(above) and not stands_out(full, rest):
         return Layout(start, 1, is_ambiguous=True)
     end = start + 1
     while (
@@ -104,9 +106,9 @@ def _filled(cells: Cells) -> int:
     return sum(map(bool, cells))
 
 
-def _spans_the_table(sparse: Cells, full: Cells) -> bool:
-    last = max(position for position, cell in enumerate(full) if cell)
-    return _filled(sparse) > 1 and last < len(sparse) and bool(sparse[last])
+def _spans_the_table(sparse: Cells) -> bool:
+    """A label and its value would stand side by side, and a title often has a date."""
+    return _filled(sparse) > 1 and any(sparse[2:]) and not any(map(is_figure, sparse))
 
 
 def _is_group_over(upper: Cells, lower: Cells) -> bool:

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from apps.core.errors import Invalid
 from apps.documents.formats.blocks import Block, Heading, Paragraph, Table, Title
 from apps.documents.formats.tables import Cell, spread, table_in_text
-from apps.documents.formats.text import decode, raised, require_text
+from apps.documents.formats.text import decode, raised, require_text, struck
 
 _UNSEEN = """
     head, script, style, template, noscript, svg, canvas, iframe, object, select, datalist, dialog, rt, nav,
@@ -90,6 +90,8 @@ def _walk(node: LexborNode) -> Iterator[Block | str]:
             yield f" {node.attributes.get('alt') or ''} "
         case "sup":
             yield raised(_text_of(node))
+        case "del" | "s" | "strike":
+            yield struck(_text_of(node))
         case "pre":
             yield Paragraph(node.text())
         case "ul" | "ol":

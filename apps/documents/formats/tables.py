@@ -95,9 +95,9 @@ def _blocks(rows: "peekable[Row]", layout: Layout, *, fills_groups: bool, captio
 
 
 def _is_surely_named(rows: Sequence[Cells]) -> bool:
-    """Two columns are as often labels and their values."""
+    """A form has labels and their values, most often in two columns."""
     first, *rest = rows
-    is_labelled = all(cells[0].endswith(":") for cells in rows)
+    is_labelled = all(cells[0].endswith(":") for cells in rows) or _has_numbers(first)
     return not is_labelled and (len(first) > 2 or headers.stands_out(first, rest))
 
 
@@ -116,8 +116,14 @@ def _until_next_table(ahead: "peekable[Row]") -> Iterator[Row]:
 
 def _starts_table(rows: list[Cells], earlier: list[Cells]) -> bool:
     untitled = list(dropwhile(lambda cells: sum(map(bool, cells)) < 2, rows))
-    if len(untitled) < 2 or sum(sum(map(bool, cells)) > 1 for cells in earlier) < 2:
+    widest = max(sum(map(bool, cells)) for cells in earlier)
+    if len(untitled) < 2 or widest < 2:
         return False
     header, *rest = untitled
-    has_no_numbers = all(headers.kind_of(cell) != "number" for cell in header)
-    return has_no_numbers and headers.stands_out(header, rest) and not headers.is_like(header, earlier)
+    is_wider = widest == 2 < sum(map(bool, header)) and not any(cell for cells in earlier for cell in cells[2:])
+    is_set_off = headers.stands_out(header, rest) and not headers.is_like(header, earlier)
+    return (is_wider or is_set_off) and not _has_numbers(header)
+
+
+def _has_numbers(cells: Cells) -> bool:
+    return any(headers.kind_of(cell) == "number" for cell in cells)

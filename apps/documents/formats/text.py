@@ -40,6 +40,11 @@ def raised(text: str) -> str:
     return text.translate(_RAISED)
 
 
+def struck(text: str) -> str:
+    """Text that is crossed out, as Markdown writes it, so that an old price stays apart from the new."""
+    return f" ~~{text.strip()}~~ " if text.strip() else text
+
+
 def require_text(file: IO[bytes]) -> None:
     opening = file.read(8)
     file.seek(0)

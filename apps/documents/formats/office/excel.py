@@ -1,9 +1,7 @@
 """Excel workbooks: every sheet, with each cell as its value and not its formula."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, time
 from typing import IO, Any
 
 import openpyxl
@@ -14,10 +12,9 @@ from openpyxl.utils.cell import range_boundaries
 from apps.core.errors import Invalid, LimitExceeded
 from apps.documents.formats.blocks import Block, Heading, Omission, Part, Row, Table, Title
 from apps.documents.formats.office.archive import require_archive
+from apps.documents.formats.office.numbers import shown
 from apps.documents.formats.tables import ROWS_SAMPLED, tables_on_sheet
 
-_CURRENCY = re.compile(r'\[\$([^]-]+)[^]]*]|(?<!\[)([$€£¥₹])|"\s*([A-Z]{3})\s*"')
-_LITERALS = re.compile(r'"[^"]*"|\\.')
 _LAST_ROW = 1_048_576
 
 
@@ -28,6 +25,8 @@ class _Survey:
     #: The first and last column and the last row of each merged range, by its first row.
     merges: dict[int, list[tuple[int, int, int]]] = field(default_factory=dict)
     formulas_without_value: int = 0
+    #: Up to two. Programs that do not calculate save 0 for every formula.
+    formula_values: set[str | None] = field(default_factory=set)
 
 
 def read_excel(file: IO[bytes]) -> Iterator[Block]:
@@ -45,6 +44,10 @@ def read_excel(file: IO[bytes]) -> Iterator[Block]:
             yield from [Table([], rows)] if is_notes else tables_on_sheet(rows)
         except Invalid as error:
             raise Invalid(f"Sheet {sheet.title}: {error}") from None
+        if survey.formula_values == {"0"}:
+            yield Omission(
+                f"Every formula of sheet {sheet.title} is saved as 0. If that is wrong, recalculate and save."
+            )
         if survey.formulas_without_value:
             yield Omission(
                 f"Sheet {sheet.title} has {survey.formulas_without_value:,} formula(s) with no saved value, which are "
@@ -63,6 +66,8 @@ def _survey(sheet: Any) -> _Survey:
             for formula in element.iter("{*}f"):
                 cell = formula.getparent()
                 survey.formulas_without_value += cell.get("t") != "str" and not cell.findtext("{*}v")
+                if len(survey.formula_values) < 2:
+                    survey.formula_values.add(cell.findtext("{*}v"))
             element.clear()
     return survey
 
@@ -73,7 +78,7 @@ def _filled_rows(sheet: Any, survey: _Survey) -> Iterator[Row]:
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number > _LAST_ROW:
             raise LimitExceeded(f"Sheet {sheet.title} has over {_LAST_ROW:,} rows. Split it.")
-        cells = list(rstrip(map(_shown, row), lambda text: not text))
+        cells = list(rstrip((shown(cell.value, cell.number_format or "") for cell in row), lambda text: not text))
         is_alone = sum(map(bool, cells)) == 1  # A title, or the name of a group of rows.
         for left, right, bottom in survey.merges.get(number, []):
             if left < len(cells) and not is_alone:
@@ -84,28 +89,3 @@ def _filled_rows(sheet: Any, survey: _Survey) -> Iterator[Row]:
                 cells += [""] * (right + 1 - len(cells))
                 cells[left : right + 1] = [text] * (right + 1 - left)
             yield Row(cells, number)
-
-
-def _shown(cell: Any) -> str:
-    match cell.value:
-        case None:
-            return ""
-        case bool(value):
-            return str(value).upper()
-        case int(value) | float(value):
-            return _number(value, cell.number_format or "")
-        case datetime() as moment:
-            return moment.date().isoformat() if moment.time() == time() else moment.isoformat(" ", "seconds")
-        case other:
-            return str(other).strip()
-
-
-def _number(value: float, number_format: str) -> str:
-    """With all its digits, and with what its format adds to its meaning."""
-    if "%" in _LITERALS.sub("", number_format):
-        return f"{value * 100:.15g}%"
-    digits = str(value) if isinstance(value, int) else f"{value:.15g}"
-    if set(number_format) == {"0"}:  # A postcode or an article number.
-        return digits.zfill(len(number_format))
-    currency = _CURRENCY.search(number_format)
-    return f"{digits} {currency[currency.lastindex or 0]}" if currency else digits

@@ -10,6 +10,7 @@ from pptx.shapes.group import GroupShape
 
 from apps.documents.formats.blocks import Block, Heading, Omission, Paragraph, Part, Title
 from apps.documents.formats.office.archive import require_archive
+from apps.documents.formats.office.numbers import shown
 from apps.documents.formats.tables import Cell, spread, table_in_text
 
 _ON_EVERY_SLIDE = {PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE}
@@ -32,8 +33,8 @@ def read_powerpoint(file: IO[bytes]) -> Iterator[Block]:
 
 
 def _blocks_of(shapes: Iterable[Any]) -> Iterator[Block]:
-    # A file lists shapes from back to front, which is not the order that they are read in.
-    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
+    # In the file's order, which PowerPoint calls the reading order. It keeps a text with its heading beside another.
+    for shape in shapes:
         if isinstance(shape, GroupShape):
             yield from _blocks_of(shape.shapes)
         elif shape.is_placeholder and shape.placeholder_format.type in _ON_EVERY_SLIDE:
@@ -64,7 +65,13 @@ def _chart(chart: Any) -> Iterator[Block]:
         plots = []
         yield Omission("A chart's figures could not be read, and are left out.")
     for plot in plots:
-        columns = [["", *plot.categories]]
+        dates = _format_of(plot, "c:cat")
+        columns = [["", *(shown(float(each), dates) if dates and each else each for each in plot.categories)]]
         for series in plot.series:
-            columns.append([series.name, *("" if value is None else f"{value:.15g}" for value in series.values)])
+            columns.append([series.name, *(shown(value, _format_of(series, "c:val")) for value in series.values)])
         yield from table_in_text([list(row) for row in zip_longest(*columns, fillvalue="")], 1, caption)
+
+
+def _format_of(part: Any, values: str) -> str:
+    """Blank where the values are texts."""
+    return str(next(iter(part._element.xpath(f".//{values}/c:numRef//c:formatCode/text()")), ""))

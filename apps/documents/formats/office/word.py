@@ -16,7 +16,7 @@ from docx.oxml.ns import nsmap, qn
 from apps.documents.formats.blocks import Block, Heading, Paragraph, Title
 from apps.documents.formats.office.archive import require_archive
 from apps.documents.formats.tables import Cell, spread, table_in_text
-from apps.documents.formats.text import raised
+from apps.documents.formats.text import raised, struck
 
 #: One of python-docx's XML elements. Its own objects skip content controls, text boxes and tracked insertions.
 Element = Any
@@ -30,7 +30,6 @@ _UNSEEN = (
     " | .//*[local-name()='Fallback'] | .//w:sdt[w:sdtPr//w:docPartGallery[@w:val='Table of Contents']]"
 )
 _BODY_TEXT_LEVEL = 9
-_OFF = ("0", "false")
 
 
 def read_word(file: IO[bytes]) -> Iterator[Block]:
@@ -74,7 +73,8 @@ class _Reader:
     def _text_of(self, paragraph: Element) -> str:
         pieces = []
         for run in _nearest(paragraph, _RUN):
-            pieces.append(raised(run.text) if _is_raised(run) else run.text)
+            text = raised(run.text) if _is_raised(run) else run.text
+            pieces.append(struck(text) if _is_on(run, "w:rPr/w:strike") else text)
             pieces += [
                 f" [{self.notes[key]}]" for child in run if (key := (child.tag, child.get(qn("w:id")))) in self.notes
             ]
@@ -126,7 +126,7 @@ class _Reader:
                 for cell in row:
                     yield from self.blocks_in(cell)
             return
-        header_rows = len(list(takewhile(_is_header, rows)))
+        header_rows = len(list(takewhile(lambda row: _is_on(row, "w:trPr/w:tblHeader"), rows)))
         yield from table_in_text(spread(self._rows(rows, cells)), header_rows or None)
 
     def _rows(self, rows: list[Element], cells: list[list[Element]]) -> Iterator[list[Cell]]:
@@ -161,5 +161,5 @@ def _is_raised(run: Element) -> bool:
     return bool(run.rPr.superscript) or (_first_value([run], "w:rPr/w:position") or "0")[0] not in "0-"
 
 
-def _is_header(row: Element) -> bool:
-    return row.find("w:trPr/w:tblHeader", nsmap) is not None and _first_value([row], "w:trPr/w:tblHeader") not in _OFF
+def _is_on(element: Element, path: str) -> bool:
+    return _first_value([element], path) not in (None, "0", "false")

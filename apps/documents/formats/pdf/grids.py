@@ -8,7 +8,8 @@ from operator import attrgetter
 from statistics import median, median_low
 
 from apps.documents.formats.headers import is_figure, kind_of
-from apps.documents.formats.pdf.lines import WIDE_GAP, Line, Span, reads_right_to_left
+from apps.documents.formats.pdf.direction import reads_right_to_left
+from apps.documents.formats.pdf.lines import WIDE_GAP, Line, Span
 from apps.documents.formats.pdf.words import Word
 
 #: Each cell as the lines that it is wrapped into.
@@ -20,11 +21,13 @@ class Grid:
     #: With their cells in reading order.
     rows: list[WrappedRow]
     lines: list[Line]
+    #: Where its columns meet.
+    borders: list[float]
 
     @classmethod
-    def of(cls, rows_from_left: list[WrappedRow], lines: list[Line]) -> "Grid":
+    def of(cls, rows_from_left: list[WrappedRow], lines: list[Line], borders: list[float]) -> "Grid":
         is_mirrored = reads_right_to_left(word for line in lines for word in line.words)
-        return cls([row[::-1] if is_mirrored else row for row in rows_from_left], lines)
+        return cls([row[::-1] if is_mirrored else row for row in rows_from_left], lines, borders)
 
     @property
     def has_bold_header(self) -> bool:
@@ -51,8 +54,9 @@ class _Cell:
         return self.spans[-1].words[0].y
 
 
-def grid_of(lines: list[Line]) -> Grid:
-    return Grid.of(rows_between(_borders(lines), lines), lines)
+def grid_of(lines: list[Line], borders: list[float] | None = None) -> Grid:
+    borders = borders or _borders(lines)
+    return Grid.of(rows_between(borders, lines), lines, borders)
 
 
 def rows_between(borders: list[float], lines: list[Line]) -> list[WrappedRow]:

@@ -7,8 +7,9 @@ from statistics import median
 
 from more_itertools import partition, split_after
 
+from apps.documents.formats.pdf.direction import reads_right_to_left
 from apps.documents.formats.pdf.grids import Grid, grid_of
-from apps.documents.formats.pdf.lines import WIDE_GAP, Line, Span, lines_of, reads_right_to_left
+from apps.documents.formats.pdf.lines import WIDE_GAP, Line, Span, lines_of
 from apps.documents.formats.pdf.ruled import ruled_grid
 from apps.documents.formats.pdf.rules import Lattice
 from apps.documents.formats.pdf.words import Word
@@ -42,8 +43,8 @@ def regions_on(lines: list[Line], lattices: list[Lattice]) -> Iterator[Column | 
     ruled = []
     for lattice in sorted(lattices, key=lambda each: each.horizontals[0].at):
         if grid := ruled_grid(lattice, words):
-            taken = {id(word) for line in grid.lines for word in line.words}
-            words = [word for word in words if id(word) not in taken]
+            taken = {word.start for line in grid.lines for word in line.words}
+            words = [word for word in words if word.start not in taken]
             ruled.append(grid)
     if not ruled:
         yield from regions_of(lines)
@@ -52,7 +53,7 @@ def regions_on(lines: list[Line], lattices: list[Lattice]) -> Iterator[Column | 
     anchors = {grid: _word_above(grid, words) for grid in ruled}
 
     def following(some: list[Line]) -> list[Grid]:
-        return [grid for grid in ruled if any(word is anchors[grid] for line in some for word in line.words)]
+        return [grid for grid in ruled if any(word == anchors[grid] for line in some for word in line.words)]
 
     yield from (grid for grid in ruled if anchors[grid] is None)
     for region in regions_of(lines_of(words)):

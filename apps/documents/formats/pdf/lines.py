@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
@@ -10,13 +10,19 @@ from operator import attrgetter
 import regex
 from more_itertools import split_when
 
+from apps.documents.formats.pdf.direction import (
+    has_right_to_left,
+    in_reading_order,
+    reads_right_to_left,
+    with_brackets_righted,
+)
+from apps.documents.formats.pdf.spacing import may_overhang
 from apps.documents.formats.pdf.words import Word
 
 #: In font sizes. A space is at most 0.6, and a gutter between columns at least 1.
 WIDE_GAP = 0.8
 LIST_MARKER = re.compile(r"[•◦▪■●○‣·*\u2013\uf000-\uf8ff-]|\(?\w{1,3}\)|\d{1,3}\.|[a-z]\.|\d{1,2}(\.\d{1,2})+\.")
 _CLAUSE_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})+")
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -32,12 +38,12 @@ class Span:
 
     @cached_property
     def text(self) -> str:
-        is_mixed = any(_RIGHT_TO_LEFT.search(word.text) for word in self.words if not word.text.isascii())
-        words = sorted(self.words, key=attrgetter("start")) if is_mixed else self.words
+        is_mixed = any(has_right_to_left(word.text) for word in self.words)
+        words = in_reading_order(self.words) if is_mixed else self.words
         pieces = [words[0].text]
         for before, word in pairwise(words):
             pieces.append(word.text if _is_one_word(before, word) else f" {word.text}")
-        return "".join(pieces)
+        return with_brackets_righted("".join(pieces)) if is_mixed else "".join(pieces)
 
 
 @dataclass(eq=False)
@@ -71,19 +77,28 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
     return [Line(_spans_of(sorted(row, key=attrgetter("left")))) for row in rows]
 
 
-def reads_right_to_left(words: Iterable[Word]) -> bool:
-    text = "".join(word.text for word in words)
-    return not text.isascii() and len(_RIGHT_TO_LEFT.findall(text)) * 2 > len(_LETTER.findall(text))
-
-
 def _is_one_word(before: Word, after: Word) -> bool:
     """PDFium infers a space after a superscript, and between letters on a page that it takes for vertical."""
-    if before.has_space or before.text[-1] == "f" or after.text[0] in "fj":  # In italics these overhang a space.
+    if before.has_space or may_overhang(before.text[-1], after.text[0]):
         return False
     return abs(max(after.left - before.right, before.left - after.right)) < 0.07 * after.style.size
 
 
+def _with_signs_attached(words: list[Word]) -> list[Word]:
+    """Accounts set a currency's sign at the left of its cell, and the figure at the right."""
+    attached = words[:1]
+    for word in words[1:]:
+        sign = attached[-1]
+        is_leading = len(attached) == 1 or sign.left - attached[-2].right > WIDE_GAP * sign.style.size
+        if sign.text in ("$", "€", "£") and is_leading and word.text.lstrip("(-")[:1].isdecimal():
+            attached[-1] = replace(word, text=sign.text + word.text, left=sign.left, start=min(sign.start, word.start))
+        else:
+            attached.append(word)
+    return attached
+
+
 def _spans_of(words: list[Word]) -> list[Span]:
+    words = _with_signs_attached(words)
     groups = list(split_when(words, lambda one, other: other.left - one.right > WIDE_GAP * one.style.size))
     if len(groups) == 2 and _is_marker(groups[0]) and _LETTER.search(groups[1][0].text):  # A list is not a table.
         return [Span(words)]

@@ -11,6 +11,7 @@ _PAGE_NUMBER = re.compile(r"[-\u2013 ]*(page |p\. ?)?(\d{1,4}|[ivx]{1,5})( ?(of|
 _DIGITS = re.compile(r"[\d\s]+")
 #: The share of a page's height at its top and at its bottom.
 _MARGIN = 0.18
+_EDGE = 0.07
 _MOST_LINES = 2
 
 
@@ -27,6 +28,13 @@ def lines_in_margins(lines: list[Line], page_height: float) -> list[Line]:
                 found += inwards[:count]
                 break
     return list(dict.fromkeys(found))
+
+
+def stands_aside(line: Line, page_height: float, body_size: float) -> bool:
+    """Of a line in a margin: a footnote, or a header or footer that no page nearby repeats."""
+    is_at_edge = min(line.y, page_height - line.y) < _EDGE * page_height
+    is_small = line.style.size < 0.95 * body_size
+    return (is_small or (is_at_edge and line.style.size <= body_size)) and not line.text[0].islower()
 
 
 def is_page_number(line: Line) -> bool:

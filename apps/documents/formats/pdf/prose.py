@@ -17,6 +17,13 @@ from apps.documents.formats.pdf.words import LINE_END_HYPHEN, Style, Word
 SENTENCE_END = re.compile(r"[.!?:。！？؟।][\"'”’)\]]*$")  # noqa: RUF001
 _BROKEN_WORD = re.compile(rf"(?<![\w-])([\w-]*){LINE_END_HYPHEN}(\w*)")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uffef]")
+#: Words that begin English compounds, unless what follows is only an ending.
+_COMPOUND = re.compile(
+    r"(self|non|well|long|short|part|full|half|first|third|high|low|cross|real|one|two|three)-"
+    r"(?!(ly|er|est\b|ed\b|en(ed|ing)?\b|ing|ish|less|ness|ner|age|ity|ize|ise|ist|i[azs]"
+    r"|sense|light|way|cut|fall|list|self|come)|$)",
+    re.IGNORECASE,
+)
 _PUNCTUATION = ".,;:!?\"'()[]“”"
 _LONGEST_BOLD_HEADING = 80
 
@@ -72,14 +79,14 @@ class Prose:
     def _whole_word(self, match: re.Match[str]) -> str:
         """The hyphen stays where the word seems to have one of its own, as "part-time" does."""
         head, tail = match.groups()
-        known = self._vocabulary
-        if f"{head}{tail}".lower() in known:
-            return head + tail
-        is_compound = (
-            f"{head}-{tail}".lower() in known or "-" in head or (head[-1:].islower() and not tail[:1].islower())
-        )
-        are_words = all(len(half) > 2 and half.lower() in known for half in (head, tail))
-        return f"{head}-{tail}" if is_compound or are_words or not tail else head + tail
+        joined, hyphenated = head + tail, f"{head}-{tail}"
+        if joined.lower() in self._vocabulary:
+            return joined
+        if tail == "and":  # As in "pre- and post-war".
+            return f"{head}- and"
+        is_one_word = tail[:1].islower() or (joined.isupper() and joined.isalpha())
+        is_compound = "-" in head or hyphenated.lower() in self._vocabulary or _COMPOUND.match(hyphenated)
+        return joined if is_one_word and not is_compound else hyphenated
 
     def _heading_level(self, line: Line) -> float | None:
         """Larger type comes first."""
@@ -91,7 +98,7 @@ class Prose:
 
 
 def space_between(before: str, after: str) -> str:
-    is_broken = before.endswith(LINE_END_HYPHEN)
+    is_broken = before.endswith(LINE_END_HYPHEN) or (before.endswith("-") and before[-2:-1].isalnum())
     is_unspaced = _UNSPACED.match(before[-1:]) and _UNSPACED.match(after)
     return "" if not before or is_broken or is_unspaced else " "
 

@@ -14,7 +14,7 @@ from apps.core.errors import Invalid
 from apps.documents.formats import headers
 from apps.documents.formats.blocks import Block, Heading, Omission, Paragraph, Part, Table, Title
 from apps.documents.formats.pdf import margins
-from apps.documents.formats.pdf.grids import Grid
+from apps.documents.formats.pdf.grids import Grid, grid_of
 from apps.documents.formats.pdf.layout import Column, regions_on
 from apps.documents.formats.pdf.lines import Line, lines_of
 from apps.documents.formats.pdf.opening import form_values, open_pdf
@@ -77,6 +77,7 @@ class _Reader:
         self._running_lines: set[str] = set()
         #: Of the last table, which the next may go on from.
         self._columns: list[str] = []
+        self._borders: list[float] = []
         self._ended_in_table = False
 
     def pages(self, document: pypdfium2.PdfDocument, forms: PdfReader) -> Iterator[_ReadPage]:
@@ -89,7 +90,7 @@ class _Reader:
 
     def _read(self, number: int, sheet: _Sheet, in_other_margins: list[Line]) -> _ReadPage:
         self.prose.learn(sheet.page.words)
-        running = [line for line in sheet.in_margins if self._is_running(line, in_other_margins)]
+        running = [line for line in sheet.in_margins if self._is_running(line, in_other_margins, sheet.page.height)]
         if len(running) == len(sheet.lines):  # Pages that are alike throughout are still pages.
             running = list(filter(margins.is_page_number, running))
         body = [line for line in sheet.lines if line not in running]
@@ -100,12 +101,16 @@ class _Reader:
         if sheet.lines or any(below):
             self.filled.add(number)
         is_full = bool(body) and body[-1].y > 0.7 * sheet.page.height
-        return _ReadPage(number, above, self._blocks(regions_on(body, sheet.page.lattices)), below, is_full)
+        blocks = self._blocks(regions_on(body, sheet.page.lattices))
+        self._ended_in_table = is_full and isinstance(blocks[-1], Table)
+        return _ReadPage(number, above, blocks, below, is_full)
 
-    def _is_running(self, line: Line, in_other_margins: list[Line]) -> bool:
+    def _is_running(self, line: Line, in_other_margins: list[Line], page_height: float) -> bool:
         is_small = line.style.size <= 1.15 * self.prose.body_style.size
-        is_row = len(line.spans) > 2 and (line.style.is_bold or line.text == " ".join(self._columns))
-        return margins.is_page_number(line) or (is_small and not is_row and margins.is_running(line, in_other_margins))
+        is_header_row = len(line.spans) > 2 and (line.style.is_bold or line.text == " ".join(self._columns))
+        repeats = is_small and margins.is_running(line, in_other_margins)
+        is_aside = repeats or margins.stands_aside(line, page_height, self.prose.body_style.size)
+        return margins.is_page_number(line) or (is_aside and not is_header_row)
 
     def _is_news(self, line: Line, number: int) -> bool:
         """A running line is kept once, and again whenever more than its page number changes."""
@@ -128,10 +133,11 @@ class _Reader:
                 blocks[-1:] = [Paragraph(last.text + space_between(last.text, first.text) + first.text), *rest]
             else:
                 blocks += [first, *rest]
-        self._ended_in_table = bool(blocks) and isinstance(blocks[-1], Table)
         return blocks
 
     def _table(self, grid: Grid, *, follows_break: bool) -> list[Block]:
+        if follows_break and len(grid.borders) < len(self._borders) and not grid.has_bold_header:
+            grid = grid_of(grid.lines, self._borders)  # A column may be empty on this page.
         rows = [[self.prose.unwrapped(cell) for cell in row] for row in grid.rows]
         first, *rest = rows
         has_header = grid.has_bold_header or first == self._columns or headers.stands_out(first, rest)
@@ -141,6 +147,7 @@ class _Reader:
         if not rest:
             return [Paragraph(" | ".join(first))]
         blocks = list(table_in_text(rows, 1 if grid.has_bold_header or first == self._columns else None))
+        self._borders = grid.borders
         self._columns = next((block.columns for block in blocks if isinstance(block, Table)), [])
         return blocks
 

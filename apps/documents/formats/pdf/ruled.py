@@ -33,18 +33,19 @@ def ruled_grid(lattice: Lattice, words: list[Word]) -> Grid | None:
 
     # A band or a strip where no text begins is the edge of a merged cell, or empty.
     bands, strips = (sorted(set(starts)) for starts in zip(*cells, strict=True))
+    borders = [xs[strip] for strip in strips[1:]]
     rows = []
     for band in bands:
         places = [owners[band, strip] for strip in strips]
         own = [cells.get(place, []) for place in dict.fromkeys(places) if place[0] == band]
         if _holds_several_rows(own, may_be_body=len(bands) <= _FEW_BANDS and band != bands[0]):
             held = [word for lines in own for line in lines for word in line.words]
-            rows += rows_between([xs[strip] for strip in strips[1:]], lines_of(held))
+            rows += rows_between(borders, lines_of(held))
         elif len(set(places)) == 1:  # A title, or the name of a group of rows.
             rows.append([[line.text for line in own[0]], *([] for _ in strips[1:])])
         else:
             rows.append([[line.text for line in cells.get(place, [])] for place in places])
-    grid = Grid.of(rows, lines_of(inside))
+    grid = Grid.of(rows, lines_of(inside), borders)
     return grid if grid.is_mostly_filled else None
 
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -14,18 +15,16 @@ from pypdfium2 import raw as pdfium
 
 from apps.documents.formats.pdf.frame import Frame
 from apps.documents.formats.pdf.rules import Lattice, lattices_on
+from apps.documents.formats.pdf.spacing import WORD, is_unbroken_prose, words_in
 from apps.documents.formats.text import raised
 
 #: Stands for a hyphen at the end of a line, which may or may not be part of the word.
 LINE_END_HYPHEN = "\x02"
 
 _LINE = re.compile(r"[^\s\x00-\x1f\ufffe](?:[^\r\n\x02]*[^\s\x00-\x1f])?\x02?")
-_PLAIN_PROSE = re.compile(r"(?:[!-~\xa1-\u052f\u2010-\u2027]+ ){6,}[!-~\xa1-\u052f\u2010-\u2027]+\x02?")
-_SPACE = re.compile(" ")
-_WORD = re.compile(r"[^\s\x00-\x1f\ufffe]+\x02?")
 #: Ligatures, and the shapes that fonts use for Arabic and Han. NFKC on all the text would also turn 10² into 102.
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
-_ARABIC_WORD = re.compile("[\u0621-\u065f\u0671-\u06d3\ufb50-\ufdff\ufe70-\ufefc]{2,}[.,:\u060c\u061f]?")
+_ARABIC = re.compile("[\u0621-\u065f\u0671-\u06d3\ufb50-\ufdff\ufe70-\ufefc]{2,}")
 _ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 _BOLD = re.compile(rb"bold|black|heavy|CMBX", re.IGNORECASE)
 _DEGREES_OF_SKEW = 5
@@ -78,11 +77,9 @@ def read_page(page: pypdfium2.PdfPage) -> Page:
     read = Page([], [], frame.height, lattices_on(page, frame))
     for line, angle in zip(lines, angles, strict=True):
         if abs((angle - turns * 90 + 180) % 360 - 180) > _DEGREES_OF_SKEW:
-            read.slanted.append(_plain(" ".join(_WORD.findall(line[0]))).replace(LINE_END_HYPHEN, "-"))
-        elif not read.lattices and _is_unbroken_prose(handle, line):
-            read.words += _placed(handle, [line], frame)
+            read.slanted.append(_plain(" ".join(WORD.findall(line[0]))).replace(LINE_END_HYPHEN, "-"))
         else:
-            read.words += _placed(handle, list(_WORD.finditer(line.string, *line.span())), frame)
+            read.words += _placed(handle, line, frame, is_whole=not read.lattices and is_unbroken_prose(handle, line))
     return read
 
 
@@ -94,48 +91,42 @@ def _characters_of(text_page: pypdfium2.PdfTextPage) -> str:
     return "".join(map(chr, map(pdfium.FPDFText_GetUnicode, repeat(text_page.raw), range(text_page.count_chars()))))
 
 
-def _is_unbroken_prose(handle: Any, line: re.Match[str]) -> bool:
-    """A long line that is drawn in one piece, with its own spaces, has no gap in it. So its words need no places."""
-    if not _PLAIN_PROSE.fullmatch(line[0]) or pdfium.FPDFText_CountRects(handle, line.start(), len(line[0])) != 1:
-        return False
-    spaces = (space.start() for space in _SPACE.finditer(line.string, *line.span()))
-    return not any(map(pdfium.FPDFText_IsGenerated, repeat(handle), spaces))
-
-
-def _placed(handle: Any, line: list[re.Match[str]], frame: Frame) -> list[Word]:
+def _placed(handle: Any, line: re.Match[str], frame: Frame, *, is_whole: bool) -> list[Word]:
     # The first word may be a bullet, and the last a footnote's mark.
-    typical = max(line, key=lambda word: word.end() - word.start()).start()
+    typical = line.start() + line[0].find(max(line[0].split(), key=len))
     line_y = frame.box(handle, typical)[2]
     style = _style(handle, typical)
-    if style.is_bold and not _style(handle, line[-1].start()).is_bold:
+    if style.is_bold and not all(_style(handle, end).is_bold for end in (line.start(), line.end() - 1)):
         style = style._replace(is_bold=False)
     words = []
-    for match in line:
-        text, start, end = match[0], match.start(), match.end() - 1
+    for places in [range(*line.span())] if is_whole else words_in(handle, line, frame, style.size):
+        start, end = places[0], places[-1]
+        text = line.string[start : end + 1] if is_whole else line.string[start : end + 1].replace(" ", "")
         first, last = frame.box(handle, start), frame.box(handle, end)
         # PDFium can take a wrapped cell's second line for the rest of its neighbour's.
         is_on_line = abs(first[2] - line_y) < style.size / 2
         y = line_y if is_on_line else first[2]
         if text[-1].isdecimal() and last[2] < y - _RAISED_BY * style.size:
             above = frame.baseline(handle, typical if is_on_line else start) - _RAISED_BY * style.size
+            are_raised = (frame.baseline(handle, place) < above for place in places)
             text = "".join(
-                raised(each) if frame.baseline(handle, at) < above else each for at, each in enumerate(text, start)
+                raised(each) if is_raised else each for each, is_raised in zip(text, are_raised, strict=True)
             )
         if not text.isascii():
-            text = _plain(_in_reading_order(handle, text, start, frame))
+            text = _plain(_ARABIC.sub(partial(_in_reading_order, handle, frame, start), text))
         has_space = pdfium.FPDFText_IsGenerated(handle, end + 1) == 0
         words.append(Word(text, min(first[0], last[0]), max(first[1], last[1]), y, style, start, end, has_space))
     return words
 
 
-def _in_reading_order(handle: Any, text: str, start: int, frame: Frame) -> str:
+def _in_reading_order(handle: Any, frame: Frame, word_start: int, letters: re.Match[str]) -> str:
     """PDFium reverses the two letters of an Arabic ligature, and some whole words that a browser has printed."""
-    if not _ARABIC_WORD.fullmatch(text):
-        return text
-    lefts = [round(frame.box(handle, index)[0], 1) for index in range(start, start + len(text))]
+    lefts = [round(frame.box(handle, word_start + index)[0], 1) for index in range(*letters.span())]
     if lefts[0] < lefts[-1]:
-        return text[::-1]
-    return _ALEF_LAM.sub(lambda pair: pair[0][::-1] if lefts[pair.start()] == lefts[pair.end() - 1] else pair[0], text)
+        return letters[0][::-1]
+    return _ALEF_LAM.sub(
+        lambda pair: pair[0][::-1] if len(set(lefts[slice(*pair.span())])) == 1 else pair[0], letters[0]
+    )
 
 
 def _matrix(handle: Any, index: int) -> Any:
