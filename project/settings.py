@@ -1,5 +1,6 @@
 """Settings come from the environment; docs/configuration.md lists them."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import environ
 from corsheaders.defaults import default_headers
 
 from apps.core import limits
+from project.installation.broker_url import read_broker_url
 from project.installation.home import Home
 
 env = environ.Env()
@@ -29,11 +31,17 @@ TEAMLORE_PASSAGE_PREFIX = env.str("TEAMLORE_PASSAGE_PREFIX", "")
 TEAMLORE_LLM = env.str("TEAMLORE_LLM", "")
 TEAMLORE_LLM_TIERS = env.dict("TEAMLORE_LLM_TIERS", default={})
 TEAMLORE_LLM_TIMEOUT = env.float("TEAMLORE_LLM_TIMEOUT", 60)
+TEAMLORE_LLM_OUTPUT_TOKENS = env.int("TEAMLORE_LLM_OUTPUT_TOKENS", 16_000)
+TEAMLORE_HOSTED_INPUTS = env.int("TEAMLORE_HOSTED_INPUTS", 0)
 TEAMLORE_HOSTED_WINDOW = env.int("TEAMLORE_HOSTED_WINDOW", 2000)
 TEAMLORE_CONTEXT_FLOOR = env.float("TEAMLORE_CONTEXT_FLOOR") if env.str("TEAMLORE_CONTEXT_FLOOR", "") else None
 TEAMLORE_RATE_LIMIT = env.int("TEAMLORE_RATE_LIMIT", 20_000)
 TEAMLORE_STATEMENT_SECONDS = env.float("TEAMLORE_STATEMENT_SECONDS", 60)
 TEAMLORE_METRICS_TOKEN = env.str("TEAMLORE_METRICS_TOKEN", "")
+_CORES = min(os.cpu_count() or 1, 4)
+TEAMLORE_WEB_WORKERS = env.int("TEAMLORE_WEB_WORKERS", _CORES)
+TEAMLORE_WEB_THREADS = env.int("TEAMLORE_WEB_THREADS", 8)
+TEAMLORE_WORKERS = env.int("TEAMLORE_WORKERS", _CORES + 1)  # The extra one is kept for single writes.
 
 if env.bool("TEAMLORE_HTTPS", False):  # Behind a proxy that ends TLS.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -74,6 +82,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "apps.core.request_ids.request_id_middleware",
     "project.monitoring.logs.observing_middleware",
+    "project.web.sizes.json_size_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -137,34 +146,29 @@ USES_LOCAL_DATABASE = not env.str("DATABASE_URL", "")
 _database: dict[str, Any] = (
     {"ENGINE": "project.local.backend", "NAME": "teamlore", "USER": "teamlore", "HOST": str(home.sockets), "PORT": 5432}
     if USES_LOCAL_DATABASE
-    else env.db("DATABASE_URL")
+    else env.db("DATABASE_URL", engine="project.postgres")
 )
-_SESSION_SETTINGS = (
-    "-c jit=off -c hnsw.iterative_scan=relaxed_order -c hnsw.ef_search=100"
-    " -c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10"  # A vanished worker's locks then end with it.
-)
-_options = _database.get("OPTIONS", {})
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": {
         **_database,
         # Each of a fixed number of threads keeps a connection. Unlike a pool, that fails and recovers at once.
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {
-            "connect_timeout": 5,
-            "prepare_threshold": 5,
-            **_options,
-            "options": f"{_SESSION_SETTINGS} {_options.get('options', '')}",
+        "OPTIONS": {"connect_timeout": 5, "prepare_threshold": 5, **_database.get("OPTIONS", {})},
+        "SESSION_SETTINGS": {
+            "jit": "off",
+            "hnsw.iterative_scan": "relaxed_order",
+            "hnsw.ef_search": "100",
+            # A vanished worker's locks then end with it.
+            "tcp_keepalives_idle": "30",
+            "tcp_keepalives_interval": "10",
         },
     }
 }
 
 USES_LOCAL_BROKER = not env.str("REDIS_URL", "")
-CELERY_BROKER_URL = (
-    f"redis+socket://{home.broker_socket}"
-    if USES_LOCAL_BROKER
-    else env.str("REDIS_URL").replace("unix://", "redis+socket://")
-)
+_broker = read_broker_url(env.str("REDIS_URL", "") or f"unix://{home.broker_socket}")
+TEAMLORE_REDIS_URL, CELERY_BROKER_URL = _broker.url_for_redis_py, _broker.url_for_celery
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,23 +1,33 @@
 """Slow background work, recorded on the row that it is about so that no crash can lose it."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
 
-from django.db import InterfaceError, OperationalError, models
+from django.db import InterfaceError, OperationalError, connection, models
 from django.utils import timezone
 
 from apps.core.database import sole_runner
 from apps.core.masking import for_caller
+from apps.core.turns import ledger, one_of
 
 MOST_ATTEMPTS = 4
 _FIRST_WAIT = timedelta(seconds=2)
-_ROWS_PER_TURN = 20
-_POSTPONED_FOR = timedelta(minutes=1)
+_TURN_SECONDS = 5
+#: More than all workers together can hold of one team's.
+_ROWS_TRIED = 50
+#: Of the slow worker's threads.
+_PLACES_OF_A_TEAM = 3
 
 
 class Postponed(Exception):
     """The work cannot be done now, through no fault of its own. It does not count as an attempt."""
+
+    def __init__(self, reason: str, wait: timedelta = timedelta(minutes=1)) -> None:
+        super().__init__(reason)
+        self.wait = wait
 
 
 class Work(models.Model):
@@ -36,30 +46,68 @@ def due(rows: models.QuerySet[Row]) -> models.QuerySet[Row]:
     return rows.filter(due_at__lte=timezone.now())
 
 
-def work_through(rows: models.QuerySet[Row], do: Callable[[Row], None], give_up: Callable[[Row], None]) -> None:
+def work_through(
+    rows: models.QuerySet[Row], do: Callable[[Row], None], give_up: Callable[[Row], None], team: str = "team"
+) -> None:
     """Give a turn to what is due. `do` and `give_up` clear `due_at`; an error has `do` tried again later.
+
+    Each time, the team that has had the least of this worker lately goes next. `team` is the path to a row's.
+    """
+    turn_ends = time.monotonic() + _TURN_SECONDS
+    while time.monotonic() < turn_ends:
+        waiting = due(rows).values_list(team).annotate(since=models.Min("due_at")).order_by("since")
+        in_turn = sorted((team_id for team_id, _ in waiting), key=ledger.recent_seconds)
+        if not any(_work_for(team_id, rows.filter(**{team: team_id}), do, give_up) for team_id in in_turn):
+            return
+
+
+def _work_for(
+    team_id: int, rows: models.QuerySet[Row], do: Callable[[Row], None], give_up: Callable[[Row], None]
+) -> bool:
+    """Takes on one of a team's rows, unless it has its share of the workers already.
 
     A session lock stands in for a lease: it lasts as long as the work takes, and ends with a worker that dies.
     """
-    for pk in due(rows).order_by("due_at").values_list("pk", flat=True)[:_ROWS_PER_TURN]:
-        with sole_runner("work", rows.model._meta.label, pk) as ours:
-            if ours and (row := due(rows).filter(pk=pk).first()):
-                _attempt(rows.filter(pk=pk).exclude(due_at=None), row, do, give_up)
+    with one_of(_PLACES_OF_A_TEAM, "slow work", team_id) as has_place:
+        for pk in due(rows).order_by("due_at").values_list("pk", flat=True)[:_ROWS_TRIED] if has_place else ():
+            with sole_runner("work", rows.model._meta.label, pk) as ours:
+                if ours and (row := due(rows).filter(pk=pk).first()):
+                    with ledger.charging(team_id):
+                        _attempt(rows.filter(pk=pk).exclude(due_at=None), row, do, give_up)
+                    return True
+    return False
 
 
 def _attempt(stored: models.QuerySet[Row], row: Row, do: Callable[[Row], None], give_up: Callable[[Row], None]) -> None:
     if row.attempts >= MOST_ATTEMPTS:
         row.error = row.error or "A worker stopped each time it took this on."
-        give_up(row)
+        with contained():
+            give_up(row)
+        stored.update(due_at=None, error=row.error)  # It is set aside even if giving it up has failed.
         return
     row.attempts += 1
     stored.update(attempts=row.attempts)
     try:
         do(row)
-    except (OperationalError, InterfaceError):
-        raise
     except Postponed as reason:
-        stored.update(error=str(reason), attempts=row.attempts - 1, due_at=timezone.now() + _POSTPONED_FOR)
+        stored.update(error=str(reason), attempts=row.attempts - 1, due_at=timezone.now() + reason.wait)
     except Exception as error:
-        wait = _FIRST_WAIT * 3 ** (row.attempts - 1) if row.attempts < MOST_ATTEMPTS else timedelta()
+        _raise_if_database_is_gone(error)
+        backoff = _FIRST_WAIT * 3 ** (row.attempts - 1)
+        wait = max(backoff, getattr(error, "wait", backoff)) if row.attempts < MOST_ATTEMPTS else timedelta()
         stored.update(error=str(for_caller(error)), due_at=timezone.now() + wait)
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """For one team's or one row's part of a round: its failure is logged, and stops none of the others."""
+    try:
+        yield
+    except Exception as error:
+        _raise_if_database_is_gone(error)
+        for_caller(error)
+
+
+def _raise_if_database_is_gone(error: Exception) -> None:
+    if isinstance(error, OperationalError | InterfaceError) and not (connection.connection and connection.is_usable()):
+        raise error

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +17,11 @@ class EmbeddingFailed(Exception):
 
 class EmbedderUnavailable(EmbeddingFailed):
     """The embedder is down, busy or misconfigured, whatever the texts."""
+
+    def __init__(self, message: str, wait: timedelta = timedelta()) -> None:
+        super().__init__(message)
+        #: How long it asked to be left alone.
+        self.wait = wait
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,27 +1,42 @@
 """Embeddings from OpenAI, or any server that speaks its API."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future
+from datetime import timedelta
+from http import HTTPStatus
 
 import numpy as np
 import openai
 from django.conf import settings
+from more_itertools import constrained_batches
 from semantic_text_splitter import TextSplitter
 
+from apps.core import deadlines
+from apps.providers import hosted
 from apps.providers.embedding import EmbedderUnavailable, EmbeddingFailed, Window, unit
 
-# The API takes 2,048 inputs and 300,000 tokens a request. A token is at least a byte, so counting
-# bytes keeps within that without a tokenizer.
-_INPUTS_PER_REQUEST = 2048
+_OPENAI_HOST, _INPUTS_AT_OPENAI, _INPUTS_ELSEWHERE = "api.openai.com", 2048, 32
+#: OpenAI takes 300,000 tokens a request, and a token is at least a byte.
 _BYTES_PER_REQUEST = 300_000
-_BATCH_TIMEOUT_SECONDS = 20
-_QUERY_TIMEOUT_SECONDS = 2.5
+_BATCH_SECONDS = 20
+_QUERY_SECONDS = 2.5
+#: After so many failures in a row, queries fail at once, and one is sent now and then to see if it is back.
+_FAILURES_TOLERATED = 3
+_PROBING_SECONDS = 2
+_MAY_MEAN_TOO_MANY = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)
 _NOT_ABOUT_THE_TEXTS = (
+    TimeoutError,
     openai.APIConnectionError,
     openai.AuthenticationError,
     openai.NotFoundError,
     openai.PermissionDeniedError,
     openai.RateLimitError,
 )
+
+
+class _Refused(EmbeddingFailed):
+    """There may have been too many inputs. Hosts have no common way of saying so."""
 
 
 class OpenAIEmbedder:
@@ -33,47 +48,75 @@ class OpenAIEmbedder:
         self._splitter = TextSplitter(window, overlap=window // 10)
         try:
             # The embedding queue retries with backoff, and a search falls back on keywords.
-            self._client = openai.OpenAI(max_retries=0)
+            self._client = openai.AsyncOpenAI(max_retries=0)
         except openai.OpenAIError as error:
             raise EmbedderUnavailable("Set OPENAI_API_KEY; a server that checks no key accepts any.") from error
+        self._embeddings = self._client.embeddings  # The SDK imports this on first use, which no query should wait for.
+        usual_inputs = _INPUTS_AT_OPENAI if self._client.base_url.host == _OPENAI_HOST else _INPUTS_ELSEWHERE
+        self._most_inputs: int = settings.TEAMLORE_HOSTED_INPUTS or usual_inputs
+        self._failures, self._last_failure = 0, ""
+        self._next_probe = self._busy_until = 0.0
 
     def embed_texts(self, texts: Sequence[str]) -> list[list[Window]]:
         pieces = [self._split(text) for text in texts]
-        requests = _within_request_limits([piece for of_text in pieces for piece in of_text])
-        windows = (window for request in requests for window in self._request(request, _BATCH_TIMEOUT_SECONDS))
+        inputs = [piece for of_text in pieces for piece in of_text]
+        requests = constrained_batches(inputs, _BYTES_PER_REQUEST, self._most_inputs, lambda text: len(text.encode()))
+        windows = (window for request in requests for window in self._embed_in_halves(list(request)))
         return [[next(windows) for _ in of_text] for of_text in pieces]
 
     def embed_query(self, query: str) -> Window:
-        return self._request(self._split(query)[:1], _QUERY_TIMEOUT_SECONDS)[0]
+        inputs = self._split(query)[:1]
+        if self._failures < _FAILURES_TOLERATED:
+            return self._outcome(self._begin(inputs, _QUERY_SECONDS))[0]
+        if time.monotonic() >= self._next_probe:
+            self._next_probe = time.monotonic() + _PROBING_SECONDS
+            self._begin(inputs, _QUERY_SECONDS)
+        raise EmbedderUnavailable(self._last_failure)
 
     def _split(self, text: str) -> list[str]:
         return self._splitter.chunks(text) or [text]
 
-    def _request(self, inputs: list[str], timeout: float) -> list[Window]:
+    def _embed_in_halves(self, inputs: list[str]) -> list[Window]:
         try:
-            reply = self._client.embeddings.create(model=self._model, input=inputs, timeout=timeout)
-            vectors = np.array([row.embedding for row in sorted(reply.data, key=lambda row: row.index)], np.float32)
-        except openai.APIError as error:
-            # The reply's body stays out of the message: it can quote a text or part of the key.
-            status = f" (HTTP {error.status_code})" if isinstance(error, openai.APIStatusError) else ""
-            failure = EmbedderUnavailable if isinstance(error, _NOT_ABOUT_THE_TEXTS) else EmbeddingFailed
-            raise failure(f"The embedder {self._model} failed with {type(error).__name__}{status}.") from None
-        except (ValueError, TypeError, AttributeError):
-            vectors = np.empty(0, np.float32)
-        usable = vectors.ndim == 2 and len(vectors) == len(inputs) and np.isfinite(vectors).all()
-        if not usable or not vectors.any(axis=1).all():
-            raise EmbeddingFailed(f"The embedder {self._model} did not answer with a vector for each text.")
+            return self._outcome(self._begin(inputs, _BATCH_SECONDS))
+        except _Refused:
+            if len(inputs) == 1:
+                raise
+        half = (len(inputs) + 1) // 2
+        windows = self._embed_in_halves(inputs[:half]) + self._embed_in_halves(inputs[half:])
+        self._most_inputs = min(self._most_inputs, half)  # Every text passed, so it was their number.
+        return windows
+
+    def _begin(self, inputs: list[str], seconds: float) -> Future[list[Window]]:
+        if (left := self._busy_until - time.monotonic()) > 0:
+            raise EmbedderUnavailable(self._last_failure, timedelta(seconds=left))
+        return deadlines.begin(self._request(inputs), seconds)
+
+    def _outcome(self, request: Future[list[Window]]) -> list[Window]:
+        try:
+            return request.result()
+        except (openai.APIError, TimeoutError, ValueError, TypeError, AttributeError) as error:
+            raise self._failure(error) from None
+
+    def _failure(self, error: Exception) -> EmbeddingFailed:
+        is_of_the_reply = not isinstance(error, openai.APIError | TimeoutError)
+        problem = "did not answer with a vector for each text" if is_of_the_reply else hosted.describe(error)
+        message = f"The embedder {self._model} {problem}."
+        if getattr(error, "status_code", None) in _MAY_MEAN_TOO_MANY:
+            return _Refused(message)
+        wait = hosted.wait_asked_in(error)
+        self._failures, self._last_failure = self._failures + 1, message
+        self._busy_until = time.monotonic() + wait.total_seconds()
+        is_outage = wait or isinstance(error, _NOT_ABOUT_THE_TEXTS)
+        return EmbedderUnavailable(message, wait) if is_outage else EmbeddingFailed(message)
+
+    async def _request(self, inputs: list[str]) -> list[Window]:
+        reply = await self._embeddings.create(model=self._model, input=inputs)
+        # Gemini leaves out an index of 0. Where all are left out, the sort keeps their order.
+        rows = sorted(reply.data, key=lambda row: row.index or 0)
+        vectors = np.array([row.embedding for row in rows], np.float32)
+        is_whole = vectors.ndim == 2 and len(vectors) == len(inputs) and np.isfinite(vectors).all()
+        if not (is_whole and vectors.any(axis=1).all()):
+            raise ValueError
+        self._failures = 0
         return [Window(unit(vector)) for vector in vectors]
-
-
-def _within_request_limits(inputs: list[str]) -> Iterator[list[str]]:
-    request: list[str] = []
-    size = 0
-    for text in inputs:
-        cost = len(text.encode())
-        if len(request) == _INPUTS_PER_REQUEST or size + cost > _BYTES_PER_REQUEST:
-            yield request
-            request, size = [], 0
-        request.append(text)
-        size += cost
-    yield request

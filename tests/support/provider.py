@@ -15,12 +15,17 @@ class Provider:
     def __init__(self):
         self.dimensions = 1536
         self.requests = []
-        #: An HTTP status to answer with, "hang" or "nonsense".
+        #: An HTTP status to answer with, "hang", "trickle" or "nonsense".
         self.fault = None
         #: A request that holds this text is refused.
         self.poison = None
         #: What the language model answers, given the data in the prompt. Faults: "refusal", "cut off".
         self.reply = lambda data: {}
+        #: Sent with every reply.
+        self.headers = {}
+        self.most_inputs = 2048
+        #: As Gemini does.
+        self.omits_first_index = False
         self._closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.provider = self
@@ -53,7 +58,11 @@ class Provider:
             return 200, {"id": "resp_1", "object": "response", "output": [self._output_item(request)]}
         if not path.endswith("/embeddings"):
             return 200, self._completion(path, request)
+        if len(request["input"]) > self.most_inputs:
+            return 413, {"error": {"message": "Too many inputs"}}
         rows = [{"index": index, "embedding": self._vector(text)} for index, text in enumerate(request["input"])]
+        if self.omits_first_index:
+            del rows[0]["index"]
         return 200, {"object": "list", "model": request["model"], "data": rows}
 
     def _output_item(self, request):
@@ -110,13 +119,19 @@ class Provider:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        status, reply = self.server.provider.answer(self.path, request)
+        provider = self.server.provider
+        status, reply = provider.answer(self.path, request)
         body = json.dumps(reply).encode()
         with contextlib.suppress(ConnectionError):  # The client may have timed out.
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(body)))
+            for name, value in provider.headers.items():
+                self.send_header(name, value)
             self.end_headers()
+            while provider.fault == "trickle" and body and not provider._closing.wait(0.05):
+                self.wfile.write(body[:1])
+                body = body[1:]
             self.wfile.write(body)
 
     def log_message(self, *_):

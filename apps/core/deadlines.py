@@ -1,0 +1,28 @@
+"""One deadline for a whole call over the network. An HTTP client's timeout is for each read, so a trickle outlasts it."""
+
+import asyncio
+import functools
+import os
+import threading
+from collections.abc import Coroutine
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_starting = threading.Lock()
+
+
+def begin(call: Coroutine[Any, Any, T], seconds: float) -> Future[T]:
+    """It ends in `TimeoutError` at the deadline."""
+    with _starting:
+        loop = _loop(os.getpid())
+    return asyncio.run_coroutine_threadsafe(asyncio.wait_for(call, seconds), loop)
+
+
+@functools.cache
+def _loop(process_id: int) -> asyncio.AbstractEventLoop:
+    """One for each process, since a thread does not survive a fork."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="deadlines", daemon=True).start()
+    return loop

@@ -1,0 +1,44 @@
+"""Sharing workers out among teams, by the time that their work takes."""
+
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from apps.core.database import sole_runner
+
+_HALF_LIFE_SECONDS = 10
+
+
+class Ledger:
+    """How much of this process's recent time each team has had."""
+
+    def __init__(self) -> None:
+        self._seconds: dict[int, tuple[float, float]] = {}
+
+    def recent_seconds(self, team_id: int) -> float:
+        seconds, at = self._seconds.get(team_id, (0.0, 0.0))
+        return float(seconds * 0.5 ** ((time.monotonic() - at) / _HALF_LIFE_SECONDS))
+
+    @contextmanager
+    def charging(self, team_id: int) -> Iterator[None]:
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            now = time.monotonic()
+            self._seconds[team_id] = (self.recent_seconds(team_id) + now - started, now)
+
+
+ledger = Ledger()
+
+
+@contextmanager
+def one_of(places: int, *name: object) -> Iterator[bool]:
+    """Whether this worker got one of so many places on its machine. The other workers stay free for other work."""
+    for place in range(places):
+        with sole_runner("place", socket.gethostname(), place, *name) as ours:
+            if ours:
+                yield True
+                return
+    yield False
