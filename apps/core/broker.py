@@ -7,6 +7,8 @@ from typing import Any
 
 import redis
 from django.conf import settings
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 _REST_SECONDS = 2
 _resting_until = 0.0
@@ -14,19 +16,27 @@ _resting_until = 0.0
 
 @functools.cache
 def client() -> redis.Redis:
-    url = settings.CELERY_BROKER_URL.replace("redis+socket://", "unix://").replace("virtual_host=", "db=")
-    return redis.Redis.from_url(url, socket_timeout=1, socket_connect_timeout=1)
+    never_again = Retry(NoBackoff(), 0)  # A count that is sent again after a timeout may be counted twice.
+    return redis.Redis.from_url(
+        settings.TEAMLORE_REDIS_URL, socket_timeout=1, socket_connect_timeout=1, retry=never_again
+    )
 
 
 def attempt(queue_commands: Callable[[Any], object]) -> list[Any] | None:
-    """The commands' replies, in one round trip. None if the broker is down, or was a moment ago."""
+    """The commands' replies, in one round trip.
+
+    None if they were not sent, as the broker is down or was a moment ago. Empty if they were, and no reply came.
+    """
     global _resting_until
     if time.monotonic() < _resting_until:
         return None
+    replies: list[Any] | None = None
     try:
         pipeline = client().pipeline(transaction=False)
         queue_commands(pipeline)
-        return pipeline.execute()
+        pipeline.connection = pipeline.connection_pool.get_connection()
+        replies = []
+        replies = pipeline.execute()
     except redis.RedisError:
         _resting_until = time.monotonic() + _REST_SECONDS
-        return None
+    return replies

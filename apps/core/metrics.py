@@ -49,6 +49,7 @@ def _add(counts: Mapping[Series, int]) -> None:
     with _guard:
         due = _unsent + Counter(counts)
         _unsent.clear()
-    if not broker.attempt(lambda commands: [commands.hincrby(_KEY, json.dumps(each), n) for each, n in due.items()]):
+    replies = broker.attempt(lambda commands: [commands.hincrby(_KEY, json.dumps(each), n) for each, n in due.items()])
+    if replies is None:
         with _guard:
             _unsent.update(due)

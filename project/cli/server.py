@@ -69,7 +69,7 @@ def doctor() -> None:
     is_well = True
     for finding in examine():
         is_well &= finding.is_well
-        click.echo(f"{'ok' if finding.is_well else 'PROBLEM':8}{finding.subject}: {printable(finding.detail)}")
+        click.echo(f"{finding.verdict:8}{finding.subject}: {printable(finding.detail)}")
     sys.exit(not is_well)
 
 

@@ -1,10 +1,12 @@
+import re
 from collections.abc import Iterable
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from psycopg.errors import FeatureNotSupported, InsufficientPrivilege, UndefinedFile
 
 from apps.core.database import execute, hash64
 from project.installation.home import SetupError
@@ -15,8 +17,22 @@ def migrate() -> None:
         execute("SELECT pg_advisory_lock(%s)", [hash64("migrate")])  # Two commands may meet a new database at once.
         try:
             call_command("migrate", verbosity=0)
+        except DatabaseError as error:
+            if isinstance(error.__cause__, InsufficientPrivilege | FeatureNotSupported | UndefinedFile):
+                raise SetupError(_with_cure(error.__cause__.diag.message_primary or "")) from error
+            raise
         finally:
             connection.close()
+
+
+def _with_cure(problem: str) -> str:
+    database = connection.settings_dict["NAME"]
+    if extension := re.search(r'extension "(\w+)"|(\w+)\.control', problem):
+        name = extension[1] or extension[2]
+        cure = f"Install it on the server if need be, and as a superuser run CREATE EXTENSION {name}; in {database}."
+    else:
+        cure = f"Make the user of DATABASE_URL the owner of {database}."
+    return f"PostgreSQL says: {problem}. {cure} Then run `teamlore migrate` again."
 
 
 def require_migrated() -> None:

@@ -91,6 +91,7 @@ class LocalPostgres:
         make_private_folder(self._home, self._home.sockets)
         if not self._home.database.exists():
             self._create_cluster()
+        self._remove_stale_locks()
         settings = _SETTINGS | {"unix_socket_directories": f'"{self._home.sockets}"'}
         command = [str(program), "-D", str(self._home.database), *(f"--{k}={v}" for k, v in settings.items())]
         with os.fdopen(os.open(self._log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as log:
@@ -104,6 +105,12 @@ class LocalPostgres:
                 start_new_session=True,
                 **as_server_user(self._home),
             )
+
+    def _remove_stale_locks(self) -> None:
+        """Postgres takes any live process of its user for the server that a crash left named in these."""
+        if self._server() is None:
+            for file in (self._home.database / "postmaster.pid", self._home.sockets / ".s.PGSQL.5432.lock"):
+                file.unlink(missing_ok=True)
 
     def _create_cluster(self) -> None:
         draft = self._home.path / "postgres.new"  # Renamed once whole, so an interrupted start leaves no half.

@@ -1,6 +1,7 @@
 """Fetching PostgreSQL and Valkey from conda-forge, once for every home."""
 
 import asyncio
+import functools
 import os
 import sys
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ class Bundle:
     title: str
     folder: str
     packages: tuple[str, ...]
+    #: For a mirror or a platform that lacks those versions.
+    older_packages: tuple[str, ...] = ()
 
     def program(self, name: str) -> Path:
         """The path of one of its programs, which is downloaded first if need be."""
@@ -40,12 +43,22 @@ class Bundle:
 
     async def _download(self, prefix: Path) -> None:
         import rattler
+        import rattler.exceptions
 
         gateway = rattler.Gateway(cache_dir=prefix.parent / "repodata")
         machine = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], self.packages, gateway=gateway, virtual_packages=machine)
+        solve = functools.partial(rattler.solve, ["conda-forge"], gateway=gateway, virtual_packages=machine)
+        try:
+            records = await solve(self.packages)
+        except rattler.exceptions.SolverError:
+            records = await solve(self.older_packages or self.packages)
         await rattler.install(records, prefix, cache_dir=prefix.parent / "packages", show_progress=True)
 
 
-POSTGRES = Bundle("PostgreSQL and pgvector", "postgres-18", ("postgresql 18.*", "pgvector >=0.8"))
+POSTGRES = Bundle(
+    "PostgreSQL and pgvector",
+    "postgres-18",
+    ("postgresql 18.*", "pgvector >=0.8.2"),
+    ("postgresql 18.*", "pgvector >=0.8"),
+)
 VALKEY = Bundle("Valkey", "valkey", ("valkey-server >=8",))

@@ -5,12 +5,13 @@ import socket
 import subprocess
 import sys
 
+from django.conf import settings
+
 from project.installation.home import Home, SetupError
 from project.local.accounts import as_server_user, make_private_folder, require_reachable
 from project.local.children import Child
 from project.local.programs import VALKEY
 
-_PROCESSES = min(os.cpu_count() or 1, 4)
 _CELERY = [sys.executable, "-m", "celery", "--app=project.celery", "--quiet"]
 
 
@@ -32,13 +33,12 @@ def broker(home: Home) -> Child:
 
 
 def worker(home: Home, queues: str = "quick") -> Child:
-    # One more than the cores, so that a long index build leaves enough to embed.
-    return _worker("worker", home, queues, f"--concurrency={os.environ.get('TEAMLORE_WORKERS', _PROCESSES + 1)}")
+    return _worker("worker", home, queues, f"--concurrency={settings.TEAMLORE_WORKERS}")
 
 
 def slow_worker(home: Home) -> Child:
     # Threads will do: most of its time goes on waiting for a child process or a language model.
-    return _worker("slow worker", home, "slow", "--concurrency=4", "--pool=threads")
+    return _worker("slow worker", home, "slow", "--concurrency=8", "--pool=threads")
 
 
 def _worker(name: str, home: Home, queue: str, *options: str) -> Child:
@@ -52,7 +52,7 @@ def scheduler(home: Home) -> Child:
 
 
 def web(home: Home, host: str, address: str, port: int) -> Child:
-    options = [f"--host={address}", f"--port={port}", f"--workers={os.environ.get('TEAMLORE_WEB_WORKERS', _PROCESSES)}"]
+    options = [f"--host={address}", f"--port={port}", f"--workers={settings.TEAMLORE_WEB_WORKERS}"]
     command = [sys.executable, "-m", "granian", "--interface=asginl", "--no-ws", "--log-level=error", *options]
     command += ["--respawn-failed-workers", "--workers-kill-timeout=5", "project.asgi:application"]
     # Someone who listens beyond loopback and names no hosts means to be reached by any name.

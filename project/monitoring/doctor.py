@@ -1,6 +1,7 @@
 """What is wrong with an installation, and the cure."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -32,6 +33,16 @@ class Finding:
     subject: str
     is_well: bool
     detail: str
+    #: It works, but should be seen to.
+    is_warning: bool = False
+
+    @property
+    def verdict(self) -> str:
+        return "PROBLEM" if not self.is_well else "warning" if self.is_warning else "ok"
+
+
+class Caution(Exception):
+    pass
 
 
 def examine() -> Iterator[Finding]:
@@ -50,6 +61,8 @@ def examine() -> Iterator[Finding]:
 def _check(subject: str, look: Callable[[], str]) -> Finding:
     try:
         return Finding(subject, True, look())
+    except Caution as caution:
+        return Finding(subject, True, str(caution), is_warning=True)
     except (SetupError, ImproperlyConfigured) as problem:
         return Finding(subject, False, str(problem))
 
@@ -76,9 +89,20 @@ def _database() -> str:
         raise SetupError(
             f"It does not answer. Check DATABASE_URL, and that it runs. {' '.join(str(error).split())}"
         ) from error
-    if not versions or [int(part) for part in versions[0][0].split(".")[:2]] < [0, 8]:
+    version = [int(part) for part in re.findall(r"\d+", versions[0][0])] if versions else []
+    if version < [0, 8]:
         raise SetupError("It lacks pgvector 0.8 or later. Install that, and run ALTER EXTENSION vector UPDATE.")
     require_current()
+    if version < [0, 8, 2]:
+        cure = (
+            "Stop Teamlore, delete the folder postgres-18 in its cache"
+            if settings.USES_LOCAL_DATABASE
+            else "Install it"
+        )
+        raise Caution(
+            f"up to date, but pgvector {versions[0][0]} lacks a fix to index builds that 0.8.2 has. "
+            f"{cure}, and run ALTER EXTENSION vector UPDATE."
+        )
     return f"up to date, with pgvector {versions[0][0]}"
 
 

@@ -5,12 +5,13 @@ import functools
 import os
 from typing import Any
 
-from django.db.backends.postgresql import base, client
+from django.db.backends.postgresql import client
 
 from project.installation.home import Home
 from project.local.children import SUPERVISED_HOME
 from project.local.postgres import LocalPostgres
 from project.local.programs import POSTGRES
+from project.postgres import base
 
 
 @functools.cache
