@@ -8,11 +8,11 @@ from functools import cache, cached_property
 from typing import Annotated, Any, Generic, TypeVar
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Model, Q, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Count, JSONField, Model, Q, QuerySet, TextField, Window
+from django.db.models.functions import Cast, Coalesce, Length, RowNumber
 
 from apps.core import limits
-from apps.core.errors import Invalid
+from apps.core.errors import Invalid, LimitExceeded
 from apps.core.inputs import Input, count
 from apps.core.peers import as_peers
 
@@ -65,7 +65,10 @@ def paginate_each(
     matching = matching.filter(**{f"{parent}__in": parent_ids})
     place = Window(RowNumber(), partition_by=parent, order_by=_ordering(order))
     placed: QuerySet[Any] = _remaining(matching, paging, order).alias(place_in_page=place)
-    rows = list(placed.filter(place_in_page__lte=paging.first + 1))
+    wanted = placed.filter(place_in_page__lte=paging.first + 1)
+    if len(parent_ids) * paging.first > limits.PAGE_SIZE:
+        _require_loadable(wanted)
+    rows = list(wanted)
     by_parent: dict[Any, list[Row]] = {pk: [] for pk in parent_ids}
     for row in as_peers(rows):
         by_parent[getattr(row, parent)].append(row)
@@ -75,6 +78,16 @@ def paginate_each(
         return Page(own[: paging.first], len(own) > paging.first, lambda: counts().get(pk, 0), order.removeprefix("-"))
 
     return {pk: page_of(pk, own) for pk, own in by_parent.items()}
+
+
+def _require_loadable(rows: QuerySet[Any]) -> None:
+    """Pages within a page can come to gigabytes, which the driver would hold before any could be counted."""
+    long_fields = (field.name for field in rows.model._meta.concrete_fields if isinstance(field, TextField | JSONField))
+    size: Any = sum(Coalesce(Length(Cast(name, TextField())), 0) for name in long_fields)
+    if sum(rows.values_list(size, flat=True)) > limits.NESTED_PAGE_CHARACTERS:
+        raise LimitExceeded(
+            f"The pages within this page have over {limits.NESTED_PAGE_CHARACTERS:,} characters. Ask for smaller ones."
+        )
 
 
 def _ordering(order: str) -> tuple[str, str]:

@@ -11,6 +11,9 @@ from graphql import (
     GraphQLSchema,
     OperationDefinitionNode,
     get_named_type,
+    get_nullable_type,
+    is_list_type,
+    type_from_ast,
     value_from_ast_untyped,
 )
 from strawberry.extensions import SchemaExtension
@@ -19,17 +22,43 @@ from apps.core import limits
 from apps.core.errors import LimitExceeded
 
 _SIZES = ("first", "limit")
+#: The highest limits that any list has.
+_MOST_OBJECTS, _MOST_SCALARS = limits.STEPS, limits.VECTOR_DIMENSIONS
 
 
 class CostLimiter(SchemaExtension):
     def on_execute(self) -> Iterator[None]:
         request: Any = self.execution_context
+        _check_variables(request.schema._schema, request.graphql_document, request.variables or {})
         cost = _Estimate(request.schema._schema, request.graphql_document, request.variables or {}).total()
         if cost > limits.QUERY_COST:
             raise LimitExceeded(
                 f"The request could give {cost:,} objects; the limit is {limits.QUERY_COST:,}. Ask for smaller pages."
             )
         yield
+
+
+def _check_variables(schema: GraphQLSchema, document: DocumentNode, variables: dict[str, Any]) -> None:
+    """GraphQL would convert every item of a list before the core could count them."""
+    for operation in document.definitions:
+        for each in getattr(operation, "variable_definitions", None) or ():
+            name = each.variable.name.value
+            _check_lists(variables.get(name), type_from_ast(schema, each.type), name)
+
+
+def _check_lists(value: Any, declared: Any, name: str) -> None:
+    fields = getattr(get_named_type(declared), "fields", None)
+    if isinstance(value, list) and is_list_type(get_nullable_type(declared)):
+        most = _MOST_OBJECTS if fields else _MOST_SCALARS
+        if len(value) > most:
+            raise LimitExceeded(f"Has {len(value):,} items, which is past its limit. Send fewer.", field=name)
+        for item in value if fields else ():
+            _check_lists(item, get_named_type(declared), name)
+    elif isinstance(value, dict) and fields:
+        if len(value) > _MOST_OBJECTS:
+            raise LimitExceeded(f"Has {len(value):,} fields, far more than its type.", field=name)
+        for inner in value.keys() & fields.keys():
+            _check_lists(value[inner], fields[inner].type, inner)
 
 
 class _Estimate:

@@ -23,6 +23,7 @@ from apps.graphql_api import (
 )
 from apps.graphql_api.cost import CostLimiter
 from apps.graphql_api.memories import operations as memories
+from apps.graphql_api.reply_size import count_long_fields
 
 _PARTS: list[Any] = [
     memories,
@@ -83,3 +84,4 @@ schema = _Schema(
         CostLimiter,
     ],
 )
+count_long_fields(schema._schema)

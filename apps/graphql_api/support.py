@@ -11,6 +11,7 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.errors import LimitExceeded
 from apps.core.paging import Paging
+from apps.graphql_api.reply_size import ReplySize
 
 E = TypeVar("E", bound=type[enum.Enum])
 
@@ -19,6 +20,7 @@ E = TypeVar("E", bound=type[enum.Enum])
 class RequestContext:
     actor: Actor
     warnings: list[str] = dataclasses.field(default_factory=list)
+    reply_size: ReplySize = dataclasses.field(default_factory=ReplySize)
     _searches: int = 0
 
     def count_search(self) -> None:

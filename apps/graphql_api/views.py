@@ -1,7 +1,8 @@
 import json
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -14,15 +15,21 @@ from apps.graphql_api.schema import schema
 from apps.graphql_api.support import RequestContext
 from apps.teams.tokens import actor_of
 
+#: In characters. A longer reply is written a piece at a time, and so is not held twice more.
+_STREAMED_FROM = 20_000_000
+
 
 @csrf_exempt  # Only a bearer token authenticates here, never a cookie.
 @require_http_methods(["GET", "HEAD", "POST"])
-def graphql(request: HttpRequest) -> HttpResponse:
+def graphql(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
         return render(request, "graphql/graphiql.html")
     try:
         context = RequestContext(actor_of(request))
-        return JsonResponse(_execute(_read_body(request), context))
+        reply = _execute(_read_body(request), context)
+        if context.reply_size.characters < _STREAMED_FROM:
+            return JsonResponse(reply)
+        return StreamingHttpResponse(DjangoJSONEncoder().iterencode(reply), content_type="application/json")
     except Exception as error:
         return refuse(for_caller(error))
 
@@ -50,6 +57,10 @@ def _execute(body: dict[str, Any], context: RequestContext) -> dict[str, Any]:
         result = schema.execute_sync(body["query"], body.get("variables"), context, None, body.get("operationName"))
     except CannotGetOperationTypeError as error:
         raise Invalid(error.as_http_error_reason(), field="operation_name") from None
+    try:
+        context.reply_size.check()
+    except LimitExceeded as error:  # Once, and not for each field that met it.
+        return {"data": None, "errors": [format_refusal(error)]}
     reply: dict[str, Any] = {"data": result.data}
     if result.errors:
         reply["errors"] = [format_error(error) for error in result.errors]
