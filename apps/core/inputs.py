@@ -3,7 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Annotated, Any
 from uuid import UUID
@@ -20,6 +22,7 @@ from apps.core.text import UNSTORABLE, fold_case
 _LIMIT_ERRORS = {"limit_exceeded", "too_long"}
 #: In seconds or in milliseconds.
 _DIGITS_OF_UNIX_TIME = (9, 10, 13)
+_is_stored = ContextVar("is_stored", default=False)
 
 
 def error_from(first: Mapping[str, Any]) -> TeamloreError:
@@ -43,6 +46,19 @@ class Input(BaseModel, metaclass=_RaisesOurErrors):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+@contextmanager
+def as_stored() -> Iterator[None]:
+    """For reading back what was accepted once, whatever its size is now.
+
+    Postgres writes a number such as 1e300 out in full, and a redaction can be longer than its secret.
+    """
+    before = _is_stored.set(True)
+    try:
+        yield
+    finally:
+        _is_stored.reset(before)
+
+
 def _past_limit(message: str) -> PydanticCustomError:
     return PydanticCustomError("limit_exceeded", "{message}", {"message": message})
 
@@ -58,7 +74,9 @@ def text(most: int, *, may_be_blank: bool = False) -> BeforeValidator:
 
     def check(value: Any) -> Any:
         if isinstance(value, str):
-            if len(value) > most:
+            if len(value) > most and not (
+                _is_stored.get() and most >= limits.NOTE_CHARACTERS and "[redacted " in value
+            ):
                 raise _past_limit(f"Has {len(value):,} characters; the limit is {most:,}. Shorten or split it.")
             _check_characters(value)
             if not may_be_blank and not value.strip():
@@ -96,9 +114,12 @@ def _check_json_node(value: Any, depth: int) -> None:
 
 
 def _check_json(value: Any, most_bytes: int = limits.JSON_BYTES) -> Any:
+    # The size first, since that is far quicker to find than each part is to check.
+    with suppress(TypeError, RecursionError):
+        size = len(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+        if size > most_bytes and not _is_stored.get():
+            raise _past_limit(f"Is {size:,} bytes of JSON; the limit is {most_bytes:,}. Store less in it.")
     _check_json_node(value, 0)
-    if (size := len(json.dumps(value, ensure_ascii=False).encode())) > most_bytes:
-        raise _past_limit(f"Is {size:,} bytes of JSON; the limit is {most_bytes:,}. Store less in it.")
     return value
 
 

@@ -5,9 +5,10 @@ class DocumentsConfig(AppConfig):
     name = "apps.documents"
 
     def ready(self) -> None:
-        from apps.documents.erasing import follow_erasure
+        from apps.documents.erasing import follow_clearing, follow_erasure
         from apps.documents.review import follow_revert
         from apps.memories.writing import followers
 
         followers.before_erasure.append(follow_erasure)
+        followers.before_clearing.append(follow_clearing)
         followers.reject_document.append(follow_revert)

@@ -8,9 +8,20 @@ from apps.core.database import atomic_write
 from apps.documents.models import Document, Upload
 from apps.documents.reading import DocumentReference, lock_document
 from apps.memories import trust
+from apps.memories.filters import scope_asked_for, work_matching
+from apps.memories.inputs import MemoryFilter
 from apps.memories.models import STAGED, Memory
 from apps.memories.writing.erasing import erase_all
 from apps.teams import audit
+
+_OF_AN_UPLOAD = {
+    "agent_id": "upload__writer_agent",
+    "run_id": "upload__run_id",
+    "source": "upload__source",
+    "document_id": "pk",
+    "end_user_id": "end_user",
+    "tags": "tags__overlap",
+}
 
 
 @atomic_write
@@ -29,6 +40,18 @@ def discard_upload(actor: Actor, document: Document) -> None:
     if upload := document.waiting_upload:
         erase_all(actor, upload.staged_chunks())
         Upload.objects.filter(pk=upload.pk).delete()
+
+
+def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
+    """An upload that is still on its way would bring back what was just erased."""
+    waiting = Document.objects.filter(scope_asked_for(actor, wanted).filter(Document), upload__isnull=False)
+    matching = waiting.filter(work_matching(actor, wanted, _OF_AN_UPLOAD)).values("pk")
+    for pk in Document.objects.filter(pk__in=matching).order_by("pk").select_for_update().values_list("pk", flat=True):
+        document = lock_document(actor, DocumentReference(id=pk))
+        if trust.may_change(actor, document):
+            discard_upload(actor, document)
+            Document.objects.filter(pk=pk, chunk_count=0).delete()
+            audit.record(actor, "document.upload_discarded", [pk])
 
 
 def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:

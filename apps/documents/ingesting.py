@@ -11,9 +11,9 @@ from django.utils import timezone
 from more_itertools import constrained_batches
 
 from apps.core import limits
-from apps.core.database import atomic_write
+from apps.core.database import atomic_write, sole_runner
 from apps.core.errors import Invalid, LimitExceeded
-from apps.core.work import work_through
+from apps.core.work import contained, work_through
 from apps.documents.chunking import Chunk
 from apps.documents.extracting import Reading, read_file
 from apps.documents.models import Document, Upload
@@ -29,17 +29,25 @@ _BATCH_CHARACTERS = 500_000
 
 
 def read_due_uploads() -> None:
-    work_through(Upload.objects.filter(staged_count=0).defer("data").select_related("document"), _read, _give_up)
+    unread = Upload.objects.filter(staged_count=0).defer("data").select_related("document")
+    work_through(unread, _read, _give_up, team="document__team")
 
 
 def publish_embedded_uploads() -> None:
     for upload in Upload.objects.filter(staged_count__gt=0).defer("data").select_related("document"):
-        jobs = upload.embedding_jobs()
-        if failed := jobs.filter(due_at=None).first():
-            upload.error = f"A chunk could not be embedded. {failed.error}"
-            _give_up(upload)
-        elif not jobs.exists():
-            _publish(upload)
+        # A large one takes a while, and the workers that come meanwhile must not all wait for it.
+        with sole_runner("publish", upload.pk) as ours, contained():
+            if ours:
+                _publish_if_embedded(upload)
+
+
+def _publish_if_embedded(upload: Upload) -> None:
+    jobs = upload.embedding_jobs()
+    if failed := jobs.filter(due_at=None).first():
+        upload.error = f"A chunk could not be embedded. {failed.error}"
+        _give_up(upload)
+    elif not jobs.exists():
+        _publish(upload)
 
 
 def _read(upload: Upload) -> None:

@@ -16,14 +16,14 @@ _COALESCING_DELAY = timedelta(seconds=2)
 def add_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
     """Findable by keyword on commit, and by meaning once a worker has been."""
     add_keywords(team_id, texts)
-    jobs.enqueue(spaces_to_write(team_id), texts)
+    jobs.enqueue(spaces_to_write(team_id), _sizes_of(texts))
 
 
 def revise_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
     """For text that changes often: the old vectors serve a little longer, so that many changes embed once."""
     remove_keywords(texts)
     add_keywords(team_id, texts)
-    jobs.enqueue(spaces_to_write(team_id), texts, _COALESCING_DELAY)
+    jobs.enqueue(spaces_to_write(team_id), _sizes_of(texts), _COALESCING_DELAY)
 
 
 def remove_texts(team_id: int, memory_ids: Collection[UUID]) -> None:
@@ -33,3 +33,7 @@ def remove_texts(team_id: int, memory_ids: Collection[UUID]) -> None:
     Embedding.objects.filter(memory_id__in=memory_ids).delete()
     if len(memory_ids) > jobs.BATCH_SIZE:
         Space.objects.filter(team_id=team_id, needs_tuning=False).update(needs_tuning=True)
+
+
+def _sizes_of(texts: Mapping[UUID, Text]) -> dict[UUID, int]:
+    return {memory_id: len(text.words) for memory_id, text in texts.items()}

@@ -24,7 +24,7 @@ def distance_sql(space: Space) -> str:
     return f"vector::halfvec({space.dimensions:d}) <#> %s::halfvec"
 
 
-def ensure_index(space: Space) -> None:
+def ensure_index(space: Space, memory: str = "256MB") -> None:
     """Build the index if it is due, without blocking writes. The caller keeps other builders away."""
     if not space.dimensions or space.dimensions > MOST_DIMENSIONS or has_index(space):
         return
@@ -33,7 +33,7 @@ def ensure_index(space: Space) -> None:
         return
     _drop(index_name(space))  # An interrupted build leaves an invalid one.
     # Parallel builds can overrun a buffer before pgvector 0.8.2.
-    execute("SET max_parallel_maintenance_workers = 0; SET maintenance_work_mem = '256MB'")
+    execute("SET max_parallel_maintenance_workers = 0; SET maintenance_work_mem = %s", [memory])
     try:
         execute(
             f"CREATE INDEX CONCURRENTLY {index_name(space)} ON index_embedding"

@@ -8,23 +8,29 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, F, Min, OuterRef, QuerySet
 from django.utils import timezone
+from more_itertools import constrained_batches
 
 from apps.core.database import execute
 from apps.core.ids import new_id
+from apps.core.turns import ledger
 from apps.index.models import EmbeddingJob, Space
 
 BATCH_SIZE = 32
+#: About half a second of the local model's time.
+BATCH_CHARACTERS = 20_000
+_LONGEST_SINGLE_WRITE = 8_000
 LEASE = timedelta(seconds=60)
 MOST_ATTEMPTS = 5
 SHORTEST_WAIT = timedelta(seconds=2)
 LONGEST_WAIT = timedelta(seconds=30)
 
 _ENQUEUE = """
-    INSERT INTO index_embeddingjob AS job (memory_id, space_id, is_bulk, queued_at, due_at, attempts, error)
-    SELECT memory_id, space_id, %(bulk)s, %(now)s, %(due)s, 0, ''
-    FROM unnest(%(memories)s::uuid[]) memory_id, unnest(%(spaces)s::bigint[]) space_id
+    INSERT INTO index_embeddingjob AS job (memory_id, space_id, size, is_bulk, queued_at, due_at, attempts, error)
+    SELECT memory_id, space_id, size, %(bulk)s, %(now)s, %(due)s, 0, ''
+    FROM unnest(%(memories)s::uuid[], %(sizes)s::int[]) text(memory_id, size), unnest(%(spaces)s::bigint[]) space_id
     ON CONFLICT (memory_id, space_id) DO UPDATE
-    SET due_at = least(job.due_at, excluded.due_at), claim = NULL, attempts = 0, error = ''
+    SET due_at = least(job.due_at, excluded.due_at), claim = NULL, attempts = 0, error = '',
+        size = excluded.size, is_bulk = excluded.is_bulk
 """
 
 
@@ -39,11 +45,12 @@ class Batch:
         return EmbeddingJob.objects.filter(memory_id__in=memory_ids, claim=self.claim)
 
 
-def enqueue(spaces: Sequence[Space], memory_ids: Collection[UUID], delay: timedelta = timedelta()) -> None:
-    """A memory has one job however often it changes, due at the earliest time asked for."""
+def enqueue(spaces: Sequence[Space], sizes: Mapping[UUID, int], delay: timedelta = timedelta()) -> None:
+    """A memory has one job however often it changes, due at the earliest time asked for. Sizes are in characters."""
     now = timezone.now()
-    params = {"memories": list(memory_ids), "spaces": [space.pk for space in spaces], "now": now, "due": now + delay}
-    execute(_ENQUEUE, params | {"bulk": len(memory_ids) > BATCH_SIZE})
+    is_bulk = len(sizes) > BATCH_SIZE or sum(sizes.values()) > _LONGEST_SINGLE_WRITE
+    texts = {"memories": list(sizes), "sizes": list(sizes.values()), "bulk": is_bulk}
+    execute(_ENQUEUE, texts | {"spaces": [space.pk for space in spaces], "now": now, "due": now + delay})
 
 
 def _due() -> QuerySet[EmbeddingJob]:
@@ -54,18 +61,21 @@ def any_due() -> bool:
     return _due().exists()
 
 
-def claim_batch() -> Batch | None:
-    """Teams take turns at random, so that one's bulk load cannot starve another."""
-    for space in Space.objects.filter(Exists(_due().filter(space=OuterRef("pk")))).order_by("?"):
-        if batch := _claim_from(space):
+def claim_batch(*, takes_bulk: bool = True) -> Batch | None:
+    """Of the team that has had the least of this worker lately."""
+    waiting = _due() if takes_bulk else _due().filter(is_bulk=False)
+    spaces = Space.objects.filter(Exists(waiting.filter(space=OuterRef("pk")))).order_by("?")
+    for space in sorted(spaces, key=lambda space: ledger.recent_seconds(space.team_id)):
+        if batch := _claim_from(space, waiting):
             return batch
     return None
 
 
 @transaction.atomic
-def _claim_from(space: Space) -> Batch | None:
-    in_turn = _due().filter(space=space).order_by("is_bulk", "due_at").select_for_update(skip_locked=True)
-    jobs = list(in_turn[:BATCH_SIZE])
+def _claim_from(space: Space, waiting: QuerySet[EmbeddingJob]) -> Batch | None:
+    in_turn = waiting.filter(space=space).order_by("is_bulk", "due_at").select_for_update(skip_locked=True)
+    batches = constrained_batches(in_turn[:BATCH_SIZE], BATCH_CHARACTERS, get_len=lambda job: job.size, strict=False)
+    jobs = list(next(filter(None, batches), ()))
     # A text that has been through a failure or a worker's death goes alone, in case it is the cause.
     jobs = jobs[:1] if jobs and jobs[0].attempts > 1 else [job for job in jobs if job.attempts <= 1]
     if not jobs:
@@ -73,7 +83,7 @@ def _claim_from(space: Space) -> Batch | None:
     claimed = EmbeddingJob.objects.filter(pk__in=[job.pk for job in jobs])
     if jobs[0].attempts >= MOST_ATTEMPTS:
         claimed.update(due_at=None, claim=None, error="A worker stopped each time it took this text.")
-        return _claim_from(space)
+        return _claim_from(space, waiting)
     claim = new_id()
     claimed.update(claim=claim, due_at=timezone.now() + LEASE, attempts=F("attempts") + 1)
     return Batch(space, claim, [job.memory_id for job in jobs])
@@ -87,11 +97,11 @@ def record_failures(batch: Batch, errors: Mapping[UUID, str]) -> None:
 
 
 @transaction.atomic
-def record_outage(batch: Batch, error: str) -> None:
+def record_outage(batch: Batch, error: str, least_wait: timedelta) -> None:
     """The embedder is at fault: no attempt counts, and the space waits longer as the outage goes on."""
     now, held = timezone.now(), batch.jobs(batch.memory_ids)
     since = held.aggregate(since=Min("queued_at"))["since"] or now
-    due_at = now + min(max((now - since) / 4, SHORTEST_WAIT), LONGEST_WAIT)
+    due_at = now + max(min((now - since) / 4, LONGEST_WAIT), SHORTEST_WAIT, least_wait)
     held.update(due_at=due_at, claim=None, error=error, attempts=F("attempts") - 1)
     waiting = _due().filter(space=batch.space).select_for_update(skip_locked=True)
     EmbeddingJob.objects.filter(pk__in=waiting.values("pk")).update(due_at=due_at, error=error)

@@ -1,14 +1,19 @@
 """Writing the keyword index, inside the transaction that writes the memory."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from uuid import UUID
+
+from more_itertools import constrained_batches
 
 from apps.core.database import copy_rows, execute, hash64
 from apps.index.terms import stored_words
 from apps.index.texts import Text
 from apps.index.wording import Wording, wording_of
+
+#: Postings take about thirty times the room of their text.
+_CHARACTERS_AT_ONCE = 500_000
 
 
 @lru_cache(maxsize=50_000)
@@ -17,8 +22,15 @@ def term_id(team_id: int, term: str) -> int:
 
 
 def add_keywords(team_id: int, texts: Mapping[UUID, Text]) -> None:
+    for some in constrained_batches(
+        texts.items(), _CHARACTERS_AT_ONCE, get_len=lambda item: len(item[1].words), strict=False
+    ):
+        _add_keywords(team_id, some)
+
+
+def _add_keywords(team_id: int, texts: Iterable[tuple[UUID, Text]]) -> None:
     lists, postings = [], []
-    for memory_id, (text, is_private) in texts.items():
+    for memory_id, (text, is_private) in texts:
         counts = Counter(term_id(team_id, term) for word in stored_words(text) for term in word.terms)
         length = counts.total()
         counted_in = None if is_private else team_id

@@ -129,6 +129,7 @@ class EmbeddingJob(models.Model):
     memory_id = models.UUIDField()
     space = models.ForeignKey(Space, models.CASCADE, related_name="jobs", db_index=False)
     is_bulk = models.BooleanField(default=False, help_text="It waits for single writes.")
+    size = models.IntegerField(db_default=0, help_text="The characters of its text.")
     queued_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True, help_text="Also the end of a worker's lease. Unset once it has failed.")
     claim = models.UUIDField(null=True, help_text="Names the worker's batch. An edit clears it.")

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from apps.core.database import sole_runner
+from apps.core.work import contained
 from apps.index.frequencies import refresh_frequencies
 from apps.index.hnsw import ensure_index
 from apps.index.models import Space
@@ -11,8 +12,13 @@ def tune_indexes() -> None:
     """Keep search fast for the teams that have grown."""
     with sole_runner("indexes") as ours:
         for space in Space.objects.filter(needs_tuning=True) if ours else ():
-            is_complete = not space.jobs.exclude(due_at=None).exists()
-            refresh_frequencies(space.team_id)
-            ensure_index(space)
-            if is_complete:  # Cleared last, so that an interrupted build is tried again.
-                Space.objects.filter(pk=space.pk).update(needs_tuning=False)
+            with contained():
+                _tune(space)
+
+
+def _tune(space: Space) -> None:
+    is_complete = not space.jobs.exclude(due_at=None).exists()
+    refresh_frequencies(space.team_id)
+    ensure_index(space)
+    if is_complete:  # Cleared last, so that an interrupted build is tried again.
+        Space.objects.filter(pk=space.pk).update(needs_tuning=False)

@@ -26,7 +26,7 @@ def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
 
 def judge_due_proposals() -> None:
     if configured_language_model():
-        work_through(Judgement.objects.select_related("memory"), _judge, _give_up)
+        work_through(Judgement.objects.select_related("memory"), _judge, _give_up, team="memory__team")
 
 
 def judge(team_id: int, older: str, newer: str) -> Verdict:

@@ -2,6 +2,7 @@
 
 import json
 import operator
+from collections.abc import Mapping
 from datetime import datetime
 from functools import reduce
 
@@ -133,3 +134,14 @@ def unhidden(actor: Actor) -> Q:
 
 def active_matching(actor: Actor, wanted: MemoryFilter) -> Q:
     return matching(actor, wanted) & with_status(Status.ACTIVE) & unhidden(actor)
+
+
+def work_matching(actor: Actor, wanted: MemoryFilter, lookups: Mapping[str, str]) -> Q:
+    """For rows of waiting work, whose `lookups` stand for some of a filter's fields.
+
+    A filter with any other field matches none, since what they will write is not known yet.
+    """
+    conditions = {name: value for name, value in wanted if value is not None and name != "every_end_user"}
+    if conditions.keys() - lookups.keys() or actor.scope.visible_tags(wanted.tags or []) != (wanted.tags or []):
+        return Q(pk__in=[])
+    return Q(**{lookups[name]: value for name, value in conditions.items()})

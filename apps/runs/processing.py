@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from apps.core.database import atomic_write, lock
+from apps.core.inputs import as_stored
 from apps.core.work import work_through
 from apps.memories.keys.values import KeyedValue
 from apps.providers.language import configured_language_model
@@ -17,17 +18,22 @@ def process_due_runs() -> None:
 
 
 def _process(run: Run) -> None:
-    report = RunReport(**run.report or {})
+    report = _report_of(run)
     _make_writes_up_to(run)
     summary = lessons.summarise(run, report) if run.status == RunStatus.FAILED and configured_language_model() else None
     extracts = report.persistent_memory_config.auto_extract and not extraction.reason_to_skip(report)
     _finish(run, report, summary, extraction.extract(run, report) if extracts else [])
 
 
+def _report_of(run: Run) -> RunReport:
+    with as_stored():
+        return RunReport(**run.report or {})
+
+
 def _give_up(run: Run) -> None:
     """A failure still leaves its lesson. Any other run keeps its report, so that it can be retried."""
     if run.status == RunStatus.FAILED:
-        _finish(run, RunReport(**run.report or {}), None, [])
+        _finish(run, _report_of(run), None, [])
     else:
         Run.objects.filter(pk=run.pk).update(due_at=None, error=run.error)
 
@@ -46,7 +52,7 @@ def _make_next_writes(run: Run) -> bool:
     in_order = waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at")
     earliest = in_order.select_for_update().first()  # An erasure then waits, and finds what is written here.
     if earliest:
-        writes = make_writes(earliest.writer, RunReport(**earliest.report or {}))
+        writes = make_writes(earliest.writer, _report_of(earliest))
         Run.objects.filter(pk=earliest.pk).update(writes=writes)
     return earliest is not None
 

@@ -10,7 +10,7 @@ from more_itertools import peekable
 
 from apps.core.actor import Actor, Role
 from apps.core.database import lock
-from apps.core.inputs import check_result
+from apps.core.inputs import as_stored, check_result
 from apps.core.limits import SEMANTIC_TREE_BYTES
 from apps.feedback.models import FeedbackChange, RecordFeedback
 from apps.semantic.models import Change, Tree
@@ -46,6 +46,7 @@ def import_team(actor: Actor, file: Iterable[bytes]) -> ImportReport:
     return ImportReport(added, total - added)
 
 
+@as_stored()
 def _add_export(actor: Actor, file: Iterable[bytes]) -> tuple[int, int]:
     graph = GraphImport(actor.team_id)
     memories = MemoryImport(actor.team_id, graph)

@@ -1,10 +1,12 @@
 """Removing what has expired, gone unused or outlived its retention."""
 
+import operator
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import reduce
 from typing import Annotated, Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from pydantic import Field
 
@@ -12,6 +14,7 @@ from apps.context.models import Receipt
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, sole_runner
 from apps.core.inputs import Fraction, Input, count
+from apps.core.work import contained
 from apps.learning.models import Learning
 from apps.memories.filters import CURATED, reachable, with_status
 from apps.memories.models import Memory, Status, Tier
@@ -95,10 +98,23 @@ def run_upkeep(actor: Actor) -> UpkeepReport:
 def tidy_every_team() -> None:
     with sole_runner("upkeep") as ours:
         if ours:
-            for team_id in Team.objects.values_list("pk", flat=True):
-                run_upkeep(Actor.system(team_id, "upkeep"))
+            for team_id in _teams_to_tidy():
+                with contained():
+                    run_upkeep(Actor.system(team_id, "upkeep"))
             IdempotentRequest.objects.filter(created_at__lt=timezone.now() - IDEMPOTENCY_RETENTION).delete()
             Invitation.objects.filter(expires_at__lt=timezone.now()).delete()
+
+
+def _teams_to_tidy() -> list[int]:
+    """Most teams have nothing to remove, and thousands of them would keep a worker busy finding that out."""
+    retained_from = timezone.now() - timedelta(days=UpkeepSettings().run_retention_days)
+    reasons: list[QuerySet[Any]] = [
+        UpkeepSettings.objects.all(),
+        Memory.objects.filter(expires_at__lte=timezone.now()),
+        *(model.objects.filter(created_at__lt=retained_from) for model in (Run, Receipt, Learning)),
+    ]
+    has_any = reduce(operator.or_, (Q(Exists(rows.filter(team=OuterRef("pk")))) for rows in reasons))
+    return list(Team.objects.filter(has_any).values_list("pk", flat=True))
 
 
 def _to_remove(actor: Actor, settings: UpkeepSettings) -> list[QuerySet[Any]]:

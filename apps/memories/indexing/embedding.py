@@ -4,7 +4,10 @@ import logging
 from collections.abc import Mapping
 from uuid import UUID
 
+from django.conf import settings
+
 from apps.core import metrics
+from apps.core.turns import ledger, one_of
 from apps.index import jobs
 from apps.index.texts import Text
 from apps.index.vectors import save_vectors
@@ -16,18 +19,22 @@ logger = logging.getLogger(__name__)
 
 
 def embed_next_batch() -> bool:
-    """False when nothing is due."""
-    batch = jobs.claim_batch()
-    if batch is None:
-        return False
+    """False when nothing is due for this worker. One always keeps off bulk loads, so that single writes never wait."""
+    with one_of(max(settings.TEAMLORE_WORKERS - 1, 1), "bulk embedding") as takes_bulk:
+        if batch := jobs.claim_batch(takes_bulk=takes_bulk):
+            with ledger.charging(batch.space.team_id):
+                _embed_batch(batch)
+    return batch is not None
+
+
+def _embed_batch(batch: jobs.Batch) -> None:
     memories = Memory.objects.filter(pk__in=batch.memory_ids)
     try:
         _embed(batch, batch.space.embedder, texts_of(memories))
     except EmbedderUnavailable as error:
         metrics.count_provider_failure("embedder")
         logger.warning("Embedding waits: %s", error)
-        jobs.record_outage(batch, str(error))
-    return True
+        jobs.record_outage(batch, str(error), error.wait)
 
 
 def _embed(batch: jobs.Batch, embedder: Embedder, texts: Mapping[UUID, Text]) -> None:

@@ -2,14 +2,19 @@
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.db.models.functions import Length
+from more_itertools import chunked
 
 from apps.core.database import sole_runner
+from apps.core.work import contained
 from apps.index import hnsw, jobs
 from apps.index.models import Space
 from apps.index.spaces import as_configured, lock_spaces
 from apps.memories.models import Memory
 from apps.providers.embedders import may_use
 from apps.teams.models import Team
+
+_JOBS_PER_STATEMENT = 10_000
 
 
 def advance_model_switch() -> None:
@@ -20,20 +25,25 @@ def advance_model_switch() -> None:
             return
         # A step after search has left them, so that no request is still reading one.
         for space in Space.objects.filter(is_active=False).exclude(**wanted):
-            _drop(space)
+            with contained():
+                _drop(space)
         spaces = Space.objects.filter(team=OuterRef("pk"))
         for team in Team.objects.filter(Exists(spaces), ~Exists(spaces.filter(**wanted))):
-            _begin(Space(team=team, **wanted))
+            with contained():
+                _begin(Space(team=team, **wanted))
         for space in Space.objects.filter(is_active=False, **wanted):
-            if _is_ready(space):
-                _activate(space)
+            with contained():
+                if _is_ready(space):
+                    _activate(space)
 
 
 @transaction.atomic
 def _begin(space: Space) -> None:
     lock_spaces(space.team_id, shared=False)
     space.save()
-    jobs.enqueue([space], list(Memory.objects.filter(team=space.team_id).values_list("pk", flat=True)))
+    sizes = Memory.objects.filter(team=space.team_id).values_list("pk", Length("content"))
+    for batch in chunked(sizes.iterator(), _JOBS_PER_STATEMENT):
+        jobs.enqueue([space], dict(batch))
 
 
 def _is_ready(space: Space) -> bool:

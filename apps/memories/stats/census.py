@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from apps.core.actor import Actor, Role
 from apps.core.database import sole_runner
+from apps.core.work import contained
 from apps.memories.filters import visible, with_status
 from apps.memories.models import Census, Status
 from apps.memories.stats.figures import Stats
@@ -63,7 +64,8 @@ def refresh_censuses() -> None:
     with sole_runner("census") as ours:
         stale = Census.objects.filter(Exists(changes), taken_at__lt=timezone.now() - _FRESH_FOR)
         for team_id in stale.values_list("team", flat=True) if ours else ():
-            take_census(Actor.system(team_id, "census"))
+            with contained():
+                take_census(Actor.system(team_id, "census"))
 
 
 def _one_figure(actor: Actor, name: str, count: Callable[[Actor], dict[str, int]]) -> dict[str, int]:

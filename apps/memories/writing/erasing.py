@@ -30,7 +30,10 @@ def delete_memory(actor: Actor, reference: MemoryReference) -> int:
 @atomic_write
 def delete_memories(actor: Actor, wanted: MemoryFilter, seen: str | None = None) -> int:
     """`seen` is the `seal_of` the memories that a person agreed to delete."""
-    doomed = list(deletable(actor, wanted).order_by("pk").select_for_update().only("revision"))
+    matching_now = deletable(actor, wanted)
+    for follow in followers.before_clearing if seen is None else ():
+        follow(actor, wanted)
+    doomed = list(matching_now.order_by("pk").select_for_update().only("revision"))
     check_seen(seen, doomed)
     return erase(actor, [memory.pk for memory in doomed])
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from uuid import UUID
 
 from apps.core.actor import Actor
+from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory
 
 #: Called with the memories of each new revision, as they now stand.
@@ -16,3 +17,6 @@ revisions_needed: list[Callable[[Memory], Iterable[int]]] = []
 reject_document: list[Callable[[Actor, UUID, str], None]] = []
 #: Each gives the id of one of these memories with that of another, for each that its promotion would end.
 ended_by_promotion: list[Callable[[Sequence[Memory]], Iterable[tuple[UUID, UUID]]]] = []
+
+#: Called with a filter whose memories are about to be deleted, to drop the work that would write more of them.
+before_clearing: list[Callable[[Actor, MemoryFilter], None]] = []
