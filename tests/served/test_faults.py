@@ -7,6 +7,7 @@ import signal
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
@@ -180,3 +181,69 @@ def test_one_teams_bulk_load_does_not_hold_up_anothers(installation):
     other.wait_until_indexed()
 
     assert loader("{ memoryStats { pending } }")["pending"] > 0
+
+
+def kill(installation, name):
+    with dead(installation, name):
+        pass
+
+
+def test_learning_that_is_killed_halfway_stores_each_finding_once(installation, provider, monkeypatch):
+    client = Teamlore(installation.url, installation.api("learning").token)
+    finding = {
+        "statement": "The user keeps zebrafish in Tartu.",
+        "kind": "fact",
+        "message": 1,
+        "replaces": None,
+        "link": None,
+    }
+    monkeypatch.setattr(provider, "reply", lambda data: {"findings": [finding]})
+    provider.fault = "hang"
+    learning = client.learn([{"role": "user", "content": "I keep zebrafish in Tartu."}])
+    wait_for(lambda: installation.sql("SELECT FROM learning_learning WHERE attempts > 0"), every=0.02)
+
+    kill(installation, "slow")
+    provider.fault = None
+
+    wait_for(lambda: client.learning(learning.id).state == "done", RECOVERY_SECONDS)
+    assert [each.content for each in client.memories(without_kinds=["message"]).items] == [finding["statement"]]
+
+
+def test_an_erasure_that_is_killed_halfway_is_undone_whole_and_can_be_repeated(installation):
+    api = installation.api("erasure", "curator")
+    client = Teamlore(installation.url, api.token, retries=0)
+    client.for_end_user("ann").add_all([{"content": f"Zebrafish {number}"} for number in range(200)])
+    count = "SELECT count(*) FROM memories_memory m JOIN index_termlist ON m.id = memory_id WHERE end_user = 'ann'"
+
+    with installation.connect() as blocker, ThreadPoolExecutor() as threads:
+        blocker.execute("BEGIN; LOCK teams_auditentry")  # It is written last, once the memories are deleted.
+        erasing = threads.submit(client.erase_end_user, "ann")
+        wait_for(
+            lambda: installation.sql(
+                "SELECT FROM pg_stat_activity WHERE wait_event = 'relation' AND query LIKE 'INSERT%auditentry%'"
+            )
+        )
+        kill(installation, "granian")
+        assert isinstance(erasing.exception(), Unavailable)
+    wait_for(installation.health)
+
+    assert installation.sql(count) == [(200,)]
+    assert (client.erase_end_user("ann"), installation.sql(count)) == (200, [(0,)])
+
+
+def test_a_model_switch_that_is_killed_halfway_ends_with_every_memory_in_the_new_model(installation, provider):
+    api = installation.api("switch")
+    api.store([{"content": f"Note w{number}x"} for number in range(600)])
+    wait_for(lambda: not installation.sql("SELECT FROM index_embeddingjob LIMIT 1"), RECOVERY_SECONDS)
+    of_team = "team_id = (SELECT id FROM teams_team WHERE name = 'switch')"
+    installation.sql(f"UPDATE index_space SET model = 'openai:earlier' WHERE {of_team}")
+
+    wait_for(lambda: installation.sql("SELECT FROM index_embeddingjob WHERE claim IS NOT NULL LIMIT 1"), every=0.01)
+    kill(installation, "quick")
+    installation.sql("UPDATE index_embeddingjob SET due_at = now()")  # The dead worker's leases run out.
+    assert "Note w7x" in [hit["content"] for hit in api.search("w7x", "SEMANTIC")]
+
+    spaces = (
+        f"SELECT model, (SELECT count(*) FROM index_embedding WHERE space_id = id) FROM index_space WHERE {of_team}"
+    )
+    wait_for(lambda: installation.sql(spaces) == [("openai:embedder", 600)], RECOVERY_SECONDS)

@@ -169,8 +169,11 @@ class Installation:
     def first_token(self):
         return json.loads((self.home / "client.json").read_text())["token"]
 
+    def connect(self):
+        return psycopg.connect(host=str(self.home / "sockets"), user="teamlore", autocommit=True)
+
     def sql(self, statement):
-        with psycopg.connect(host=str(self.home / "sockets"), user="teamlore", autocommit=True) as database:
+        with self.connect() as database:
             cursor = database.execute(statement)
             return cursor.fetchall() if cursor.description is not None else None
 
