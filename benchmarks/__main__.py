@@ -7,7 +7,19 @@ import platform
 import time
 from pathlib import Path
 
-from benchmarks import against_mem0, documents, end_users, graph, pages, prompts, quality, scale, similar, soak
+from benchmarks import (
+    against_mem0,
+    documents,
+    end_users,
+    graph,
+    neighbours,
+    pages,
+    prompts,
+    quality,
+    scale,
+    similar,
+    soak,
+)
 from benchmarks.bench import Bench
 from tests.support.installation import Installation
 
@@ -23,6 +35,10 @@ PARTS = {
     "mem0": against_mem0.compare,
     "indexing": scale.indexing_rate,
     "scale": scale.latency_by_size,
+    "million": scale.a_million,
+    "teams": scale.many_teams,
+    "neighbours": neighbours.beside_a_heavy_team,
+    "moving": scale.moving,
     "fidelity": scale.fidelity,
     "end-users": end_users.among_many,
     "load": scale.under_load,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import django
 
+from benchmarks import ready_vectors
 from benchmarks.datasets import paired_messages, read_sets
 from tests.support.installation import Installation, wait_for
 
@@ -79,10 +80,25 @@ class Bench:
         self.settle(api)
         return api
 
+    @functools.cached_property
+    def ready_messages(self):
+        return ready_vectors.read_messages(self.conversations)
+
+    def ready_team(self, size):
+        api = self.installation.api(name := f"ready {size}", "curator")
+        if not api("{ memories(first: 1) { edges { cursor } } }")["edges"]:
+            ready_vectors.load_team(name, size, self.ready_messages)
+            ready_vectors.build_index(name)
+        self.wait_until_tuned()
+        return api
+
     def settle(self, api):
+        api.wait_until_indexed(7200, every=2)
+        self.wait_until_tuned()
+
+    def wait_until_tuned(self):
         from apps.index.models import Space
 
-        api.wait_until_indexed(7200, every=2)
         wait_for(lambda: not Space.objects.filter(needs_tuning=True).exists(), 1800, every=1)
 
 

@@ -1,7 +1,9 @@
 """Large teams: speed, fidelity, load and size."""
 
 import os
+import secrets
 import statistics
+import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import cycle
@@ -14,6 +16,8 @@ from apps.providers.local_embedder import LocalEmbedder
 from apps.providers.recipes import Recipe
 from benchmarks.bench import in_turns, milliseconds, p50, p95
 from benchmarks.datasets import paired_messages
+from benchmarks.ready_vectors import load_team
+from tests.support.installation import TEAMLORE, Api
 
 CLIENTS = 16
 LOAD_SECONDS = 45
@@ -46,14 +50,84 @@ def latency_by_size(bench):
     return figures | {"ratio": round(p50(times[large]) / p50(times[small]), 2)}
 
 
+def a_million(bench):
+    """Or ten times --large, with ready vectors."""
+    small, large = (bench.ready_team(size) for size in (10_000, 10 * bench.large))
+    times = in_turns({"small": small.search, "large": large.search}, bench.questions)
+    figures = {f"p50, p95 ms, {name}": [p50(each), p95(each)] for name, each in times.items()}
+    shared = _shared_with_exhaustive(large, f"ready {10 * bench.large}", bench.questions[::25])
+    return figures | {"ratio": round(p50(times["large"]) / p50(times["small"]), 2)} | shared
+
+
+def many_teams(bench):
+    """One team of 30 memories asked by itself, then alone and in turn with others among 2,000 such teams."""
+    from apps.teams.members import TeamReference, operator_of
+    from apps.teams.tokens import NewToken, create_token
+
+    def client_of(number):
+        load_team(name := f"small {number}", 30, bench.ready_messages)
+        token = create_token(operator_of(TeamReference(team=name)), NewToken(role="reader")).secret
+        return Api(bench.installation.port, token)
+
+    def against_a_bare_request(search):
+        times = in_turns({"search": search, "bare": lambda _: first("{ viewer { name } }")}, bench.questions[:300])
+        return p50(times["search"]) / p50(times["bare"])
+
+    def search_as_the_next(question):
+        first.token = next(tokens)
+        first.search(question)
+
+    first = client_of(0)
+    alone, idle_alone = against_a_bare_request(first.search), _idle_cores(bench)
+    tokens = cycle([client_of(number).token for number in range(1, 2000)])
+    bench.settle(first)
+    among_many = against_a_bare_request(first.search)
+    return {
+        "one team's search": round(among_many / alone, 2),
+        "each search by another team": round(against_a_bare_request(search_as_the_next) / alone, 2),
+        "cores in use when idle, with one and with 2,000": [idle_alone, _idle_cores(bench)],
+    }
+
+
+def _idle_cores(bench, seconds=15):
+    def spent():
+        return sum(sum(each.cpu_times()[:2]) for each in bench.installation.processes())
+
+    before = spent()
+    time.sleep(seconds)
+    return round((spent() - before) / seconds, 3)
+
+
+def moving(bench):
+    """Seconds and peak MB for each command, on the large team."""
+    bench.ready_team(bench.large)
+    file, figures = bench.installation.home / "moved", {}
+    commands = {
+        "export": ["export", "--team", f"ready {bench.large}", file],
+        "import": ["import", "--team", secrets.token_hex(4), file],
+        "backup": ["backup", file],
+    }
+    for name, arguments in commands.items():
+        started = time.monotonic()
+        command = subprocess.Popen([TEAMLORE, *arguments], env=bench.installation.env)
+        _, status, usage = os.wait4(command.pid, 0)
+        assert status == 0
+        figures[name] = [round(time.monotonic() - started), usage.ru_maxrss // 1024]
+        bench.installation.sql("DELETE FROM index_embeddingjob")  # The copy need not be embedded.
+    return figures
+
+
 def fidelity(bench):
+    return _shared_with_exhaustive(bench.team_of(bench.large), str(bench.large), bench.questions[::5])
+
+
+def _shared_with_exhaustive(api, team, questions):
     from apps.search.inputs import Search
     from apps.search.searching import find
     from apps.teams.members import TeamReference, operator_of
 
-    api, shares = bench.team_of(bench.large), []
-    actor = operator_of(TeamReference(team=str(bench.large)))
-    for question in bench.questions[::5]:
+    actor, shares = operator_of(TeamReference(team=team)), []
+    for question in questions:
         exact = {str(hit.memory.pk) for hit in find(actor, Search(query=question), exhaustive=True).hits}
         shares.append(len(exact & {hit["id"] for hit in api.search(question)}) / len(exact))
     return {"top 10 shared with exhaustive candidates": round(statistics.fmean(shares), 3)}
