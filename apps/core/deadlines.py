@@ -1,4 +1,4 @@
-"""One deadline for a whole call over the network. An HTTP client's timeout is for each read, so a trickle outlasts it."""
+"""One deadline for a whole call. An HTTP client's timeout is for each read, so a trickle outlasts it."""
 
 import asyncio
 import functools
