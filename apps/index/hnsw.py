@@ -8,6 +8,8 @@ WORTHWHILE_SIZE = 3000
 #: Building is several times faster than inserting, so the index waits for a bulk load, up to this size.
 URGENT_SIZE = 50_000
 MOST_DIMENSIONS = 4000
+#: A search keeps one path open for each this many vectors, within the connection's default and pgvector's limit.
+_VECTORS_PER_PATH, _FEWEST_PATHS, _MOST_PATHS = 2500, 100, 1000
 
 
 def index_name(space: Space) -> str:
@@ -22,6 +24,17 @@ def members_sql(space: Space) -> str:
 def distance_sql(space: Space) -> str:
     """The negated cosine to a parameter, spelled so that the space's index can serve it."""
     return f"vector::halfvec({space.dimensions:d}) <#> %s::halfvec"
+
+
+def widen_search(space: Space) -> None:
+    """For this transaction. In a very large index, a narrow search gets caught in the wrong cluster of near copies."""
+    fetch(
+        f"""
+        SELECT set_config('hnsw.ef_search', least(reltuples / {_VECTORS_PER_PATH}, {_MOST_PATHS})::int::text, true)
+        FROM pg_class WHERE oid = to_regclass(%s) AND reltuples > {_FEWEST_PATHS * _VECTORS_PER_PATH}
+        """,
+        [index_name(space)],
+    )
 
 
 def ensure_index(space: Space, memory: str = "256MB") -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from apps.core.database import Packed, array_literal, fetch
-from apps.index.hnsw import distance_sql, members_sql
+from apps.index.hnsw import distance_sql, members_sql, widen_search
 from apps.index.models import Space
 from apps.search.pools import Pool
 from apps.search.query import K1, B, Terms
@@ -17,6 +17,8 @@ from apps.search.query import K1, B, Terms
 POSTING_BUDGET, LEAST_SHARE = 6000, 100
 #: Where a list was cut short, this many of the best are scored again from their own terms.
 RESCORED = 300
+#: How many times those two numbers a lookup takes, in turn, while its filter leaves it too few.
+_REACHES = (1, 10)
 #: Reading this many postings takes as long as scoring one memory from its own terms.
 _POSTINGS_PER_MEMORY = 25
 _NO_LIMIT = 2**31 - 1
@@ -41,6 +43,7 @@ def by_vector(pool: Pool, space: Space, vector: Packed, wanted: int, *, exhausti
     if pool.ids is not None:
         return _nearest_of("SELECT unnest(%s::uuid[]) AS id", [pool.ids], space, vector, wanted)
     if not exhaustive:
+        widen_search(space)
         # Long memories have several windows, so the rows may name fewer memories than were asked for.
         for windows in (wanted, 8 * wanted):
             rows = _nearest_windows(pool, space, vector, windows)
@@ -85,19 +88,22 @@ def _nearest_of(members: str, params: list[object], space: Space, vector: Packed
 def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = False) -> Found:
     if not any(terms.frequencies):
         return []
-    shares = [_NO_LIMIT] * len(terms.ids) if exhaustive else _share_budget(terms.frequencies)
-    is_small = pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < sum(map(min, shares, terms.frequencies))
+    whole_lists = [_NO_LIMIT] * len(terms.ids)
+    postings = sum(map(min, whole_lists if exhaustive else _share_budget(terms.frequencies), terms.frequencies))
+    is_small = pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < postings
     if is_small or pool.is_private:
         scored = _scored_by_own_terms("SELECT unnest(%s::uuid[]) AS memory_id")
         return _best(scored, "true", [*_params_of(terms), pool.ids], wanted)
-    found = _best_postings(pool, terms, shares, wanted)
-    if len(found) < wanted and pool.ids is None and min(shares) < _NO_LIMIT:
-        return by_keywords(pool, terms, wanted, exhaustive=True)
-    return found
+    for reach in () if exhaustive else _REACHES:
+        shares = _share_budget(terms.frequencies, reach)
+        found = _best_postings(pool, terms, shares, wanted, reach)
+        if len(found) == wanted or pool.ids is not None or shares == whole_lists:
+            return found
+    return _best_postings(pool, terms, whole_lists, wanted)
 
 
-def _share_budget(frequencies: list[int]) -> list[int]:
-    shares, left = [_NO_LIMIT] * len(frequencies), POSTING_BUDGET
+def _share_budget(frequencies: list[int], reach: int = 1) -> list[int]:
+    shares, left = [_NO_LIMIT] * len(frequencies), reach * POSTING_BUDGET
     for position in sorted(range(len(frequencies)), key=frequencies.__getitem__):
         if frequencies[position] > max(left, LEAST_SHARE):
             shares[position] = max(left, LEAST_SHARE)
@@ -105,7 +111,7 @@ def _share_budget(frequencies: list[int]) -> list[int]:
     return shares
 
 
-def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> Found:
+def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int, reach: int = 1) -> Found:
     if pool.ids is None:
         early, late, params = "true", pool.holds("scored.memory_id"), list(pool.params)
     else:
@@ -120,7 +126,7 @@ def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int) -> 
     """
     params = [*of_terms, array_literal(shares), *params]
     if min(shares) < _NO_LIMIT:
-        scored = _scored_by_own_terms(f"{scored} LIMIT {max(RESCORED, 4 * wanted):d}")
+        scored = _scored_by_own_terms(f"{scored} LIMIT {reach * max(RESCORED, 4 * wanted):d}")
         params = [*of_terms, *params]
     return _best(scored, late, params, wanted)
 

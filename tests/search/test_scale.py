@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from apps.core.database import copy_rows, execute, fetch
+from apps.core.database import copy_rows, execute, fetch, snapshot
 from apps.graph.searching import FactSearch, find_facts
 from apps.index import hnsw
 from apps.index.models import EmbeddingJob, Space
@@ -35,8 +35,14 @@ def crowd_around_the_query(actor, count):
     return Space.objects.get(pk=space.pk)
 
 
+def paths_kept(space):
+    with snapshot():
+        hnsw.widen_search(space)
+        return fetch("SELECT current_setting('hnsw.ef_search')")[0][0]
+
+
 @pytest.mark.django_db(transaction=True)
-def test_the_few_beside_twenty_thousand_get_their_full_top_twenty(curator, brand_a, outsider):
+def test_the_few_beside_twenty_thousand_get_their_full_top_twenty(curator, brand_a, outsider, monkeypatch):
     space = crowd_around_the_query(curator, 20_000)
     try:
         few = [f"Order {number} had its refund paid late" for number in range(30)]
@@ -56,6 +62,10 @@ def test_the_few_beside_twenty_thousand_get_their_full_top_twenty(curator, brand
             "SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = %s", [hnsw.index_name(space)]
         )
         assert scans > 0
+
+        assert paths_kept(space) == "100"
+        monkeypatch.setattr(hnsw, "_VECTORS_PER_PATH", 100)
+        assert paths_kept(space) == "200"
     finally:
         hnsw.drop_index(space)
 
