@@ -44,6 +44,7 @@ PARTS = {
     "load": scale.under_load,
     "footprint": scale.footprint,
     "reading": documents.reading_times,
+    "pdf": documents.against_plain_text,
     "documents": documents.upload_times,
     "graph": graph.lookups,
     "pages": pages.page_times,

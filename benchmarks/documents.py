@@ -31,13 +31,16 @@ def reading_times(bench):
     for extension, make in _MAKERS.items():
         seconds = {count: _read(f"a{extension}", make(_texts(bench, count))) for count in (100, 1000, 3000)}
         figures[extension] = seconds | {"3,000 against 1,000": round(seconds[3000] / seconds[1000], 1)}
+    return figures
 
+
+def against_plain_text(bench):
     with tempfile.NamedTemporaryFile() as file:
         file.write(pdf := _pdf(_texts(bench, 1000)))
         file.flush()
         turns = [(_read("a.pdf", pdf), _timed([sys.executable, "-c", _PLAIN_EXTRACTION, file.name])) for _ in range(3)]
     ours, plain = map(min, zip(*turns, strict=True))
-    return figures | {"1,000 pages": {"seconds": ours, "plain pypdf": plain, "ratio": round(ours / plain, 2)}}
+    return {"1,000 pages": {"seconds": ours, "plain pypdf": plain, "ratio": round(ours / plain, 2)}}
 
 
 def upload_times(bench):
