@@ -1,10 +1,7 @@
 """Moving a team, and keeping a whole installation."""
 
-import os
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +10,7 @@ import django
 from django.db import transaction
 
 from project.cli.support import open_database, operator, team_option
+from project.installation.files import written_whole
 from project.installation.home import Home
 
 _NEW_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -76,23 +74,5 @@ def restore(file: Path, replace: bool) -> None:
     click.echo(f"Restored {file}.")
 
 
-@contextmanager
-def _written_whole(file: Path) -> Iterator[IO[bytes]]:
-    """A private file, which takes the place of an earlier one only once it is complete."""
-    try:
-        if str(file) == "-":
-            yield sys.stdout.buffer
-        elif file.exists() and not file.is_file():  # A device or a pipe.
-            with file.open("wb") as stream:
-                yield stream
-        else:
-            with tempfile.TemporaryDirectory(dir=file.resolve().parent) as folder:
-                with os.fdopen(
-                    os.open(draft := Path(folder, "draft"), os.O_WRONLY | os.O_CREAT, 0o600), "wb"
-                ) as output:
-                    yield output
-                    output.flush()
-                    os.fsync(output.fileno())
-                draft.replace(file.resolve())
-    except OSError as error:
-        raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from error
+def _written_whole(file: Path) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdout.buffer) if str(file) == "-" else written_whole(file)

@@ -22,14 +22,14 @@ from project.local.backend.base import local_postgres
 from project.local.locks import FileLock
 from project.local.programs import POSTGRES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DUMP, _MANIFEST = "database.dump", "manifest.json"
 _RESTORE_SETTINGS = "-c maintenance_work_mem=256MB -c max_parallel_maintenance_workers=0"
 
 
 def back_up(home: Home, output: IO[bytes]) -> None:
     """The dump is of one moment, whatever is written meanwhile."""
-    _require_local()
+    require_local()
     if not home.database.exists():
         raise SetupError(f"{home.path} holds no installation. Set TEAMLORE_HOME to the one to back up.")
     manifest = {
@@ -48,7 +48,7 @@ def back_up(home: Home, output: IO[bytes]) -> None:
 
 def restore(home: Home, file: Path, *, replace: bool) -> None:
     """It is restored beside the database and then swapped in, so a failure changes nothing and `serve` may run."""
-    _require_local()
+    require_local()
     if not replace and Memory._meta.db_table in connection.introspection.table_names() and Memory.objects.exists():
         raise SetupError(f"{home.path} holds memories, which a restore would discard. Pass --replace to do that.")
     connection.close()
@@ -63,7 +63,7 @@ def restore(home: Home, file: Path, *, replace: bool) -> None:
     migrate()
 
 
-def _require_local() -> None:
+def require_local() -> None:
     if not settings.USES_LOCAL_DATABASE:
         raise SetupError("DATABASE_URL names a database of your own. Use pg_dump and pg_restore on it.")
 

@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import logging
 import signal
+import threading
 import time
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from project.installation.migrating import migrate
 from project.installation.parts import prepare_models
 from project.local import services
 from project.local.backend.base import local_postgres
+from project.local.backup_schedule import BackupSchedule
 from project.local.children import Child, kill_leftovers, stop_all
 from project.local.first_start import create_first_admin, welcome
 from project.local.locks import FileLock
@@ -37,10 +39,14 @@ def serve(host: str, port: int) -> None:
     kill_leftovers(home)
     address = services.free_address(host, port)
 
+    schedule = BackupSchedule.from_settings()
     prepare_models()
     brokers = [services.broker(home)] if settings.USES_LOCAL_BROKER else []
     migrate()
     advance_model_switch()
+    reachable = _ANY_ADDRESS.get(address, address)
+    url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+    home.update_client_settings(url=url)  # The children make their links from it.
     others = [
         services.web(home, host, address, port),
         services.worker(home),
@@ -48,13 +54,12 @@ def serve(host: str, port: int) -> None:
         services.scheduler(home),
     ]
     try:
-        reachable = _ANY_ADDRESS.get(address, address)
         _start(brokers, others, reachable, port)
-        url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-        home.update_client_settings(url=url)
         # Last, so that a start that fails does not use up the only showing of the password.
         print(welcome(home, url, create_first_admin(home)), flush=True)
         connection.close()
+        if schedule:
+            threading.Thread(target=schedule.keep, args=[home], name="backups", daemon=True).start()
         while True:
             _tend(brokers + others)
     finally:

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import httpx2
@@ -22,6 +23,7 @@ from apps.providers.language import configured_language_model
 from apps.runs.models import Run
 from project.installation.home import Home, SetupError
 from project.installation.migrating import require_current
+from project.local.backup_schedule import BackupSchedule
 from project.monitoring.health import WORRYING_BACKLOG_SECONDS, read_health
 
 _LEAST_FREE_BYTES = 2**30
@@ -56,6 +58,8 @@ def examine() -> Iterator[Finding]:
         yield _check("Workers", _workers)
         yield _check("Backlog", _backlog)
         yield _check("Failed work", _failed_work)
+    if settings.USES_LOCAL_DATABASE:
+        yield _check("Backups", _backups)
 
 
 def _check(subject: str, look: Callable[[], str]) -> Finding:
@@ -165,6 +169,17 @@ def _failed_work() -> str:
         raise SetupError(f"See the causes, and retry, in the Memory Browser: {', '.join(stuck + uploads)}.")
     # A file that cannot be read is no fault of the installation's.
     return f"only uploads, whose causes are in the Memory Browser: {', '.join(uploads)}" if uploads else "none"
+
+
+def _backups() -> str:
+    if (schedule := BackupSchedule.from_settings()) is None:
+        return "none are scheduled; TEAMLORE_BACKUP_FOLDER turns them on"
+    if (age := schedule.age()) is None:
+        raise Caution(f"{schedule.folder} has none yet. `teamlore serve` makes the first as it starts.")
+    latest = f"the latest in {schedule.folder} is {age / timedelta(hours=1):.1f} hours old"
+    if age > 2 * schedule.interval:
+        raise SetupError(f"They are overdue: {latest}. Check that `teamlore serve` runs, and its log.")
+    return f"{latest}, and {len(schedule.files())} are kept"
 
 
 def _by_team(failures: QuerySet[Any], team: str, page: str) -> list[str]:

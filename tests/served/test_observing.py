@@ -36,7 +36,7 @@ def test_the_doctor_finds_a_running_server_well_despite_a_bad_upload(served):
 
     report = served.run("doctor").stdout
 
-    assert [line.split()[0] for line in report.splitlines()] == ["ok"] * 8
+    assert [line.split()[0] for line in report.splitlines()] == ["ok"] * 9
     assert "1 under Documents in patients" in report
 
 
