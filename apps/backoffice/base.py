@@ -48,6 +48,7 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     role_to_change = Role.CURATOR
     editable: tuple[str, ...] = ()
     change: Callable[[Actor, Any, dict[str, Any]], object]
+    add: Callable[[dict[str, Any]], Model]
     remove: Callable[[Actor, Any], object]
 
     # Django's own pair of fields for a time has no labels.
@@ -120,7 +121,10 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 """The change is made here, where a refusal can be shown beside what was typed."""
                 if not self.errors:
                     try:
-                        model_admin.change(model_admin.actor_for(request, obj), obj, self.cleaned_data)
+                        if obj is None:
+                            self.instance = model_admin.add(self.cleaned_data)
+                        else:
+                            model_admin.change(model_admin.actor_for(request, obj), obj, self.cleaned_data)
                     except TeamloreError as refusal:
                         self.refuse(refusal)
 
@@ -159,6 +163,9 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return showing_refusal(super().changelist_view, request, *arguments, **options)
 
     # The core keeps the audit log. Django's would keep names that a deletion must take away.
+
+    def log_addition(self, *_: Any, **__: Any) -> Any:
+        pass
 
     def log_change(self, *_: Any, **__: Any) -> Any:
         pass

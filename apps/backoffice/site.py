@@ -37,6 +37,7 @@ site.register(Edge, graph.EdgeAdmin)
 site.register(Merge, graph.MergeAdmin)
 site.register(RecordFeedback, structured.FeedbackAdmin)
 site.register(Run, structured.RunAdmin)
+site.register(Team, teams.TeamsAdmin)
 site.register(Membership, teams.MembershipAdmin)
 site.register(Agent, teams.AgentAdmin)
 site.register(Token, teams.TokenAdmin)
@@ -59,7 +60,6 @@ def _read_only(model: type[Model], columns: str, search: str = "", filters: str 
     site.register(model, TeamAdmin, **lists, **options)
 
 
-_read_only(Team, "name created_at", "name", team_path="id")
 _read_only(Revision, "memory number action actor tier created_at", "content actor", "action", team_path="memory__team")
 _read_only(
     Flag,

@@ -11,10 +11,45 @@ from apps.core.actor import Actor, Role
 from apps.core.errors import Conflict
 from apps.teams import members
 from apps.teams.agents import AgentSettings, configure_agent
-from apps.teams.models import Agent, Membership, Token
+from apps.teams.directory import TeamName, create_team, rename_team
+from apps.teams.models import Agent, Membership, Team, Token
 from apps.teams.tokens import TokenReference, revoke_token, tokens_made_by
 from apps.upkeep.models import UpkeepSettings
 from apps.upkeep.removal import SettingsChange, change_settings, memories_to_remove
+from apps.upkeep.team_deletion import count_contents, delete_team
+
+
+class TeamsAdmin(TeamAdmin):
+    """Other staff only see theirs."""
+
+    team_path = "id"
+    list_display = ("name", "created_at")
+    search_fields = ("name",)
+    editable = ("name",)
+
+    def has_add_permission(self, request: Any, obj: Team | None = None) -> bool:
+        return bool(request.user.is_superuser)
+
+    has_change_permission = has_delete_permission = has_add_permission  # type: ignore[assignment]
+
+    def has_view_permission(self, request: Any, obj: Any = None) -> bool:
+        return request.user.is_superuser or super().has_view_permission(request, obj)  # Even with no team left.
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def change(self, actor: Actor, team: Team, fields: dict[str, Any]) -> None:
+        rename_team(actor, TeamName(**fields))
+
+    def add(self, fields: dict[str, Any]) -> Team:
+        return create_team(TeamName(**fields))
+
+    def describe(self, team: Team) -> str:
+        counts = count_contents(Actor.system(team.pk, "admin"))
+        return f"{team}, with {', '.join(f'{count:,} {sort}' for sort, count in counts.items())}"
+
+    def remove(self, actor: Actor, team: Team) -> None:
+        delete_team(actor)
 
 
 class _ForAdmins(TeamAdmin):

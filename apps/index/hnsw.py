@@ -66,6 +66,19 @@ def drop_index(space: Space) -> None:
     _drop(_name_in_version_1(space))
 
 
+def drop_orphaned_indexes() -> None:
+    """Those of spaces that are gone."""
+    orphans = fetch(
+        r"""
+        SELECT indexname::text FROM pg_indexes
+        WHERE schemaname = current_schema() AND indexname ~ 'embeddings_of_space_\d+$'
+        AND substring(indexname FROM '\d+$') NOT IN (SELECT id::text FROM index_space)
+        """
+    )
+    for (name,) in orphans:
+        _drop(name)
+
+
 def _name_in_version_1(space: Space) -> str:
     """That index takes in end users' vectors too. It serves until the new one is built."""
     return f"embeddings_of_space_{space.pk:d}"

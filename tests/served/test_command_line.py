@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+from tests.support.installation import ApiError
+
 
 @pytest.fixture(scope="module")
 def token(served):
@@ -78,3 +80,18 @@ def test_a_memory_is_edited(served):
 
     assert (edited["content"], edited["tags"], edited["revision"]) == ("Three days", ["a"], 2)
     assert "what to change" in served.run("edit", id, *token).stderr
+
+
+def test_a_team_is_made_renamed_listed_and_deleted_after_a_question(served):
+    assert served.run("team", "create", "north").returncode == 0
+    api = served.api("north")
+    api.store([{"content": "Refunds take five days"}])
+    assert served.run("team", "rename", "north", "south").returncode == 0
+    assert ["south", "0", "1"] in [line.split()[:3] for line in served.run("team", "list").stdout.splitlines()]
+
+    declined = served.run("team", "delete", "south", stdin="n\n")
+    assert (declined.returncode, "1 memories" in declined.stdout, len(api.search("refunds"))) == (1, True, 1)
+    assert served.run("team", "delete", "south", "--yes").returncode == 0
+
+    with pytest.raises(ApiError, match="token"):
+        api.search("refunds")

@@ -1,0 +1,43 @@
+"""The server's teams. Only its operator and a superuser see across them, by the command line and the admin."""
+
+from django.db import IntegrityError
+
+from apps.core.actor import Actor, Role
+from apps.core.database import atomic_write
+from apps.core.errors import Conflict
+from apps.core.inputs import Input, Name, refuse_outer_spaces
+from apps.teams import audit
+from apps.teams.models import Team
+
+
+class TeamName(Input):
+    name: Name
+
+
+def list_teams() -> list[Team]:
+    return list(Team.objects.order_by("name"))
+
+
+@atomic_write
+def create_team(new: TeamName) -> Team:
+    return _save_as(Team(), new.name)
+
+
+@atomic_write
+def rename_team(actor: Actor, new: TeamName) -> Team:
+    """Tokens, addresses and groups go by its id, so they keep working."""
+    actor.require_whole_team(Role.ADMIN, "rename the team")
+    team = Team.objects.get(pk=actor.team_id)
+    if team.name != new.name:
+        audit.record(actor, "team.renamed", [team.pk], name=new.name, was={"name": team.name})
+    return _save_as(team, new.name)
+
+
+def _save_as(team: Team, name: str) -> Team:
+    refuse_outer_spaces(name, "name")
+    team.name = name
+    try:
+        team.save()
+    except IntegrityError:
+        raise Conflict(f"There is a team named {name!r} already.", field="name") from None
+    return team
