@@ -82,6 +82,7 @@ INSTALLED_APPS = [
     "apps.runs",
     "apps.learning",
     "apps.upkeep",
+    "apps.notifications",
     "apps.graphql_api",
     "apps.browser",
 ]
@@ -199,6 +200,7 @@ CELERY_TASK_ROUTES = {
         "apps.learning.tasks.judge_and_summarise",
         "apps.memories.tasks.refresh_censuses",
         "apps.upkeep.tasks.tidy",
+        "apps.notifications.tasks.deliver",
     ]
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # Every interval is short, so no state need be kept.
@@ -216,6 +218,7 @@ CELERY_BEAT_SCHEDULE = {
         "apps.learning.tasks.judge_and_summarise": 3,
         "apps.memories.tasks.refresh_censuses": 60,
         "apps.upkeep.tasks.tidy": 300,
+        "apps.notifications.tasks.deliver": 3,
         "apps.index.tasks.tune_indexes": 5,
     }.items()
 }

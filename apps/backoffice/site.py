@@ -17,6 +17,7 @@ from apps.graph.models import Edge, Entity, Merge
 from apps.index.models import CommonTerm, Corpus, EmbeddingJob, Space, TermList
 from apps.learning.models import Learning, ThreadToSummarise
 from apps.memories.models import Census, Citation, Flag, Judgement, Memory, Revision
+from apps.notifications.models import Delivery, Webhook
 from apps.providers.models import ModelUsage
 from apps.runs.models import Run
 from apps.semantic.models import Change, Tree

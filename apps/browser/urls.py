@@ -22,6 +22,7 @@ from apps.browser.views import (
     tokens,
     upkeep,
     uploads,
+    webhooks,
 )
 
 # Names that callers pick, such as an agent's, go in the query string, where any character is safe.
@@ -102,6 +103,10 @@ _PAGES = [
     path("settings/upkeep/save", upkeep.save, name="save-upkeep"),
     path("settings/policy", policy.index, name="policy"),
     path("settings/policy/save", policy.save, name="save-policy"),
+    path("settings/webhooks", webhooks.index, name="webhooks"),
+    path("settings/webhooks/add", webhooks.add, name="add-webhook"),
+    path("settings/webhooks/test", webhooks.send_test, name="test-webhook"),
+    path("settings/webhooks/delete", webhooks.delete, name="delete-webhook"),
     path("settings/audit", audit.index, name="audit"),
     path("settings/password", account.password, name="password"),
     path("team", account.switch_team, name="switch-team"),

@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
 
-from django.db import InterfaceError, OperationalError, connection, models
+from django.db import InterfaceError, OperationalError, connection, models, transaction
 from django.utils import timezone
 
+from apps.core import failures
 from apps.core.database import sole_runner
 from apps.core.masking import for_caller
 from apps.core.turns import ledger, one_of
@@ -73,17 +74,21 @@ def _work_for(
             with sole_runner("work", rows.model._meta.label, pk) as ours:
                 if ours and (row := due(rows).filter(pk=pk).first()):
                     with ledger.charging(team_id):
-                        _attempt(rows.filter(pk=pk).exclude(due_at=None), row, do, give_up)
+                        _attempt(team_id, rows.filter(pk=pk).exclude(due_at=None), row, do, give_up)
                     return True
     return False
 
 
-def _attempt(stored: models.QuerySet[Row], row: Row, do: Callable[[Row], None], give_up: Callable[[Row], None]) -> None:
+def _attempt(
+    team_id: int, stored: models.QuerySet[Row], row: Row, do: Callable[[Row], None], give_up: Callable[[Row], None]
+) -> None:
     if row.attempts >= MOST_ATTEMPTS:
         row.error = row.error or "A worker stopped each time it took this on."
-        with contained():
-            give_up(row)
-        stored.update(due_at=None, error=row.error)  # It is set aside even if giving it up has failed.
+        with transaction.atomic():
+            with contained(), transaction.atomic():
+                give_up(row)
+            stored.update(due_at=None, error=row.error)  # It is set aside even if giving it up has failed.
+            failures.report(team_id, str(row._meta.model_name), [row.pk])
         return
     row.attempts += 1
     stored.update(attempts=row.attempts)

@@ -10,7 +10,7 @@ from django.db.models.functions import MD5, Concat
 from django.utils import timezone
 from more_itertools import constrained_batches
 
-from apps.core import limits
+from apps.core import failures, limits
 from apps.core.database import atomic_write, sole_runner
 from apps.core.errors import Invalid, LimitExceeded
 from apps.core.work import contained, work_through
@@ -128,6 +128,7 @@ def _give_up(upload: Upload) -> None:
     if _lock_if_current(upload):
         erase_all(upload.writer, upload.staged_chunks())
         Upload.objects.filter(pk=upload.pk).update(due_at=None, staged_count=0, error=upload.error)
+        failures.report(upload.document.team_id, "document", [upload.document_id])
 
 
 def _lock_if_current(upload: Upload) -> Document | None:

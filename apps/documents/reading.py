@@ -15,6 +15,7 @@ from apps.memories.filters import reachable as reachable_memories
 from apps.memories.models import STAGED, Memory, Status, Tier
 from apps.memories.writing.locking import check_revision
 
+WAITS_FOR_REVIEW = Q(tier=Tier.PROPOSED, status=Status.ACTIVE, chunk_count__gt=0, end_user=NOBODY)
 _UNEMBEDDED = """
     SELECT count(*) FROM memories_memory chunk JOIN index_embeddingjob job ON job.memory_id = chunk.id
     JOIN index_space space ON space.id = job.space_id AND space.is_active
@@ -73,7 +74,7 @@ def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page
     unembedded = Case(When(upload__staged_count__gt=0, then=RawSQL(_UNEMBEDDED, [STAGED], IntegerField())))
     documents = visible(actor).annotate(unembedded=unembedded)  # type: ignore[no-redef]
     if wanted.needs_review:
-        documents = documents.filter(tier=Tier.PROPOSED, status=Status.ACTIVE, chunk_count__gt=0, end_user=NOBODY)
+        documents = documents.filter(WAITS_FOR_REVIEW)
     if wanted.own_only:
         documents = documents.filter(**actor.scope.own)
     if wanted.state:

@@ -10,6 +10,7 @@ from django.db.models import Exists, F, Min, OuterRef, QuerySet
 from django.utils import timezone
 from more_itertools import constrained_batches
 
+from apps.core import failures
 from apps.core.database import execute
 from apps.core.ids import new_id
 from apps.core.turns import ledger
@@ -83,17 +84,21 @@ def _claim_from(space: Space, waiting: QuerySet[EmbeddingJob]) -> Batch | None:
     claimed = EmbeddingJob.objects.filter(pk__in=[job.pk for job in jobs])
     if jobs[0].attempts >= MOST_ATTEMPTS:
         claimed.update(due_at=None, claim=None, error="A worker stopped each time it took this text.")
+        failures.report(space.team_id, "embedding", [job.memory_id for job in jobs])
         return _claim_from(space, waiting)
     claim = new_id()
     claimed.update(claim=claim, due_at=timezone.now() + LEASE, attempts=F("attempts") + 1)
     return Batch(space, claim, [job.memory_id for job in jobs])
 
 
+@transaction.atomic
 def record_failures(batch: Batch, errors: Mapping[UUID, str]) -> None:
     """The texts are at fault: each is tried again after a growing wait, and then given up."""
     for job in batch.jobs(errors):
         due_at = timezone.now() + SHORTEST_WAIT * job.attempts if job.attempts < MOST_ATTEMPTS else None
         batch.jobs([job.memory_id]).update(due_at=due_at, claim=None, error=errors[job.memory_id])
+        if due_at is None:
+            failures.report(batch.space.team_id, "embedding", [job.memory_id])
 
 
 @transaction.atomic

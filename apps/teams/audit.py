@@ -1,9 +1,12 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from apps.core.actor import Actor, Role
 from apps.core.inputs import Input, Moment, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.teams.models import AuditEntry
+
+#: Each is called with an entry's actor, action and subjects, in its transaction.
+followers: list[Callable[[Actor, str, Sequence[str]], None]] = []
 
 _LOOKUPS = {
     "actor": "actor__icontains",
@@ -31,6 +34,8 @@ def record(actor: Actor, action: str, subjects: Iterable[object], **details: obj
         AuditEntry.objects.create(
             **actor.scope.own, actor=actor.name, token=actor.token, action=action, subjects=ids, details=details
         )
+        for follow in followers:
+            follow(actor, action, ids)
 
 
 def read_log(actor: Actor, wanted: AuditFilter, paging: Paging) -> Page[AuditEntry]:

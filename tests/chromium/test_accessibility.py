@@ -20,6 +20,7 @@ PLAIN = """
     /memory/settings/upkeep?dry_run=1 /memory/settings/password /memory/runs/run /accounts/join/
     /memory/end-users /memory/end-users/memories?end_user=customer-1042
     /memory/end-users/activity?end_user=customer-1042 /memory/end-users/context?end_user=customer-1042&task=tent
+    /memory/settings/webhooks
     /memory/pins /memory/settings/policy /admin/ /admin/memories/memory/ /admin/documents/document/ /admin/auth/user/
 """
 TABS = [

@@ -26,10 +26,10 @@ from apps.teams.credentials import holds_secret, screened
 
 def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
     """For each draft, itself, now stored, or the locked memory that it repeats. Its run is its own `run_id`."""
-    for draft in drafts:
-        if holds_secret(draft.said):
-            vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in FREE_FIELDS}))
-            draft.has_secret = holds_secret(draft.said)
+    with_secrets = [draft for draft in drafts if holds_secret(draft.said)]
+    for draft in with_secrets:
+        vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in FREE_FIELDS}))
+        draft.has_secret = holds_secret(draft.said)
     stored = repeats.insert_unless_repeated(drafts)
     new = [draft for draft, memory in zip(drafts, stored, strict=True) if memory is draft]
     # A staged chunk gets its first revision when its document is published.
@@ -37,6 +37,7 @@ def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
         _record(writer, shown, Action.CREATED, run_id=None)
     if new:
         index_entries.index_new(writer.team_id, new)
+    _tell_of_secrets(writer, [draft for draft in with_secrets if draft in new])
     return stored
 
 
@@ -44,13 +45,16 @@ def revise(
     writer: Actor, memory: Memory, action: Action, run_id: str = "", *, restores: int | None = None, **fields: Any
 ) -> None:
     """Give a locked memory these values. No change makes no revision, unless it `restores` one or answers a flag."""
-    changes = _differing(memory, _screened(writer, _differing(memory, fields)))
+    wanted = _differing(memory, fields)
+    brings_secret = holds_secret([wanted.get(name) for name in FREE_FIELDS])
+    changes = _differing(memory, _screened(writer, wanted)) if brings_secret else wanted
     settles_flags = bool(memory.flagged_as) and flagging.is_answer(writer, action, changes)
     if not (changes or restores or settles_flags):
         return
     if changes.keys() & {"content", "value"} and restores is None:
         changes["written_by"] = writer.name
     was_in_force = _is_in_force(memory)
+    _tell_of_secrets(writer, [memory] if brings_secret and not memory.has_secret else [])
 
     for name, value in changes.items():
         setattr(memory, name, value)
@@ -90,6 +94,11 @@ def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> 
 
 def _screened(writer: Actor, fields: dict[str, Any]) -> dict[str, Any]:
     return fields | {name: screened(writer.team_id, fields[name], name) for name in FREE_FIELDS if name in fields}
+
+
+def _tell_of_secrets(writer: Actor, memories: Sequence[Memory]) -> None:
+    for follow in followers.secret_found if memories else ():
+        follow(writer, memories)
 
 
 def _differing(memory: Memory, fields: dict[str, Any]) -> dict[str, Any]:

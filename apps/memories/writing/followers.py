@@ -20,3 +20,6 @@ ended_by_promotion: list[Callable[[Sequence[Memory]], Iterable[tuple[UUID, UUID]
 
 #: Called with a filter whose memories are about to be deleted, to drop the work that would write more of them.
 before_clearing: list[Callable[[Actor, MemoryFilter], None]] = []
+
+#: Called with the memories that were just given a credential, whether it was kept or redacted.
+secret_found: list[Callable[[Actor, Sequence[Memory]], None]] = []

@@ -1,0 +1,11 @@
+"""Telling later apps that background work has been given up."""
+
+from collections.abc import Callable, Collection
+
+#: Each is called with the team, the sort of work and its ids, in the transaction that gives it up.
+followers: list[Callable[[int, str, Collection[object]], None]] = []
+
+
+def report(team_id: int, sort: str, ids: Collection[object]) -> None:
+    for follow in followers:
+        follow(team_id, sort, ids)
