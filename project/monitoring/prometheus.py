@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from django.conf import settings
+from django.db.models import Count, Min
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
@@ -15,6 +17,8 @@ from apps.core.actor import Role
 from apps.core.errors import Unauthenticated
 from apps.core.masking import for_caller
 from apps.core.metrics import BUCKETS, Series, read_counts
+from apps.memories.filters import with_status
+from apps.memories.models import FLAGGED, NEEDS_REVIEW, Memory, Status
 from apps.rest_api.api import refuse
 from apps.teams.tokens import authenticate
 from project.monitoring.health import read_health
@@ -66,6 +70,17 @@ class _Collector:
         for queue, age in health.backlogs.items():
             backlog.add_metric([queue], age)
         yield from (up, backlog)
+        if health.parts["database"]:
+            yield from _review_queue()
+
+
+def _review_queue() -> Iterator[Metric]:
+    """Of all teams together, since any team's admin may be the one who asks."""
+    queue = Memory.objects.filter(NEEDS_REVIEW, with_status(Status.ACTIVE))
+    figures = queue.aggregate(count=Count("pk"), oldest=Min("created_at", filter=~FLAGGED))
+    age = (timezone.now() - figures["oldest"]).total_seconds() if figures["oldest"] else 0
+    yield GaugeMetricFamily("teamlore_review_queue", "Memories that wait for a curator.", figures["count"])
+    yield GaugeMetricFamily("teamlore_oldest_proposal_age_seconds", "The wait of the oldest proposal.", age)
 
 
 def _latency(counts: dict[Series, int]) -> Metric:

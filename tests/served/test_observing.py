@@ -19,11 +19,14 @@ def test_metrics_add_up_across_processes_and_are_for_admins(served):
     before = read()
     for _ in range(20):  # Each on a new connection, which either process may take.
         get(served, "/api/v1/memory/junk", agent)
+    Teamlore(served.url, agent).add("A proposal")
     gain = {series: count - before.get(series, 0) for series, count in read().items()}
 
     assert gain["teamlore_requests_total", "/api/v1/memory/<id>", "404"] == 20
     assert gain["teamlore_request_duration_seconds_count", "/api/v1/memory/<id>"] == 20
     assert gain["teamlore_errors_total", "NOT_FOUND"] == 20
+    assert gain["teamlore_review_queue",] >= 1
+    assert read()["teamlore_oldest_proposal_age_seconds",] > 0
     assert ("teamlore_backlog_age_seconds", "embedding") in gain
     assert [get(served, "/metrics", token).status_code for token in ("junk", agent)] == [401, 403]
 
