@@ -136,7 +136,17 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LOGIN_REDIRECT_URL = "memories"
 LOGOUT_REDIRECT_URL = "login"
 CSRF_FAILURE_VIEW = "apps.browser.refusals.csrf_failure"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+TEAMLORE_OIDC_ISSUER = env.str("TEAMLORE_OIDC_ISSUER", "").strip()
+TEAMLORE_OIDC_CLIENT_ID = env.str("TEAMLORE_OIDC_CLIENT_ID") if TEAMLORE_OIDC_ISSUER else ""
+TEAMLORE_OIDC_CLIENT_SECRET = env.str("TEAMLORE_OIDC_CLIENT_SECRET", "")
+TEAMLORE_OIDC_SCOPES = env.str("TEAMLORE_OIDC_SCOPES", "") or "openid profile email"
+TEAMLORE_OIDC_GROUPS_CLAIM = env.str("TEAMLORE_OIDC_GROUPS_CLAIM", "") or "groups"
+TEAMLORE_PASSWORD_LOGIN = env.bool("TEAMLORE_PASSWORD_LOGIN", True)
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    *(["django.contrib.auth.backends.ModelBackend"] if TEAMLORE_PASSWORD_LOGIN else []),
+    "apps.teams.passwordless.Backend",
+]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

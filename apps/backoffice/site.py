@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.models import User
+from django.contrib.auth.views import redirect_to_login
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
 from apps.backoffice import curation, graph, structured, teams, users
 from apps.backoffice.base import TeamAdmin
@@ -21,16 +24,37 @@ from apps.notifications.models import Delivery, Webhook
 from apps.providers.models import ModelUsage
 from apps.runs.models import Run
 from apps.semantic.models import Change, Tree
-from apps.teams.models import Agent, AuditEntry, IdempotentRequest, Invitation, Membership, Policy, Team, Token
+from apps.teams.models import (
+    Agent,
+    AuditEntry,
+    GroupGrant,
+    IdempotentRequest,
+    Identity,
+    Invitation,
+    Membership,
+    Policy,
+    Team,
+    Token,
+)
 from apps.upkeep.models import UpkeepSettings
 
-site = admin.AdminSite()
+
+class Site(admin.AdminSite):
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """The admin's own form takes only a password."""
+        if settings.TEAMLORE_PASSWORD_LOGIN or request.user.is_authenticated:
+            return super().login(request, extra_context)
+        return redirect_to_login(request.GET.get("next", reverse("admin:index")))
+
+
+site = Site()
 site.site_header = site.site_title = "Teamlore admin"
 site.index_title = "Curation"
 site.site_url = "/memory"
 site.enable_nav_sidebar = False  # The lists need its width.
 
 site.register(User, users.UserAdmin)
+site.register(Identity, users.IdentityAdmin)
 site.register(Memory, curation.MemoryAdmin)
 site.register(Document, curation.DocumentAdmin)
 site.register(Entity, graph.EntityAdmin)
@@ -90,3 +114,6 @@ _read_only(TermList, "memory_id length team", "memory_id__iexact")
 _read_only(CommonTerm, "term frequency team")
 _read_only(Invitation, "username role issuer expires_at team", "username", role_to_view=Role.ADMIN)
 _read_only(IdempotentRequest, "id team created_at", filters="created_at")
+_read_only(GroupGrant, "group role team", "group", role_to_view=Role.ADMIN)
+_read_only(Webhook, "host events format team", role_to_view=Role.ADMIN)
+_read_only(Delivery, "event webhook attempts error created_at", team_path="webhook__team", role_to_view=Role.ADMIN)

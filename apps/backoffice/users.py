@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.contrib.admin import ModelAdmin
 from django.contrib.auth import admin
 from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import User
@@ -58,3 +59,18 @@ class UserAdmin(admin.UserAdmin):  # type: ignore[type-arg]
 
     def changelist_view(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
         return showing_refusal(transaction.atomic(super().changelist_view), request, *arguments, **options)
+
+
+class IdentityAdmin(ModelAdmin):  # type: ignore[type-arg]
+    """Read-only, and for superusers, since accounts span teams."""
+
+    list_display = ("user", "issuer", "subject")
+    search_fields = ("user__username", "subject")
+
+    def has_view_permission(self, request: Any, obj: object = None) -> bool:
+        return bool(request.user.is_superuser)
+
+    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission

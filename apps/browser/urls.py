@@ -1,4 +1,4 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from apps.browser.views import (
@@ -11,6 +11,7 @@ from apps.browser.views import (
     end_users,
     feedback,
     graph,
+    logins,
     members,
     memories,
     pins,
@@ -115,7 +116,10 @@ _PAGES = [
 urlpatterns = [
     path("memory", memories.index, name="memories"),
     path("memory/", include([path("", memories.index), *_PAGES])),
-    path("accounts/login/", LoginView.as_view(template_name="browser/login.html"), name="login"),
+    path("accounts/login/", logins.Login.as_view(), name="login"),
+    path("accounts/sso/", logins.begin_sign_on, name="begin-sign-on"),
+    path("accounts/sso/callback/", logins.finish_sign_on, name="finish-sign-on"),
+    path("accounts/link/", logins.by_link, name="login-link"),
     path("accounts/join/", account.join, name="join"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
 ]

@@ -15,6 +15,7 @@ from apps.core.inputs import Id, Input, Name
 from apps.teams import audit, members
 from apps.teams.logins import actors_of
 from apps.teams.models import Invitation, Membership
+from apps.teams.passwordless import require_passwords
 from apps.teams.tokens import hash_secret
 
 INVITATION_LASTS, RESET_LASTS = timedelta(days=7), timedelta(days=1)
@@ -54,6 +55,7 @@ def invite(actor: Actor, issuer: User, member: members.MemberRole) -> IssuedLink
 def offer_reset(actor: Actor, issuer: User, member: members.MemberReference) -> IssuedLink:
     actor.require_whole_team(Role.ADMIN, "reset passwords")
     membership = members.membership_of(actor, member)
+    require_passwords(membership.user)
     _require_reach(issuer, membership.user)
     audit.record(actor, "member.offered_reset", [member.username])
     return _issue(actor, issuer, member.username, RESET_LASTS, role=membership.role, user=membership.user)
@@ -86,6 +88,7 @@ def read_link(link: Link) -> Invitation:
 def accept(acceptance: Acceptance) -> User:
     """With a new account, or a new password."""
     invitation, admin = _spend(acceptance)
+    require_passwords(invitation.user)
     if invitation.user is None:
         username = acceptance.username or invitation.username
         new = members.NewUser(username=username, role=invitation.role, password=acceptance.password)
@@ -103,6 +106,8 @@ def accept_as(user: User, link: Link) -> None:
     invitation, admin = _spend(link)
     if invitation.user or user.memberships.filter(team=invitation.team).exists():
         raise Conflict(f"This link is meant for {invitation.username}, and you are in the team already.")
+    if hasattr(user, "identity"):
+        raise Forbidden("Your teams come from your groups at the identity provider. Ask to be put in one of those.")
     members.join(admin, user, Role(invitation.role))
 
 

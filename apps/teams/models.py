@@ -178,3 +178,35 @@ class IdempotentRequest(models.Model):
 
     def __str__(self) -> str:
         return f"Request {self.pk}"
+
+
+class Identity(models.Model):
+    """Who an account is at the identity provider. A name or an address can pass to someone else; these two cannot."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="identity")
+    issuer = models.TextField()
+    subject = models.TextField()
+
+    class Meta:
+        verbose_name_plural = "identities"
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_per_subject")]
+
+    def __str__(self) -> str:
+        return f"{self.subject} at {self.issuer}"
+
+
+class GroupGrant(models.Model):
+    """The role in a team that one of the identity provider's groups gives."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    group = models.CharField(max_length=limits.SOURCE_CHARACTERS)
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["team", "group"], name="one_grant_per_group"),
+            models.CheckConstraint(condition=models.Q(role__in=Role.values), name="granted_role_is_known"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.group} is {self.role} in {self.team}"

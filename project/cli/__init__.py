@@ -2,7 +2,7 @@
 
 import click
 
-from project.cli import agents, bridge, data, demo, feedback, memories, server, teams, tokens, upload, users
+from project.cli import agents, bridge, data, demo, feedback, memories, server, sso, teams, tokens, upload, users
 from project.cli.support import OneLineErrors
 
 
@@ -14,7 +14,7 @@ def main() -> None:
 
 for command in (
     *(server.serve, server.web, server.worker, server.scheduler, server.migrate, server.doctor, server.manage),
-    *(teams.team, tokens.token, users.user),
+    *(teams.team, tokens.token, users.user, sso.sso),
     *(demo.demo, data.export, data.import_, data.backup, data.restore),
     *(memories.search, memories.add, memories.edit, memories.stats, upload.upload, feedback.use_cases),
     *(agents.context, agents.hook, bridge.bridge),

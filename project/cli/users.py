@@ -2,8 +2,9 @@ import secrets
 import sys
 
 import click
+from django.conf import settings
 
-from project.cli.support import operator, print_table, role_option, team_option
+from project.cli.support import open_database, operator, print_table, role_option, team_option
 
 
 @click.group(help="Manage the people in a team.")
@@ -56,3 +57,14 @@ def list_(team: str) -> None:
     from apps.teams.members import list_members
 
     print_table(["NAME", "ROLE"], ([member.user, member.role] for member in list_members(actor)))
+
+
+@user.command("login-link", help="Print a link that logs a user in once, even while passwords are turned off.")
+@click.argument("name")
+def login_link(name: str) -> None:
+    open_database()
+    from apps.browser.addresses import link
+    from apps.teams.passwordless import LINK_MINUTES, login_code
+
+    click.echo(settings.TEAMLORE_PUBLIC_URL + link("login-link", code=login_code(name)))
+    click.echo(f"It works once, for {LINK_MINUTES} minutes.", err=True)

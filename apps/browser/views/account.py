@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import User
@@ -22,7 +23,8 @@ def switch_team(request: Request) -> HttpResponse:
 def password(request: Request) -> HttpResponse:
     form = PasswordChangeForm(request.user, request.POST or None)
     if not form.is_bound:
-        return show(request, "settings/password", form=form)
+        has_password = settings.TEAMLORE_PASSWORD_LOGIN and request.user.has_usable_password()
+        return show(request, "settings/password", form=form, has_password=has_password)
     for field, errors in form.errors.items():
         raise Invalid(" ".join(map(str, errors)), field=field)
     update_session_auth_hash(request, form.save())

@@ -1,0 +1,38 @@
+import click
+
+from project.cli.support import open_database, operator, print_table, printable, role_option, team_option
+
+
+@click.group(help="Give the identity provider's groups a role in teams. It applies at each person's next login.")
+def sso() -> None:
+    pass
+
+
+@sso.command(help="Give a group a role in a team, or change that role.")
+@click.argument("group")
+@team_option
+@role_option
+def grant(group: str, team: str, role: str) -> None:
+    actor = operator(team)
+    from apps.teams import single_sign_on
+
+    click.echo(f"{printable(single_sign_on.grant(actor, single_sign_on.GroupRole(group=group, role=role)))}.")
+
+
+@sso.command(help="Take a group's role in a team away.")
+@click.argument("group")
+@team_option
+def revoke(group: str, team: str) -> None:
+    actor = operator(team)
+    from apps.teams import single_sign_on
+
+    single_sign_on.revoke(actor, single_sign_on.GroupReference(group=group))
+    click.echo("Revoked. Its people lose the role at their next login, or now with `teamlore user remove`.")
+
+
+@sso.command("list", help="List the groups that have a role.")
+def list_() -> None:
+    open_database()
+    from apps.teams.single_sign_on import list_grants
+
+    print_table(["GROUP", "TEAM", "ROLE"], ([each.group, each.team, each.role] for each in list_grants()))
