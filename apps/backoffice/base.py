@@ -68,7 +68,7 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return rows if self.role_to_view == Role.ADMIN else self._without_end_users(rows)
 
     def _without_end_users(self, rows: QuerySet[Any]) -> QuerySet[Any]:
-        """Their rows are private, and the Browser has a page for them."""
+        """End users' rows are private, so only the Browser's page for them shows them."""
         lookup = self.team_path.removesuffix("team") + "end_user"
         try:
             return rows.filter(**{lookup: NOBODY})
@@ -138,7 +138,7 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return ThroughTheCore
 
     def save_model(self, *_: Any, **__: Any) -> None:
-        """The form has had the core do it."""
+        """Nothing is left to save: the form has already called the core."""
 
     # Deleting
 
@@ -174,7 +174,7 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         pass
 
     def apply(self, request: HttpRequest, rows: Iterable[Any], verb: str, act: Callable[[Actor, Any], object]) -> None:
-        """An action. A row that is refused does not stop the others."""
+        """Run an admin action on each row. A row that is refused does not stop the others."""
         done, refusals = [], []
         for row in rows:
             try:

@@ -43,7 +43,7 @@ def _tags_typed(request: HttpRequest) -> list[str]:
 
 
 class StatusFilter(admin.SimpleListFilter):
-    """An expired memory is stored as active."""
+    """Django's plain filter would miss expired memories, which are stored as active."""
 
     title, parameter_name = "status", "status__exact"
 

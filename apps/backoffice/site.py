@@ -41,7 +41,7 @@ from apps.upkeep.models import UpkeepSettings
 
 class Site(admin.AdminSite):
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """The admin's own form takes only a password."""
+        """With passwords off, the admin's own form is of no use, so the Browser's login page stands in."""
         if settings.TEAMLORE_PASSWORD_LOGIN or request.user.is_authenticated:
             return super().login(request, extra_context)
         return redirect_to_login(request.GET.get("next", reverse("admin:index")))

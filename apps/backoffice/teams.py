@@ -20,7 +20,7 @@ from apps.upkeep.team_deletion import count_contents, delete_team
 
 
 class TeamsAdmin(TeamAdmin):
-    """Other staff only see theirs."""
+    """A superuser adds, renames and deletes teams. Other staff only see their own."""
 
     team_path = "id"
     list_display = ("name", "created_at")

@@ -50,7 +50,7 @@ class UserAdmin(admin.UserAdmin):  # type: ignore[type-arg]
             self.delete_model(request, user)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Their links go with them, though nobody may delete those alone."""
+        """A user's invitation links are deleted with the user, though nobody may delete one by itself."""
         listed, counts, _, protected = super().get_deleted_objects(objs, request)
         return listed, counts, set(), protected
 

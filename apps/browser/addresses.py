@@ -18,7 +18,7 @@ def go(name: str, /, *path: object, **query: object) -> HttpResponse:
 
 
 def go_back(request: HttpRequest, otherwise: str = "memories") -> HttpResponse:
-    """To the page that the form came from, or names."""
+    """Redirect to the page that the form names, or else to the one that it came from."""
     address = request.POST.get("back") or request.headers.get("Referer", "")
     return redirect(address) if url_has_allowed_host_and_scheme(address, request.get_host()) else go(otherwise)
 

@@ -46,7 +46,7 @@ class Difference:
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Difference]:
-    """Of the fields that `after` has."""
+    """How two states differ, in the fields that `after` has."""
     pairs = [Difference(name, in_words(before[name]), in_words(after[name])) for name in _LABELS if name in after]
     return [pair for pair in pairs if pair.old != pair.new]
 

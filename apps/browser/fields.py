@@ -30,7 +30,7 @@ def lines_in(form: QueryDict, name: str) -> list[str]:
 
 
 def sent_fields(form: QueryDict) -> list[tuple[str, str]]:
-    """To send the same form again."""
+    """The fields that were posted, so that a confirmation can post them again."""
     names = [name for name in form if name not in ("csrfmiddlewaretoken", "confirmed")]
     return [(name, value) for name in names for value in form.getlist(name)]
 

@@ -52,7 +52,7 @@ def _provider() -> Any:
 
 @functools.cache
 def _client(issuer: str) -> Any:
-    """Kept, with the provider's settings and keys once they are fetched."""
+    """Cached, so that the provider's settings and keys are fetched once."""
     return OAuth().register(
         "teamlore",
         server_metadata_url=f"{issuer.rstrip('/')}/.well-known/openid-configuration",

@@ -105,7 +105,7 @@ def found(row: T | None, what: str) -> T:
 
 
 def _enter_team(request: Request) -> None:
-    """The one that the address names, or else the one last used."""
+    """Act in the team that the address names, or else in the one last used."""
     actors = actors_of(request.user)
     if not actors:
         raise Forbidden("You are in no team. Ask an admin to invite you.")

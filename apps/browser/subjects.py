@@ -24,7 +24,7 @@ Named = Iterator[tuple[object, Subject]]
 
 
 def subjects_named(actor: Actor, entries: Sequence[AuditEntry], most: int) -> list[list[Subject]]:
-    """The first of each entry's, with one query for each sort."""
+    """Each audit entry's first subject, found with one query for each sort of subject."""
     ids = defaultdict[str, list[str]](list)
     for entry in entries:
         ids[_sort_of(entry)] += entry.subjects[:most]

@@ -35,7 +35,7 @@ class ReplySize:
 
 
 def count_long_fields(schema: GraphQLSchema) -> None:
-    """Only those, since an extension around every field would slow every request."""
+    """Only fields that can be long are counted, since an extension around every field would slow every request."""
     for parent in schema.type_map.values():
         for name, each in getattr(parent, "fields", {}).items():
             type_name = get_named_type(each.type).name

@@ -44,7 +44,7 @@ _LONGEST_CACHED_DOCUMENT = 10_000
 
 
 class _SmallDocumentsOnly:
-    """A long document has its values written into it: it will not come again, and would sit in memory."""
+    """Caches only short documents. A long one has its values written into it, so it will not come again."""
 
     execution_context: Any
 

@@ -48,7 +48,7 @@ def _deliver(delivery: Delivery) -> None:
 
 @atomic_write
 def _gather(delivery: Delivery) -> bool:
-    """Folds the like changes that wait into this delivery, and fixes its body. False if nothing is left to send."""
+    """Merges the event's other waiting deliveries into this one, and fixes its body. False if nothing is left."""
     lock("gathering", delivery.webhook_id, delivery.event)
     unsent = delivery.webhook.deliveries.filter(event=delivery.event, body="").exclude(due_at=None)
     subjects = dict(unsent.order_by("created_at").values_list("pk", "subjects"))

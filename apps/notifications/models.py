@@ -42,7 +42,7 @@ class Webhook(models.Model):
 
 
 class Delivery(Work):
-    """That something happened, until a webhook has been told. It holds ids, and no memory's text."""
+    """One message to a webhook, waiting or sent. It holds ids, and no memory's text."""
 
     id = models.UUIDField(primary_key=True, default=new_id)
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries", db_index=False)

@@ -30,7 +30,7 @@ _ABOUT = {
 
 
 def body_of(webhook: Webhook, event: Event, ids: Sequence[str]) -> str:
-    """Blank where there is nothing to tell any more."""
+    """The request's body, or blank if every proposal has been reviewed in the meantime."""
     page, query, wording = _ABOUT[event]
     link = settings.TEAMLORE_PUBLIC_URL + reverse(page, query={**query, "team": webhook.team_id})
     counts = {}

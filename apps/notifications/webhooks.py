@@ -41,7 +41,7 @@ def list_webhooks(actor: Actor) -> list[Webhook]:
 
 
 def list_deliveries(actor: Actor, paging: Paging) -> Page[Delivery]:
-    """Without the changes that are still being gathered."""
+    """The team's deliveries, latest first, without those that are still being gathered."""
     actor.require_whole_team(Role.ADMIN, "manage webhooks")
     deliveries = Delivery.objects.filter(~Q(body="") | Q(event=Event.TEST), webhook__team_id=actor.team_id)
     return paginate(deliveries.select_related("webhook"), paging, "-created_at")

@@ -48,7 +48,7 @@ def ensure_agent(actor: Actor, name: str) -> Agent:
 
 
 def _stored_agent(actor: Actor, name: str) -> Agent | None:
-    """A name with outer spaces is good only for an agent that has it already."""
+    """A new agent's name may not have outer spaces. An agent that already has such a name keeps working."""
     if not (agent := Agent.objects.filter(team_id=actor.team_id, name=name).first()):
         refuse_outer_spaces(name, "agent_id")
     return agent

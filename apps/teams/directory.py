@@ -25,7 +25,7 @@ def create_team(new: TeamName) -> Team:
 
 @atomic_write
 def rename_team(actor: Actor, new: TeamName) -> Team:
-    """Tokens, addresses and groups go by its id, so they keep working."""
+    """Tokens, addresses and groups refer to the team's id, so they keep working."""
     actor.require_whole_team(Role.ADMIN, "rename the team")
     team = Team.objects.get(pk=actor.team_id)
     if team.name != new.name:

@@ -12,7 +12,7 @@ class Retriable(Input):
 
 
 def is_retry(actor: Actor, request: Retriable) -> bool:
-    """Call it in the write's transaction: a twin in flight then waits, and a failed write leaves the key unused."""
+    """Call this in the write's transaction, so that a concurrent retry waits and a failed write frees the key."""
     if request.idempotency_key is None:
         return False
     digest = digest_of(type(request).__name__, request.model_dump(mode="json"))

@@ -86,7 +86,7 @@ def read_link(link: Link) -> Invitation:
 
 @atomic_write
 def accept(acceptance: Acceptance) -> User:
-    """With a new account, or a new password."""
+    """Use a link to make a new account, or to set a new password."""
     invitation, admin = _spend(acceptance)
     require_passwords(invitation.user)
     if invitation.user is None:
@@ -102,7 +102,7 @@ def accept(acceptance: Acceptance) -> User:
 
 @atomic_write
 def accept_as(user: User, link: Link) -> None:
-    """With the account of someone who is logged in."""
+    """Use a link to join the team with the account that is logged in."""
     invitation, admin = _spend(link)
     if invitation.user or user.memberships.filter(team=invitation.team).exists():
         raise Conflict(f"This link is meant for {invitation.username}, and you are in the team already.")
@@ -116,7 +116,7 @@ def _open() -> QuerySet[Invitation]:
 
 
 def _issue(actor: Actor, issuer: User, username: str, lasts: timedelta, **fields: object) -> IssuedLink:
-    """It takes the place of any earlier link for that name."""
+    """A new link replaces any earlier one for the same name."""
     code, whose = secrets.token_hex(24), {"team_id": actor.team_id, "username": username}
     Invitation.objects.filter(**whose).delete()
     until = timezone.now() + lasts

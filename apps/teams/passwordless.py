@@ -15,7 +15,7 @@ _SALT = "login link"
 
 
 class Backend(ModelBackend):
-    """It keeps such a login's session, and takes no password."""
+    """Keeps the sessions of single sign-on and login links alive, and accepts no password."""
 
     def authenticate(self, *_: Any, **__: Any) -> None:
         return None
@@ -36,7 +36,7 @@ def login_code(username: str) -> str:
 
 
 def user_of(code: str) -> User:
-    """A code works once, since logging in changes the time that it holds."""
+    """A code holds the time of the user's last login, so logging in with it spends it."""
     try:
         pk, last_login = signing.loads(code, salt=_SALT, max_age=LINK_MINUTES * 60)
     except signing.BadSignature:

@@ -30,7 +30,7 @@ class GroupRole(GroupReference):
 
 
 class Person(Input):
-    """As a provider's signed token has them."""
+    """What the identity provider says of someone who has logged in there."""
 
     issuer: _Claim
     subject: _Claim
@@ -60,7 +60,7 @@ def revoke(actor: Actor, reference: GroupReference) -> None:
 
 
 def sign_on(person: Person) -> User:
-    """Their teams and roles become those of their groups, even where that leaves none and they are turned away."""
+    """Give a person the teams and roles of their groups. One who is turned away still loses their old teams."""
     grants = GroupGrant.objects.filter(group__in=person.groups)
     lowest_first = sorted(grants, key=lambda each: Role.values.index(each.role))
     roles = {each.team_id: Role(each.role) for each in lowest_first}
@@ -90,7 +90,8 @@ def _apply(user: User, roles: Mapping[int, Role]) -> None:
     """The provider's word holds even for a team's last admin."""
     memberships = {each.team_id: each for each in user.memberships.all()}
     for team_id in sorted(memberships.keys() | roles.keys()):
-        actor, membership, role = Actor.system(team_id, "single_sign_on"), memberships.get(team_id), roles.get(team_id)
+        actor = Actor.system(team_id, "single_sign_on")
+        membership, role = memberships.get(team_id), roles.get(team_id)
         if membership is None:
             join(actor, user, roles[team_id])
         elif role is None:

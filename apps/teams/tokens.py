@@ -85,7 +85,7 @@ def list_tokens(actor: Actor) -> list[Token]:
 
 
 def tokens_made_by(actor: Actor, maker: str) -> list[Token]:
-    """Those that still work, counting any that were made with one of theirs."""
+    """The working tokens that a user made, and any that were made with those."""
     makers, made = {maker}, []
     for token in list_tokens(actor):  # Oldest first, so a token comes after the one that made it.
         if token.created_by in makers:

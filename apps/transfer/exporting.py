@@ -38,7 +38,7 @@ _ACTIVITY: dict[str, type[Model]] = {
 
 
 def export_team(actor: Actor, output: IO[bytes]) -> int:
-    """With every end user. Gives the number of records."""
+    """Write the team and all its end users' rows. Returns the number of records."""
     actor.require_whole_team(Role.ADMIN, "export the team")
     team = Q(team_id=actor.team_id)
     parts = {

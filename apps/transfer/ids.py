@@ -9,7 +9,7 @@ from apps.core.errors import Invalid
 
 
 class Ids:
-    """From one model's ids in the file to those in the team."""
+    """Maps one model's ids in the file to its ids in the team."""
 
     def __init__(self, model: Any, team_id: int) -> None:
         self._model, self._team_id = model, team_id
@@ -18,7 +18,7 @@ class Ids:
         self._placed: dict[UUID, UUID] = {}
 
     def look_up(self, ids: Collection[UUID]) -> dict[UUID, tuple[UUID, bool]]:
-        """For each: its id here, and whether the team has that row already."""
+        """For each id in the file: the id to use here, and whether the team has that row already."""
         others = {pk: UUID(int=pk.int ^ self._salt) for pk in ids}
         owners = dict(self._model.objects.filter(pk__in=[*others, *others.values()]).values_list("pk", "team_id"))
         places = {}

@@ -21,7 +21,7 @@ def on_line(number: int) -> Iterator[None]:
 
 
 def read_records(file: Iterable[bytes]) -> Iterator[tuple[int, Input]]:
-    """With their line numbers."""
+    """The file's records, each with its line number."""
     has_begun = has_ended = False
     number = 0
     for number, line in enumerate(file, 1):

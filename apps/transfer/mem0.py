@@ -49,7 +49,7 @@ def is_from_mem0(opening: bytes) -> bool:
 
 
 def add_memories(actor: Actor, data: bytes) -> tuple[int, int]:
-    """How many were added, and how many the file has."""
+    """Returns how many memories were added, and how many the file has."""
     added = total = 0
     for batch in chunked(enumerate(_entries_in(data), 1), limits.BATCH):
         drafts = {draft.pk: draft for draft in (_draft(actor, number, entry) for number, entry in batch)}

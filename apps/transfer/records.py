@@ -184,7 +184,7 @@ class Revision(_Versioned):
 
 
 class Flag(Input):
-    """One that is not settled."""
+    """A flag that no curator has settled yet."""
 
     flagged_by: Source
     fault: Fault

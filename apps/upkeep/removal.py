@@ -82,7 +82,7 @@ def memories_to_remove(actor: Actor, change: SettingsChange) -> QuerySet[Memory]
 
 
 def settings_after(actor: Actor, change: SettingsChange) -> UpkeepSettings:
-    """Not saved."""
+    """The settings as a change would leave them, without saving."""
     settings = read_settings(actor)
     vars(settings).update(change.given)
     return settings

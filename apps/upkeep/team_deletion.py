@@ -36,7 +36,7 @@ def count_contents(actor: Actor) -> dict[str, int]:
 
 @atomic_write
 def delete_team(actor: Actor) -> None:
-    """Its members' accounts stay, since those span teams."""
+    """The members' accounts stay, since an account can be in several teams."""
     actor.require_whole_team(Role.ADMIN, "delete the team")
     # Writes that are under way finish first. Later ones wait, and then fail for want of a team.
     lock_spaces(actor.team_id, shared=False)

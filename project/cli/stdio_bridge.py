@@ -20,7 +20,7 @@ async def run_bridge(url: str, headers: dict[str, str]) -> None:
 
         @asynccontextmanager
         async def remote() -> AsyncIterator[Client]:
-            """One for each call, so that the bridge outlives a restart of the server."""
+            """A new connection for each call, so that the bridge outlives a restart of the server."""
             try:
                 async with Client(streamable_http_client(url, http_client=http), validate_tool_results=False) as client:
                     yield client

@@ -10,7 +10,7 @@ from project.installation.home import Home, SetupError, is_root
 
 
 def server_account(home: Home) -> pwd.struct_passwd | None:
-    """None where the servers can run as ourselves."""
+    """The account that PostgreSQL and Valkey run as, or None if that is our own."""
     if not is_root():
         return None
     if home.database.exists() and (owner := home.database.stat().st_uid):
@@ -22,7 +22,7 @@ def server_account(home: Home) -> pwd.struct_passwd | None:
 
 
 def as_server_user(home: Home) -> dict[str, Any]:
-    """Arguments for `subprocess`."""
+    """The arguments that make `subprocess` run a program as the servers' account."""
     account = server_account(home)
     return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []} if account else {}
 

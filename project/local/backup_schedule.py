@@ -41,7 +41,7 @@ class BackupSchedule:
         return sorted(self.folder.glob(_PATTERN))
 
     def age(self) -> timedelta | None:
-        """Of the latest."""
+        """How old the latest backup is, or None if there is none."""
         files = self.files()
         return datetime.now(UTC) - datetime.strptime(files[-1].name, _NAME).replace(tzinfo=UTC) if files else None
 

@@ -47,7 +47,7 @@ def back_up(home: Home, output: IO[bytes]) -> None:
 
 
 def restore(home: Home, file: Path, *, replace: bool) -> None:
-    """It is restored beside the database and then swapped in, so a failure changes nothing and `serve` may run."""
+    """The backup is loaded beside the database and swapped in, so a failure changes nothing and `serve` may run."""
     require_local()
     if not replace and Memory._meta.db_table in connection.introspection.table_names() and Memory.objects.exists():
         raise SetupError(f"{home.path} holds memories, which a restore would discard. Pass --replace to do that.")

@@ -94,7 +94,8 @@ def kill_leftovers(home: Home) -> None:
 
 def _served(info: dict[str, Any], home: Home) -> bool:
     # Under root the broker runs as another user, whose environment a container may hide.
-    is_broker = str(home.broker_socket) in (arguments := info["cmdline"] or []) and "--unixsocket" in arguments
+    arguments = info["cmdline"] or []
+    is_broker = str(home.broker_socket) in arguments and "--unixsocket" in arguments
     return is_broker or (info["environ"] or {}).get(SUPERVISED_HOME) == str(home.path)
 
 

@@ -45,7 +45,7 @@ class LocalPostgres:
         self._child: subprocess.Popen[bytes] | None = None
 
     def acquire(self) -> None:
-        """Have it running, and keep it so until `release`."""
+        """Start the server if need be, and keep it running until `release`."""
         with FileLock(self._home.file("postgres.lock")):
             if self._use is None:
                 self._use, self._user_pid = FileLock(self._home.file("postgres.users")), os.getpid()
@@ -107,7 +107,7 @@ class LocalPostgres:
             )
 
     def _remove_stale_locks(self) -> None:
-        """Postgres takes any live process of its user for the server that a crash left named in these."""
+        """A lock file from a crash stops Postgres from starting if another process now has the pid in it."""
         if self._server() is None:
             for file in (self._home.database / "postmaster.pid", self._home.sockets / ".s.PGSQL.5432.lock"):
                 file.unlink(missing_ok=True)

@@ -49,7 +49,8 @@ class Caution(Exception):
 
 def examine() -> Iterator[Finding]:
     yield _check("Home", _home)
-    yield (database := _check("Database", _database))
+    database = _check("Database", _database)
+    yield database
     yield _check("Embedder", _embedder)
     yield _check("Language model", _language_model)
     if Home.from_environment().read_client_settings().get("url"):
@@ -128,7 +129,8 @@ def _embedder() -> str:
 def _language_model() -> str:
     models = {configured_language_model(tier) for tier in ["", *settings.TEAMLORE_LLM_TIERS]} - {""}
     for model in models:
-        if not any(map(os.environ.get, keys := _KEYS[model.partition(":")[0]])):
+        keys = _KEYS[model.partition(":")[0]]
+        if not any(map(os.environ.get, keys)):
             raise SetupError(f"{model} has no key. Set {keys[0]}.")
     return f"{', '.join(sorted(models))}; not called" if models else "none is configured, and none is needed"
 

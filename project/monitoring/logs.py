@@ -32,7 +32,7 @@ class Formatter(logging.Formatter):
 
 
 def _trace_of(error: BaseException) -> str:
-    """Without the error's message, which can quote whatever it was about."""
+    """The traceback without the error's message, which can quote a memory's text."""
     cause = f"{_trace_of(error.__cause__)}\n" if error.__cause__ else ""
     return (
         f"{cause}\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__module__}.{type(error).__name__}"

@@ -75,7 +75,7 @@ class _Collector:
 
 
 def _review_queue() -> Iterator[Metric]:
-    """Of all teams together, since any team's admin may be the one who asks."""
+    """All teams are counted together, since one team's admin may read this and must not learn of the others."""
     queue = Memory.objects.filter(NEEDS_REVIEW, with_status(Status.ACTIVE))
     figures = queue.aggregate(count=Count("pk"), oldest=Min("created_at", filter=~FLAGGED))
     age = (timezone.now() - figures["oldest"]).total_seconds() if figures["oldest"] else 0

@@ -48,7 +48,7 @@ class Line:
 
     @property
     def details(self) -> list[tuple[str, str | None, str]]:
-        """Each with its earlier value, if it changed."""
+        """An entry's details, each with its earlier value if it changed."""
         now: dict[str, Any] = {name: value for name, value in self.entry.details.items() if name != "was"}
         was = {name: value for name, value in self.entry.details.get("was", {}).items() if value != now.get(name)}
         return [(name, in_words(was[name]) if name in was else None, in_words(value)) for name, value in now.items()]

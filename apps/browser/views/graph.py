@@ -127,7 +127,7 @@ def dismiss(request: Request, id: UUID) -> HttpResponse:
 
 
 def _elements(subject: Entity, neighbourhood: reading.Neighbourhood) -> list[dict[str, Any]]:
-    """As Cytoscape takes them."""
+    """The entities and edges in the form that Cytoscape draws."""
     address = functools.partial(link, team=subject.team_id)
     nodes = [
         {"id": str(each.pk), "label": each.name, "href": address("entity", each.pk), "centre": each == subject}

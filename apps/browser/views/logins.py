@@ -35,11 +35,11 @@ def begin_sign_on(request: HttpRequest) -> HttpResponse:
 
 @for_anyone
 def finish_sign_on(request: HttpRequest) -> HttpResponse:
-    user, wanted = sign_on(open_id.person_in(request)), request.session.pop(_NEXT, "")
+    user = sign_on(open_id.person_in(request))
+    wanted = request.session.pop(_NEXT, "")
     login(request, user, passwordless.BACKEND)
-    return (
-        redirect(wanted) if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else go("memories")
-    )
+    is_our_page = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+    return redirect(wanted) if is_our_page else go("memories")
 
 
 @for_anyone

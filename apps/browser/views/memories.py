@@ -49,7 +49,8 @@ class HistoryEntry:
 
 
 def filter_in(query: QueryDict) -> MemoryFilter:
-    lists = {field: values for name, field in _LISTS.items() if (values := list(filter(None, query.getlist(name))))}
+    chosen = {field: list(filter(None, query.getlist(name))) for name, field in _LISTS.items()}
+    lists = {field: values for field, values in chosen.items() if values}
     if query.get("all_tags") and "tags" in lists:
         lists["all_tags"] = lists.pop("tags")
     metadata = json_in(query, "metadata") if given(query, "metadata") else None

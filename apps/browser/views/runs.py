@@ -31,7 +31,7 @@ def index(request: Request) -> HttpResponse:
 
 @page
 def detail(request: Request) -> HttpResponse:
-    """A run that is not reported yet has been told things, and written some, all the same."""
+    """A run that is not reported yet also has a page, since it may have receipts and writes already."""
     actor, reference = request.actor, RunReference(**given(request.GET, "run_id"))
     if "end_user" in request.GET:
         actor = actor.acting_for(end_user_in(request).id)

@@ -114,6 +114,7 @@ def _spelled(value: Any) -> str:
 
 def _rows_of(node: paths.Node, prefix: str = "") -> Iterator[Row]:
     for name, value in sorted(node.items()):
-        yield (row := Row(prefix + name, value))
+        row = Row(prefix + name, value)
+        yield row
         if row.is_branch:
             yield from _rows_of(value, f"{row.key}.")

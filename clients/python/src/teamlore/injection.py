@@ -29,7 +29,8 @@ def with_memory(
 
     def recall(messages: Any) -> str:
         try:
-            return server().context(task, patience=patience, **context).text if (task := _task_in(messages)) else ""
+            task = _task_in(messages)
+            return server().context(task, patience=patience, **context).text if task else ""
         except TeamloreError as error:
             warnings.warn(f"Going on without Teamlore's memory: {error}", MemoryUnavailableWarning, stacklevel=4)
             return ""

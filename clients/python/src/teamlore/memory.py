@@ -123,9 +123,10 @@ class VectorMemoryStore:
             raise Invalid(f"The embedding has {len(embedding)} dimensions, but the server's model has {size}.")
         memory = self.teamlore.add(content, agent_id=agent_name, kind=memory_type, metadata=metadata)
         deadline = time.monotonic() + _EMBEDDING_SECONDS
-        while (
-            (latest := self.teamlore.get(memory.id)) and latest.index_state == "pending" and time.monotonic() < deadline
-        ):
+        while time.monotonic() < deadline:
+            latest = self.teamlore.get(memory.id)
+            if latest is None or latest.index_state != "pending":
+                break
             time.sleep(0.05)
         return memory.id
 
