@@ -33,12 +33,12 @@ Matters = Mapping[Memory, int]
 @dataclass(frozen=True)
 class Entry:
     memory: Memory
-    #: None where it is told whole.
+    #: None where the memory is told whole.
     excerpt: Span | None
 
     @property
     def mark(self) -> str:
-        """The same for as long as the entry says the same."""
+        """A short id of what the entry says. A caller passes it back in `already_told` to leave the entry out."""
         start, end = self.excerpt or (None, None)
         return digest_of(str(self.memory.pk), _labels(self.memory), self.memory.content[start:end]).hex[:16]
 
@@ -55,7 +55,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Sections:
-    #: About the end user.
+    #: The memories about the end user.
     personal: Matters
     memories: Matters
     facts: Sequence[Memory]
@@ -77,7 +77,7 @@ class Sections:
 
 
 def build_block(sections: Sections, budget: int, excerpter: Excerpter, told: Set[str] = frozenset()) -> Block:
-    """Without the entries whose marks are `told`. Their room goes to others."""
+    """Fill the budget, leaving out the entries whose marks are in `told`. Their room goes to others."""
     block = _block_of(sections, budget, excerpter)
     while repeated := {entry.memory for entry in block.entries if told and entry.mark in told}:
         sections = sections.without(repeated)
@@ -103,12 +103,12 @@ def _block_of(sections: Sections, budget: int, excerpter: Excerpter) -> Block:
 
 
 def cost_of(memory: Memory) -> int:
-    """In tokens, told whole."""
+    """The tokens that a memory takes in a block when it is told whole."""
     return estimate_tokens(_line(_labels(memory), memory.content, None))
 
 
 def _pinned(pins: Sequence[Memory], room: int) -> Block:
-    """Each whole or not at all, since part of a rule may say the opposite."""
+    """The pins that fit, each whole or not at all, since part of a rule may say the opposite."""
     opening, closing, told = "<pinned>\n", "</pinned>\n", []
     room -= estimate_tokens(opening) + estimate_tokens(closing)
     for memory in pins:
@@ -142,7 +142,7 @@ def _each_alone(memories: Sequence[Memory]) -> Matters:
 
 
 def _section(name: str, matters: Matters, room: int, excerpter: Excerpter, replaced: Set[UUID] = frozenset()) -> Block:
-    """As many as fit. Those on one matter stand together, earliest first, but the `replaced` last."""
+    """A section of as many memories as fit. Those on one matter stand together, earliest first, `replaced` last."""
     opening, closing = (f"<{name}>\n", f"</{name}>\n") if name else ("", "")
     room -= estimate_tokens(opening) + estimate_tokens(closing)
     labels = {memory: _labels(memory) + _REPLACED_LABEL * (memory.pk in replaced) for memory in matters}
@@ -154,15 +154,12 @@ def _section(name: str, matters: Matters, room: int, excerpter: Excerpter, repla
     in_order = sorted(
         granted, key=lambda memory: (matters[memory], memory.pk in replaced, memory.occurred_at, memory.pk)
     )
-    lines = [
-        _line(
-            labels[memory] + _LATER_LABEL * (place > 0 and memory.pk not in replaced),
-            memory.content,
-            excerpts.get(memory),
-        )
-        for _, of_matter in groupby(in_order, matters.__getitem__)
-        for place, memory in enumerate(of_matter)
-    ]
+    lines = []
+    for _, of_matter in groupby(in_order, matters.__getitem__):
+        for place, memory in enumerate(of_matter):
+            may_update = place > 0 and memory.pk not in replaced
+            label = labels[memory] + _LATER_LABEL * may_update
+            lines.append(_line(label, memory.content, excerpts.get(memory)))
     entries = [Entry(memory, excerpts.get(memory)) for memory in in_order]
     return Block(opening + "".join(lines) + closing if lines else "", entries)
 

@@ -22,7 +22,7 @@ class Want:
 
 
 def share_out(wants: Mapping[T, Want], room: int) -> dict[T, int]:
-    """The tokens for each one's text, most needed first. Less than its whole means an excerpt, with its marks."""
+    """Grant tokens for each entry's text, in the order of `wants`. Less than its whole means an excerpt, with marks."""
     granted: dict[T, int] = {}
     for key, want in wants.items():
         passage = _USUAL_EXCERPT if granted else max(_USUAL_EXCERPT, int(_SHARE_OF_THE_BEST * room))

@@ -53,7 +53,8 @@ def best_passage(text: str, query: Query, tokens: PlacedTokens | None, most_toke
     bounds = _sentence_bounds(text)
     sentences = [text[start:end] for start, end in pairwise(bounds)]
     scores = _scores(sentences, bounds, query, tokens)
-    first = last = int((scores - [sentence.isspace() for sentence in sentences]).argmax())
+    is_blank = [sentence.isspace() for sentence in sentences]
+    first = last = int((scores - is_blank).argmax())
     if (room := most_tokens - _cost(sentences[first])) < 0:
         return _part_of(sentences[first], bounds[first], query, most_tokens)
     while True:
@@ -93,13 +94,16 @@ def _pattern_of(term: str) -> re.Pattern[str]:
 
 
 def _part_of(sentence: str, offset: int, query: Query, most_tokens: int) -> Span:
-    """For a budget that is too small for one sentence: around its rarest term."""
+    """The part of a sentence around the query's rarest term in it, for a budget too small for the whole sentence."""
     folded = "".join(fold_accents(character)[:1] or character for character in sentence)  # Places stay the same.
     found = (_pattern_of(term).search(folded) for term in query.terms.words)
     centre = next((match.start() for match in found if match), 0)
     start, end = 0, len(sentence)
     while _cost(sentence[start:end]) > most_tokens:
-        start, end = (start + 1, end) if centre - start > end - centre else (start, end - 1)
+        if centre - start > end - centre:
+            start += 1
+        else:
+            end -= 1
     return Span(offset + start, offset + end)
 
 

@@ -16,14 +16,15 @@ _FAILURES_RANKED = 50
 
 
 def lessons_for(searcher: Searcher, among: Q, agent_id: str, skill: str) -> list[Memory]:
-    """Those of the same agent or skill, most relevant first, and then others' that bear on the task."""
+    """The lessons of the same agent or skill, most relevant first, and then others' that bear on the task."""
     lessons = Memory.objects.filter(matching(searcher.actor, searcher.request.filter), LESSONS, IN_USE, among)
     latest = lessons.order_by("-occurred_at").values_list("pk", "metadata__failure", "agent_id", "skill")
     own: dict[str, UUID] = {}
     others: dict[str, UUID] = {}
     for pk, failure, of_agent, of_skill in latest[:_LESSONS_READ]:
         is_own = (agent_id and of_agent == agent_id) or (skill and of_skill == skill)
-        (own if is_own else others).setdefault(str(failure or pk), pk)  # The latest stands for all its like.
+        by_failure = own if is_own else others
+        by_failure.setdefault(str(failure or pk), pk)  # The latest lesson stands for all of the same failure.
 
     chosen = []
     if ids := list(own.values())[:_FAILURES_RANKED]:

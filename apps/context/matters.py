@@ -55,7 +55,7 @@ def gather_matters(ranking: Ranking, columns: Sequence[int]) -> dict[str, int]:
 
 
 def _neighbours(ranking: Ranking, column: int) -> Evidence:
-    """A correction is worded like the note more than like the task, so it may not be among the candidates."""
+    """The evidence of the memories nearest to a hit. A correction is worded like the hit, and may be no candidate."""
     lookups, evidence = ranking.lookups, ranking.evidence
     if not (lookups.space and evidence.has_vector[column]):
         return evidence
@@ -65,7 +65,7 @@ def _neighbours(ranking: Ranking, column: int) -> Evidence:
 
 
 def _later(ranking: Ranking, column: int, around: Evidence, reach: Reach) -> list[int]:
-    """Columns of `around`, likeliest first."""
+    """The columns of `around` that are later than a hit and may correct it, likeliest first."""
     own = ranking.evidence
     if not ranking.query.is_understood:
         return []

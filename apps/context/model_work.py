@@ -14,7 +14,7 @@ _MOST_SUMMARIES = 2
 
 
 def with_replacements(searcher: Searcher, among: Q, matters: Matters) -> tuple[Matters, set[UUID]]:
-    """Each memory that was judged to be replaced is joined by its replacement. Also gives the ids of the former."""
+    """Put each memory's judged replacement before it, in its matter. Also gives the ids of the replaced memories."""
     allowed = Memory.objects.filter(active_matching(searcher.actor, searcher.request.filter), IN_USE, among)
     judged = Judgement.objects.filter(other__in=list(matters), verdict=Verdict.REPLACES, memory__in=allowed)
     newer = {each.other_id: each.memory for each in judged.select_related("memory").order_by("memory__occurred_at")}
@@ -29,7 +29,7 @@ def with_replacements(searcher: Searcher, among: Q, matters: Matters) -> tuple[M
 def summaries_for(
     searcher: Searcher, among: Q, wanted: Collection[Memory], block: Block, is_full: bool
 ) -> list[Memory]:
-    """Of the threads with messages that bear on the task, where not all of those are told whole."""
+    """The summaries of the threads whose messages bear on the task, where not all of those are told whole."""
     told_whole = {entry.memory for entry in block.entries if entry.excerpt is None}
     cut_short = [each for each in wanted if each.thread and (is_full or each not in told_whole)]
     threads = list(dict.fromkeys((each.end_user, each.thread) for each in cut_short))[:_MOST_SUMMARIES]

@@ -42,7 +42,7 @@ class Receipt(models.Model):
 
     @staticmethod
     def reviewed_or_by(name: str) -> models.Q:
-        return models.Q()  # Its memory decides.
+        return models.Q()  # A receipt is visible wherever its memory is.
 
     @property
     def excerpt(self) -> str:

@@ -25,7 +25,7 @@ _IS_LASTING = (
 
 
 def with_preferences(searcher: Searcher, among: Q, relevant: Matters) -> Matters:
-    """A lasting preference applies to tasks that never mention it."""
+    """Add the end user's lasting preferences to their relevant memories: those apply to tasks that never name them."""
     reader = searcher.actor
     theirs = Memory.objects.filter(active_matching(reader, searcher.request.filter), reader.scope.private())
     lasting = theirs.filter(IN_USE, among, _IS_LASTING).order_by("-occurred_at")[:_MOST_PREFERENCES]

@@ -12,11 +12,11 @@ _IS_TRUE = ~Q(kind=RELATION) | true_at(None)
 
 
 def pins_for(reader: Actor, tags: list[str] | None = None) -> list[Memory]:
-    """Oldest first, so that a new pin never pushes an older one out. `tags` leaves out only other tags' pins."""
+    """The pins in use, oldest first, so that a new one never pushes an older one out. Untagged pins pass any `tags`."""
     pins = visible(reader).filter(PINNED, IN_USE, _IS_TRUE, unhidden(reader)).order_by("created_at", "pk")
     return list(pins.filter(Q(tags=[]) | Q(tags__overlap=reader.scope.visible_tags(tags))) if tags else pins)
 
 
 def pin_costs(actor: Actor) -> dict[Memory, int]:
-    """The tokens that each takes of every context."""
+    """The tokens that each pin takes of every context."""
     return {memory: cost_of(memory) for memory in pins_for(actor)}

@@ -85,7 +85,7 @@ def build_context(actor: Actor, request: ContextRequest) -> Context:
 
 
 def preview_context(actor: Actor, request: ContextRequest) -> Context:
-    """It counts as no use of its memories, and leaves no receipts."""
+    """Build a context without counting a use of its memories or leaving receipts."""
     return _recall(reading_as(actor, request.agent_id), agent_meant(actor, request.agent_id), request)
 
 
@@ -93,7 +93,8 @@ def _recall(reader: Actor, agent_id: str, request: ContextRequest) -> Context:
     most_entries = request.token_budget // _TOKENS_PER_SHORT_ENTRY + 1
     wanted = min(max(most_entries // 2, _FEWEST_HITS), limits.SEARCH_HITS)
     search = Search(query=request.task, filter=MemoryFilter(tags=request.tags), limit=wanted)
-    searcher, trusted = Searcher(reader, search), REVIEWED if request.curated_only else Q()
+    searcher = Searcher(reader, search)
+    trusted = REVIEWED if request.curated_only else Q()
 
     with snapshot():
         [(has_lessons, has_facts, has_pins, judges, summarises)] = fetch(_WHAT_THE_TEAM_HAS, {"team": reader.team_id})

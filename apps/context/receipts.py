@@ -49,7 +49,7 @@ def revisions_told(memory: Memory) -> Iterable[int]:
 
 
 def matching_receipts(actor: Actor, wanted: ReceiptFilter) -> QuerySet[Receipt]:
-    if wanted.memory_id and not visible(actor).filter(pk=wanted.memory_id).exists():  # It may be an end user's.
+    if wanted.memory_id and not visible(actor).filter(pk=wanted.memory_id).exists():  # It may be an end user's memory.
         actor = actor.reaching_end_users()
     receipts = Receipt.objects.filter(actor.scope.filter(Receipt), **wanted.model_dump(exclude_none=True))
     receipts = receipts.filter(memory__in=visible(actor)).select_related("memory")

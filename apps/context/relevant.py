@@ -38,7 +38,7 @@ def relevant_memories(ranking: Ranking | None, most: int) -> list[Memory]:
 
 
 def relevant_columns(ranking: Ranking, most: int) -> list[int]:
-    """Best first, and each text once."""
+    """The columns of up to `most` hits that bear on the task, best first, and each text once."""
     columns, evidence = ranking.best_first(), ranking.evidence
     is_exact, is_on_topic = _shares_an_identifier(ranking), _is_on_topic(ranking)
     if not (is_exact | is_on_topic)[columns].any():
@@ -73,7 +73,7 @@ def _is_on_topic(ranking: Ranking) -> Flags:
     if query.embedded() and not query.is_understood and settings.TEAMLORE_CONTEXT_FLOOR is None:
         return (coverage >= _FOREIGN_COVERAGE) | _shares_a_telling_word(ranking)
     if settings.TEAMLORE_CONTEXT_FLOOR is None:
-        is_close = _closeness(ranking) + _RULE_BONUS * evidence.sets_a_rule >= _bar(ranking)
+        is_close = _closeness(ranking) + _RULE_BONUS * evidence.sets_a_rule >= _least_closeness_on_topic(ranking)
     else:
         is_close = evidence.similarity >= settings.TEAMLORE_CONTEXT_FLOOR
     with_vector = is_close | (coverage >= _CONVINCING_COVERAGE)
@@ -86,7 +86,7 @@ def _shares_a_telling_word(ranking: Ranking) -> Flags:
     return np.asarray(ranking.evidence.term_counts[rows].any(axis=0))
 
 
-def _bar(ranking: Ranking) -> float:
+def _least_closeness_on_topic(ranking: Ranking) -> float:
     terms, pool = ranking.query.terms, ranking.lookups.pool
     memories = max(terms.corpus_size if pool.ids is None else pool.size, _USUAL_MEMORIES)
     length = min(max(len(terms.words), _USUAL_TERMS), _MOST_TERMS)

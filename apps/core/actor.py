@@ -25,11 +25,11 @@ _RANK = {role: rank for rank, role in enumerate(Role)}
 class Actor:
     scope: Scope
     role: Role
-    #: Signs and owns what it writes: `agent:NAME`, `token:PREFIX`, `user:NAME` or `system:NAME`.
+    #: The name that signs and owns the actor's writes: `agent:NAME`, `token:PREFIX`, `user:NAME` or `system:NAME`.
     name: str
-    #: The one agent it may act as, if it is bound to one.
+    #: The one agent that the actor may act as. Blank where the actor is bound to none.
     agent: str = ""
-    #: The prefix of the token it came with.
+    #: The prefix of the token that the request came with.
     token: str = ""
 
     @classmethod
@@ -54,7 +54,7 @@ class Actor:
             raise Forbidden(f"The {self.role} role cannot {action}; it takes the {role} role or higher.")
 
     def require_every_tag(self, role: Role, action: str) -> None:
-        """For what belongs to no tag scope, and to no end user."""
+        """Require the role and an unlimited scope, for data that belongs to no tag and to no end user."""
         self.require(role, action)
         if self.end_user:
             raise Forbidden(f"A request that acts for an end user cannot {action}.")
@@ -62,7 +62,7 @@ class Actor:
             raise Forbidden(f"A token limited to tags, or to what is reviewed, cannot {action}.")
 
     def require_whole_team(self, role: Role, action: str) -> None:
-        """For what spans agents too: a bound admin could otherwise make itself an unbound token."""
+        """Like `require_every_tag`, and refuse a token bound to an agent, which could make itself an unbound one."""
         self.require_every_tag(role, action)
         if self.agent:
             raise Forbidden(f"A token bound to an agent cannot {action}.")
@@ -71,7 +71,7 @@ class Actor:
         return replace(self, scope=self.scope.limited_to(tags))
 
     def acting_for(self, end_user: str) -> "Actor":
-        """With an agent's rights at most, since the end user steers it."""
+        """This actor serving an end user, with an agent's rights at most, since the end user steers the request."""
         if not end_user:
             return self
         if self.end_user not in ("", end_user):
@@ -80,7 +80,7 @@ class Actor:
         return replace(self, scope=self.scope.for_end_user(end_user), role=role)
 
     def reaching_end_users(self) -> "Actor":
-        """A curator reaches an end user's row by naming it. Anyone else stays as they are."""
+        """Widen a curator's scope to every end user, for opening a row by its id. Other actors stay as they are."""
         return replace(self, scope=self.scope.with_every_end_user()) if self.has(Role.CURATOR) else self
 
     def reviewed_only(self, is_wanted: bool = True) -> "Actor":

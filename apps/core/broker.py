@@ -23,9 +23,10 @@ def client() -> redis.Redis:
 
 
 def attempt(queue_commands: Callable[[Any], object]) -> list[Any] | None:
-    """The commands' replies, in one round trip.
+    """Send the queued commands in one round trip, and give their replies.
 
-    None if they were not sent, as the broker is down or was a moment ago. Empty if they were, and no reply came.
+    None means that nothing was sent, since the broker is down or was a moment ago.
+    An empty list means that the commands were sent and no reply came.
     """
     global _resting_until
     if time.monotonic() < _resting_until:

@@ -96,9 +96,15 @@ def _rows(open_connection: Any, sql: str, params: Params) -> list[tuple[Any, ...
 
 
 def fetch_with_values_known(sql: str, params: Params) -> list[tuple[Any, ...]]:
-    """Like `fetch`, for a statement whose best index depends on its values. One that recurs is still planned once."""
-    with connection.wrap_database_errors, psycopg.Cursor(database := _open()) as cursor:
-        return cursor.execute(psycopg.ClientCursor(database).mogrify(sql, params), binary=True).fetchall()
+    """Like `fetch`, with the values written into the SQL, for a statement whose best index depends on them.
+
+    A statement that recurs with the same values is still planned once.
+    """
+    with connection.wrap_database_errors:
+        database = _open()
+        statement = psycopg.ClientCursor(database).mogrify(sql, params)
+        with psycopg.Cursor(database) as cursor:
+            return cursor.execute(statement, binary=True).fetchall()
 
 
 def fetch_models(model: type[M], ids: Iterable[object]) -> list[M]:
@@ -121,7 +127,7 @@ def _open(database: Any = connection) -> Any:
 
 @functools.lru_cache(maxsize=256)  # Compiling takes the ORM a millisecond.
 def compile_condition(model: type[Model], condition: Q) -> tuple[str, tuple[Any, ...]]:
-    """As SQL on the model's own table, with its parameters."""
+    """Compile a condition to SQL on the model's own table, with its parameters."""
     query = model._default_manager.filter(condition).query
     try:
         where, params = query.get_compiler(connection=connection).compile(query.where)

@@ -14,7 +14,7 @@ _starting = threading.Lock()
 
 
 def begin(call: Coroutine[Any, Any, T], seconds: float) -> Future[T]:
-    """It ends in `TimeoutError` at the deadline."""
+    """Start a call on the background loop. The future raises `TimeoutError` once `seconds` have passed."""
     with _starting:
         loop = _loop(os.getpid())
     return asyncio.run_coroutine_threadsafe(asyncio.wait_for(call, seconds), loop)
@@ -22,7 +22,7 @@ def begin(call: Coroutine[Any, Any, T], seconds: float) -> Future[T]:
 
 @functools.cache
 def _loop(process_id: int) -> asyncio.AbstractEventLoop:
-    """One for each process, since a thread does not survive a fork."""
+    """The background event loop. Each process has its own, since a thread does not survive a fork."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="deadlines", daemon=True).start()
     return loop

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 class TeamloreError(Exception):
     code = "INTERNAL"
     status = 500
-    #: For a door that answers in HTTP.
+    #: Response headers, for a door that answers in HTTP.
     headers: Mapping[str, str] = {}
 
     def __init__(self, message: str, *, field: str = "") -> None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from uuid_utils.compat import uuid7
 
-_NOBODY = UUID(int=0)
+_ID_OF_NO_ROW = UUID(int=0)
 
 
 def new_id() -> UUID:
@@ -18,7 +18,7 @@ def parse_id(value: object) -> UUID:
     try:
         return UUID(str(value))
     except ValueError:
-        return _NOBODY
+        return _ID_OF_NO_ROW
 
 
 def digest_of(*parts: object) -> UUID:

@@ -20,13 +20,13 @@ from apps.core.ids import parse_id
 from apps.core.text import UNSTORABLE, fold_case
 
 _LIMIT_ERRORS = {"limit_exceeded", "too_long"}
-#: In seconds or in milliseconds.
+#: How many digits a Unix time has, in seconds or in milliseconds.
 _DIGITS_OF_UNIX_TIME = (9, 10, 13)
 _is_stored = ContextVar("is_stored", default=False)
 
 
 def error_from(first: Mapping[str, Any]) -> TeamloreError:
-    """From the first of Pydantic's errors."""
+    """Turn the first of Pydantic's validation errors into the error that a caller sees."""
     kind = LimitExceeded if first["type"] in _LIMIT_ERRORS else Invalid
     return kind(first["msg"].removeprefix("Value error, "), field=".".join(map(str, first["loc"])))
 
@@ -48,7 +48,7 @@ class Input(BaseModel, metaclass=_RaisesOurErrors):
 
 @contextmanager
 def as_stored() -> Iterator[None]:
-    """For reading back what was accepted once, whatever its size is now.
+    """Relax the size limits while reading back input that was accepted once, and may have grown since.
 
     Postgres writes a number such as 1e300 out in full, and a redaction can be longer than its secret.
     """
@@ -69,14 +69,17 @@ def _check_characters(value: str) -> None:
         raise ValueError(f"Holds {name} (U+{ord(found[0]):04X}) at position {found.start()}. Remove it.")
 
 
+def _may_have_grown_by_redaction(value: str, most: int) -> bool:
+    return _is_stored.get() and most >= limits.NOTE_CHARACTERS and "[redacted " in value
+
+
 def text(most: int, *, may_be_blank: bool = False) -> BeforeValidator:
     """Text that Postgres can store, of at most `most` characters."""
 
     def check(value: Any) -> Any:
         if isinstance(value, str):
-            if len(value) > most and not (
-                _is_stored.get() and most >= limits.NOTE_CHARACTERS and "[redacted " in value
-            ):
+            is_too_long = len(value) > most
+            if is_too_long and not _may_have_grown_by_redaction(value, most):
                 raise _past_limit(f"Has {len(value):,} characters; the limit is {most:,}. Shorten or split it.")
             _check_characters(value)
             if not may_be_blank and not value.strip():
@@ -103,7 +106,8 @@ def _check_json_node(value: Any, depth: int) -> None:
     if isinstance(value, dict | list):
         if depth == limits.JSON_DEPTH:
             raise _past_limit(f"Is nested more than {limits.JSON_DEPTH} levels deep. Flatten it.")
-        for child in [*value, *value.values()] if isinstance(value, dict) else value:
+        children = [*value, *value.values()] if isinstance(value, dict) else value
+        for child in children:
             _check_json_node(child, depth + 1)
     elif isinstance(value, str):
         _check_characters(value)
@@ -133,7 +137,7 @@ def check_result(value: Any, what: str, most_bytes: int = limits.JSON_BYTES) -> 
 
 
 def refuse_outer_spaces(name: str, field: str) -> None:
-    """For a name that limits are hung on, where a near miss would escape them."""
+    """Refuse a name with outer spaces: it would miss the limits or the verdict stored under the real name."""
     if name != name.strip():
         raise Invalid(f"{name!r} begins or ends with a space. Remove it.", field=field)
 

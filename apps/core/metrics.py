@@ -30,7 +30,7 @@ def count_request(route: str, status: int, seconds: float) -> None:
 
 
 def count_error(error: TeamloreError) -> None:
-    """It is sent with its request's count."""
+    """Count an error in this process only. The count goes to the broker with the request's own."""
     with _guard:
         _unsent["errors", error.code] += 1
 
@@ -40,7 +40,7 @@ def count_provider_failure(provider: str) -> None:
 
 
 def read_counts() -> dict[Series, int]:
-    """Empty while the broker is down."""
+    """Every series' total across processes. Empty while the broker is down."""
     [stored] = broker.attempt(lambda commands: commands.hgetall(_KEY)) or [{}]
     return {tuple(json.loads(series)): int(count) for series, count in stored.items()}
 

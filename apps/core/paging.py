@@ -61,7 +61,7 @@ def paginate_parts(whole: QuerySet[Row], parts: Iterable[QuerySet[Any]], paging:
 def paginate_each(
     matching: QuerySet[Row], parent: str, parent_ids: Collection[Any], paging: Paging, order: str
 ) -> dict[Any, Page[Row]]:
-    """A page for each of several parents, in one query. `parent` is the column that holds its id."""
+    """A page for each of several parents, in one query. `parent` is the column that holds a row's parent's id."""
     matching = matching.filter(**{f"{parent}__in": parent_ids})
     place = Window(RowNumber(), partition_by=parent, order_by=_ordering(order))
     placed: QuerySet[Any] = _remaining(matching, paging, order).alias(place_in_page=place)
@@ -81,7 +81,7 @@ def paginate_each(
 
 
 def _require_loadable(rows: QuerySet[Any]) -> None:
-    """Pages within a page can come to gigabytes, which the driver would hold before any could be counted."""
+    """Refuse nested pages that are too large, before loading them: the driver would hold gigabytes at once."""
     long_fields = (field.name for field in rows.model._meta.concrete_fields if isinstance(field, TextField | JSONField))
     size: Any = sum(Coalesce(Length(Cast(name, TextField())), 0) for name in long_fields)
     if sum(rows.values_list(size, flat=True)) > limits.NESTED_PAGE_CHARACTERS:
@@ -98,13 +98,13 @@ def _remaining(matching: QuerySet[Row], paging: Paging, order: str) -> QuerySet[
     in_order = matching.order_by(*_ordering(order))
     if not paging.after:
         return in_order
-    column, beyond = order.removeprefix("-"), "lt" if order.startswith("-") else "gt"
+    column = order.removeprefix("-")
+    beyond = "lt" if order.startswith("-") else "gt"
     try:
         value, pk = json.loads(base64.urlsafe_b64decode(paging.after))
-        # The first condition is implied by the second, but is the one that an index can start from.
-        return in_order.filter(
-            Q(**{f"{column}__{beyond}e": value}), Q(**{f"{column}__{beyond}": value}) | Q(**{f"pk__{beyond}": pk})
-        )
+        is_after_cursor = Q(**{f"{column}__{beyond}": value}) | Q(**{f"pk__{beyond}": pk})
+        is_at_or_after_value = Q(**{f"{column}__{beyond}e": value})  # An index can start from this condition.
+        return in_order.filter(is_at_or_after_value, is_after_cursor)
     except (ValueError, TypeError, OverflowError, ValidationError):
         raise Invalid("Is not a cursor of this list. Pass the one that came with a page.", field="after") from None
 
@@ -122,6 +122,6 @@ class RoughCount:
 
 
 def count_up_to(rows: QuerySet[Row], most: int) -> RoughCount:
-    """Counting a large team's rows takes longer than a page may."""
+    """Count rows but stop past `most`, since counting all of a large team's would slow a page down."""
     found = rows.values("pk")[: most + 1].count()
     return RoughCount(min(found, most), found <= most)

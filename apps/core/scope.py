@@ -41,10 +41,10 @@ class Scope:
     team_id: int
     #: None means every row. An empty set, left by two limits that share no tag, means none.
     _tags: frozenset[str] | None = None
-    #: Whose rows it sees beside the team's, and whose its writes are.
+    #: The end user whose rows are visible beside the team's, and who owns what is written in this scope.
     end_user: str = NOBODY
     _has_every_end_user: bool = False
-    #: Set where it sees only what is reviewed, its end user's, and what the actor of this name wrote.
+    #: An actor's name. If set, only reviewed rows, the end user's rows and that actor's own are visible.
     _reviewed_or_by: str | None = None
 
     def limited_to(self, tags: Iterable[str] | None) -> "Scope":
@@ -68,7 +68,7 @@ class Scope:
 
     @property
     def has_all_shared(self) -> bool:
-        """It sees every row of the team's."""
+        """Whether the scope takes in every row that belongs to the team, as opposed to an end user."""
         return self.has_every_tag and not self.is_reviewed_only
 
     @property
@@ -85,13 +85,13 @@ class Scope:
 
     @property
     def tag_limit(self) -> list[str] | None:
-        """To show or to store. `limited_to` reads it back."""
+        """The tags that the scope is limited to, or None for no limit. `limited_to` takes this value back."""
         return None if self._tags is None else sorted(self._tags)
 
     # One rule in three forms: for the ORM, for SQL, and for a row in hand.
 
     def filter(self, table: ScopedTable, through: str = "") -> Q:
-        """`through` leads from a row to the one that has its team and end user."""
+        """The scope as an ORM filter. `through` is the path to the related row that has the team and end user."""
         condition = self.owners(through)
         if self._tags is not None:
             condition &= Q(tags__overlap=self.tag_limit)
@@ -128,7 +128,7 @@ class Scope:
         return Q(end_user=self.end_user) if self.end_user else Q(end_user__gt=NOBODY)
 
     def covers(self, limit_field: str) -> Q:
-        """For a table of others' tag limits: those that lie within this one."""
+        """A filter for rows, such as agents, whose own tag limit in `limit_field` lies within this scope's."""
         return Q() if self._tags is None else Q(**{f"{limit_field}__contained_by": self.tag_limit})
 
     # A row's tags
@@ -137,7 +137,7 @@ class Scope:
         return [tag for tag in tags if self._tags is None or tag in self._tags]
 
     def tags_to_write(self, requested: Iterable[str] | None, current: Iterable[str] = ()) -> list[str]:
-        """A row's tags after a write: within the scope, and keeping those that it cannot see."""
+        """A row's tags after a write: those requested, which must be in scope, and its current ones out of scope."""
         tags = set(requested or ())
         if self._tags is None:
             return sorted(tags)

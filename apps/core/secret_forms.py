@@ -13,7 +13,7 @@ _DETECTORS = """
     openai.OpenAIDetector pypi_token.PypiTokenDetector sendgrid.SendGridDetector slack.SlackDetector
     square_oauth.SquareOAuthDetector stripe.StripeDetector telegram_token.TelegramBotTokenDetector
 """
-#: Forms that it lacks.
+#: Forms that detect-secrets has no rule for.
 _OTHER_FORMS = {
     "Anthropic Key": r"sk-ant-[a-z]+\d\d-[\w-]{30}",
     "OpenAI Key": r"sk-(?:proj|svcacct|admin)-[\w-]{40}",
@@ -25,7 +25,7 @@ _OTHER_FORMS = {
 }
 #: Beginning only where a word does keeps the time linear. A rule may match just the start, so the rest goes along.
 _WORD_START, _REST_OF_WORD = r"(?<![\w-])", r"[\w+/=-]*(?:\.[\w-]{10,})*"
-#: The body, with or without a last line.
+#: The body of a private key, with or without its END line.
 _REST_OF_PRIVATE_KEY = r"(?s:.{0,10000}?END [A-Z0-9 ]{1,30}-*|(?:(?:[\s-]|\\n){0,9}[A-Za-z0-9+/=]{20,})*)"
 _PLACEHOLDER = re.compile(r"(?i:(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token)|x+|\.+|[<{%].*)")
 
@@ -40,7 +40,9 @@ def find_secrets(text: str) -> Iterator[Secret]:
     any_form, names = _forms()
     for match in any_form.finditer(text):
         yield Secret(names[match.lastgroup], *match.span())
-    for match in _passwords_in_addresses().finditer(text) if "://" in text else ():
+    if "://" not in text:
+        return
+    for match in _passwords_in_addresses().finditer(text):
         if not _PLACEHOLDER.fullmatch(match[1]):
             yield Secret("Password", *match.span(1))
 
@@ -53,9 +55,8 @@ def _forms() -> tuple[re.Pattern[str], dict[str | None, str]]:
     name, first_line = _rules_of("private_key.PrivateKeyDetector")
     forms[name] = f"-{{0,5}}{first_line}{_REST_OF_PRIVATE_KEY}"
     groups = "|".join(f"(?P<form{number}>{pattern})" for number, pattern in enumerate(forms.values()))
-    return re.compile(f"{_WORD_START}(?:{groups})", re.ASCII), {
-        f"form{number}": name for number, name in enumerate(forms)
-    }
+    names: dict[str | None, str] = {f"form{number}": name for number, name in enumerate(forms)}
+    return re.compile(f"{_WORD_START}(?:{groups})", re.ASCII), names
 
 
 @functools.cache
@@ -65,6 +66,6 @@ def _passwords_in_addresses() -> re.Pattern[str]:
 
 def _rules_of(path: str) -> tuple[str, str]:
     module, _, name = path.partition(".")
-    detector = getattr(import_module(f"detect_secrets.plugins.{module}"), name)  # It takes half a second.
+    detector = getattr(import_module(f"detect_secrets.plugins.{module}"), name)  # Importing takes half a second.
     rules = (f"(?{'i' * bool(rule.flags & re.IGNORECASE)}:{rule.pattern})" for rule in detector.denylist)
     return detector.secret_type, f"(?:{'|'.join(rules)})"

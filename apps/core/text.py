@@ -15,7 +15,7 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
-    """For text from a model or a file, where there is no writer to ask for a correction."""
+    """Drop what Postgres cannot hold, from a model's or a file's text, which no writer can be asked to correct."""
     return UNSTORABLE.sub("", text)
 
 

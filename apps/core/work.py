@@ -17,9 +17,9 @@ from apps.core.turns import ledger, one_of
 MOST_ATTEMPTS = 4
 _FIRST_WAIT = timedelta(seconds=2)
 _TURN_SECONDS = 5
-#: More than all workers together can hold of one team's.
+#: How many of a team's due rows a worker tries to lock. It is more than all workers together can be holding.
 _ROWS_TRIED = 50
-#: Of the slow worker's threads.
+#: How many of the slow worker's threads one team may take at once.
 _PLACES_OF_A_TEAM = 3
 
 
@@ -52,7 +52,7 @@ def work_through(
 ) -> None:
     """Give a turn to what is due. `do` and `give_up` clear `due_at`; an error has `do` tried again later.
 
-    Each time, the team that has had the least of this worker lately goes next. `team` is the path to a row's.
+    Each time, the team that has had the least of this worker lately goes next. `team` is the path to a row's team.
     """
     turn_ends = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < turn_ends:
@@ -65,12 +65,14 @@ def work_through(
 def _work_for(
     team_id: int, rows: models.QuerySet[Row], do: Callable[[Row], None], give_up: Callable[[Row], None]
 ) -> bool:
-    """Takes on one of a team's rows, unless it has its share of the workers already.
+    """Work on one of a team's due rows. False if none is free, or the team has its share of the workers already.
 
     A session lock stands in for a lease: it lasts as long as the work takes, and ends with a worker that dies.
     """
     with one_of(_PLACES_OF_A_TEAM, "slow work", team_id) as has_place:
-        for pk in due(rows).order_by("due_at").values_list("pk", flat=True)[:_ROWS_TRIED] if has_place else ():
+        if not has_place:
+            return False
+        for pk in due(rows).order_by("due_at").values_list("pk", flat=True)[:_ROWS_TRIED]:
             with sole_runner("work", rows.model._meta.label, pk) as ours:
                 if ours and (row := due(rows).filter(pk=pk).first()):
                     with ledger.charging(team_id):
@@ -87,7 +89,7 @@ def _attempt(
         with transaction.atomic():
             with contained(), transaction.atomic():
                 give_up(row)
-            stored.update(due_at=None, error=row.error)  # It is set aside even if giving it up has failed.
+            stored.update(due_at=None, error=row.error)  # The row is set aside even if `give_up` has failed.
             failures.report(team_id, str(row._meta.model_name), [row.pk])
         return
     row.attempts += 1
@@ -99,13 +101,15 @@ def _attempt(
     except Exception as error:
         _raise_if_database_is_gone(error)
         backoff = _FIRST_WAIT * 3 ** (row.attempts - 1)
-        wait = max(backoff, getattr(error, "wait", backoff)) if row.attempts < MOST_ATTEMPTS else timedelta()
+        asked_wait = getattr(error, "wait", backoff)
+        has_attempts_left = row.attempts < MOST_ATTEMPTS
+        wait = max(backoff, asked_wait) if has_attempts_left else timedelta()
         stored.update(error=str(for_caller(error)), due_at=timezone.now() + wait)
 
 
 @contextmanager
 def contained() -> Iterator[None]:
-    """For one team's or one row's part of a round: its failure is logged, and stops none of the others."""
+    """Log an error and go on, so that one team's or row's failure stops no other. A lost database still raises."""
     try:
         yield
     except Exception as error:

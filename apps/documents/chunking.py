@@ -32,7 +32,7 @@ Piece = TypeVar("Piece")
 @dataclass(frozen=True)
 class Chunk:
     text: str
-    #: Where it stands in the file, for its metadata.
+    #: Where the chunk stands in the file, such as its page. It goes into the chunk's metadata.
     place: dict[str, object] = field(default_factory=dict)
     #: Searched together with the text: the document's name and title, and the headings above it.
     heading: str = ""
@@ -91,7 +91,7 @@ class Chunker:
                 yield self._chunk(text, {name: value for each in ending_here for name, value in each.place.items()})
 
     def _split(self, text: str, opening: str) -> list[tuple[int, str]]:
-        """Each chunk with its start. Headings get no chunk to themselves for standing over a long paragraph."""
+        """Split text into chunks, each with its start. Opening headings share a chunk with the long paragraph below."""
         parts = _splitter(self._size).chunk_indices(text)
         reserved = self._size // 8
         if len(parts) < 2 or parts[0][1] != opening or estimate_tokens(opening) >= reserved:
@@ -102,9 +102,10 @@ class Chunker:
 
     def _table(self, table: Table) -> Iterator[Chunk]:
         columns = [_column_name(name) for name in table.columns]
-        lines = ((row.number, line) for row in table.rows if (line := _spelled(row, columns)))
+        spelled = ((row.number, _spelled(row, columns)) for row in table.rows)
+        lines = ((number, line) for number, line in spelled if line)
         first_line = ""
-        if len("".join(self._unwritten)) > self._size:  # They would leave no room for the rows.
+        if len("".join(self._unwritten)) > self._size:  # The headings would leave no room for the rows.
             yield from self._lone_headings()
         room = self._size - estimate_tokens(self._nearest_heading())
         for group in _stable_groups(lines, room, lambda line: line[1], lambda text: estimate_tokens(text) + 1):
@@ -127,7 +128,10 @@ class Chunker:
     def _chunk(self, text: str, place: dict[str, object], caption: str = "") -> Chunk:
         headings = [_as_name(each.text) for each in self._headings]
         searched = dict.fromkeys(filter(None, [self._name, self._title, *headings, _as_name(caption)]))
-        return Chunk(text, self._part | place | ({"headings": headings} if headings else {}), " > ".join(searched))
+        whole_place = self._part | place
+        if headings:
+            whole_place["headings"] = headings
+        return Chunk(text, whole_place, " > ".join(searched))
 
 
 @lru_cache(maxsize=2)
@@ -163,7 +167,8 @@ def _cut_to(capacity: int, paragraph: Paragraph) -> Iterator[Paragraph]:
 
 
 def _column_name(name: str) -> str:
-    if len(name := _cleaned(name)) > limits.COLUMN_NAME_CHARACTERS:
+    name = _cleaned(name)
+    if len(name) > limits.COLUMN_NAME_CHARACTERS:
         limit = limits.COLUMN_NAME_CHARACTERS
         raise LimitExceeded(
             f"A name in a table's header has {len(name):,} characters; the limit is {limit:,}. Shorten it."
@@ -188,7 +193,7 @@ def _spelled(row: Row, columns: list[str]) -> str:
 def _stable_groups(
     pieces: Iterable[Piece], capacity: int, text_of: Callable[[Piece], str], cost_of: Callable[[str], int]
 ) -> Iterator[list[Piece]]:
-    """Whole pieces, about as many as fit.
+    """Group whole pieces, about as many as fit in `capacity`.
 
     Of the pieces near a group's end, the one with the lowest checksum closes it. So after an edit the groups soon end
     where they did before, and a new version need not embed them again.

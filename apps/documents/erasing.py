@@ -14,7 +14,7 @@ from apps.memories.models import STAGED, Memory
 from apps.memories.writing.erasing import erase_all
 from apps.teams import audit
 
-_OF_AN_UPLOAD = {
+_UPLOAD_LOOKUPS = {
     "agent_id": "upload__writer_agent",
     "run_id": "upload__run_id",
     "source": "upload__source",
@@ -26,7 +26,7 @@ _OF_AN_UPLOAD = {
 
 @atomic_write
 def delete_document(actor: Actor, reference: DocumentReference) -> int:
-    """Gives the number of chunks that went with it."""
+    """Delete a document, and give the number of chunks that went with it."""
     document = lock_document(actor, reference)
     trust.require_change(actor, document)
     discard_upload(actor, document)
@@ -43,9 +43,9 @@ def discard_upload(actor: Actor, document: Document) -> None:
 
 
 def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
-    """An upload that is still on its way would bring back what was just erased."""
+    """Discard the waiting uploads that match a deletion's filter, which would bring back what it erases."""
     waiting = Document.objects.filter(scope_asked_for(actor, wanted).filter(Document), upload__isnull=False)
-    matching = waiting.filter(work_matching(actor, wanted, _OF_AN_UPLOAD)).values("pk")
+    matching = waiting.filter(work_matching(actor, wanted, _UPLOAD_LOOKUPS)).values("pk")
     for pk in Document.objects.filter(pk__in=matching).order_by("pk").select_for_update().values_list("pk", flat=True):
         document = lock_document(actor, DocumentReference(id=pk))
         if trust.may_change(actor, document):

@@ -55,7 +55,7 @@ def decrypt_pdf(data: bytes, password: str) -> bytes:
 
 
 def write_chunks(file: IO[bytes], spool: IO[bytes], *, name: str, chunk_size: int) -> list[str]:
-    """Gives the warnings."""
+    """Write a file's chunks to `spool`, one line of JSON each, and give the warnings for the uploader."""
     chunker = Chunker(name, chunk_size)
     characters = 0
     for count, chunk in enumerate(chunker.chunks(format_of(name).read(file)), 1):

@@ -35,7 +35,7 @@ def read_due_uploads() -> None:
 
 def publish_embedded_uploads() -> None:
     for upload in Upload.objects.filter(staged_count__gt=0).defer("data").select_related("document"):
-        # A large one takes a while, and the workers that come meanwhile must not all wait for it.
+        # Publishing a large upload takes a while, and the workers that come meanwhile must not all wait for it.
         with sole_runner("publish", upload.pk) as ours, contained():
             if ours:
                 _publish_if_embedded(upload)
@@ -124,7 +124,7 @@ def _publish(upload: Upload) -> None:
 
 @atomic_write
 def _give_up(upload: Upload) -> None:
-    """The file stays, so that it can be retried."""
+    """Mark an upload as failed and erase its staged chunks. Its row stays, so that it can be retried."""
     if _lock_if_current(upload):
         erase_all(upload.writer, upload.staged_chunks())
         Upload.objects.filter(pk=upload.pk).update(due_at=None, staged_count=0, error=upload.error)

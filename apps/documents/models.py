@@ -122,7 +122,7 @@ class Upload(Work, Writer):
         return self.writer_for(self.document)
 
     def data_in_pieces(self) -> Iterator[bytes]:
-        """The whole file at once would take the driver several times its size."""
+        """Read the file piece by piece, since reading it whole takes the driver several times its size in memory."""
         for start in count(1, _PIECE_BYTES):
             piece = models.Func("data", start, _PIECE_BYTES, function="substr", output_field=models.BinaryField())
             if not (data := Upload.objects.filter(pk=self.pk).values_list(piece, flat=True).first()):

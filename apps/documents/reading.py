@@ -41,7 +41,7 @@ class DocumentFilter(Input):
     #: Leaves out the team's, for an actor with an end user.
     own_only: bool = False
     state: DocumentState | None = None
-    #: Part of it.
+    #: Part of the document's name, in any case.
     name: Name | None = None
 
 
@@ -59,11 +59,9 @@ def find_document(actor: Actor, reference: DocumentReference) -> Document | None
 
 def lock_document(actor: Actor, seen: DocumentReference) -> Document:
     # Read after locking: a locking join would give the upload as it was before the wait.
-    if (
-        not Document.objects.filter(actor.reaching_end_users().scope.filter(Document), pk=seen.id)
-        .select_for_update()
-        .values("pk")
-    ):
+    in_scope = Document.objects.filter(actor.reaching_end_users().scope.filter(Document), pk=seen.id)
+    locked = list(in_scope.select_for_update().values("pk"))
+    if not locked:
         raise NotFound("No document has this id.", field="id")
     document = reachable(actor).get(pk=seen.id)
     check_revision(getattr(seen, "expected_revision", None), document.revision)
@@ -85,7 +83,7 @@ def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page
 
 
 def list_chunks(actor: Actor, reference: DocumentReference, paging: Paging) -> Page[Memory]:
-    """In the file's order."""
+    """A document's chunks, in the file's order."""
     return paginate(reachable_memories(actor).filter(document_id=reference.id), paging, "occurred_at")
 
 

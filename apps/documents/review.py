@@ -46,7 +46,7 @@ def reject_document(actor: Actor, rejection: DocumentRejection) -> Document:
 
 @atomic_write
 def return_to_review(actor: Actor, seen: SeenDocument) -> Document:
-    """Takes a verdict back."""
+    """Take back a document's promotion or rejection, which makes it a proposal again."""
     actor.require(Role.CURATOR, "review documents")
     changes = {"tier": Tier.PROPOSED, "status": Status.ACTIVE}
     return _change(actor, lock_document(actor, seen), Action.RESTORED, changes, rejection_reason="")

@@ -82,7 +82,7 @@ def upload_file(actor: Actor, new: NewFile) -> Document:
 
 
 def _screened_file(actor: Actor, data: bytes) -> bytes:
-    """Before the file is stored, and before a chunk's end can cut a secret in two."""
+    """Screen a plain file for secrets before it is stored, and before a chunk's end can cut a secret in two."""
     if policy_of(actor.team_id).secrets == SecretPolicy.FLAG:
         return data
     text = decode(data)
@@ -148,7 +148,7 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
 
 
 def document_replaced_by(actor: Actor, new: NewFile) -> Document | None:
-    """The one with this name and these tags. With no tags given, the uploader's only one of that name will do."""
+    """The document with this name and these tags. With no tags given, the uploader's only one of that name will do."""
     tags = actor.scope.tags_to_write(new.tags)
     named = list(visible(actor).filter(name=new.name, **actor.scope.own))
     own = [

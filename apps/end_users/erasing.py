@@ -18,7 +18,7 @@ from apps.teams.models import AuditEntry, IdempotentRequest, Token
 
 @atomic_write
 def erase_end_user(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
-    """Gives how many of each sort went."""
+    """Erase all that the team holds about an end user, and give how many rows of each sort went."""
     require_charge_of(actor, end_user, "erase an end user")
     eraser = replace(actor, scope=actor.scope.for_end_user(end_user.id))
     theirs = eraser.scope.own

@@ -39,7 +39,7 @@ class EndUser:
 
 
 def list_end_users(actor: Actor, wanted: EndUserFilter, most: int) -> list[EndUser]:
-    """By id. An end user has no row of their own, so each table is asked."""
+    """A team's end users, sorted by id. An end user has no row of their own, so each table is asked."""
     actor.require_every_tag(Role.CURATOR, "list end users")
     later = Q(team_id=actor.team_id, end_user__gt=wanted.after) & ~Q(end_user=NOBODY)
     matching = later & Q(end_user__icontains=wanted.query) if wanted.query else later
@@ -63,7 +63,7 @@ def count_held(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
 
 
 def require_charge_of(actor: Actor, end_user: EndUserReference, action: str) -> None:
-    """A curator, or an agent that acts for them. A limit to tags would leave part of what is held unseen."""
+    """Require a curator, or an agent acting for this end user. A limit to tags would hide part of what is held."""
     actor.require(Role.AGENT if actor.end_user == end_user.id else Role.CURATOR, action)
     if not actor.scope.has_every_tag:
         raise Forbidden(f"A token limited to tags cannot {action}.")

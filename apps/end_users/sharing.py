@@ -17,7 +17,7 @@ class Copy(SeenMemory):
 
 @atomic_write
 def share_with_team(actor: Actor, copy: Copy) -> Stored:
-    """As a proposal. It keeps the kind and the tags, and nothing that could lead back to them."""
+    """Propose a copy to the team. It keeps the kind and the tags, and nothing that could lead to the end user."""
     actor.require(Role.CURATOR, "share an end user's memory")
     memory = lock_memory(actor, copy)
     if not memory.end_user:

@@ -26,7 +26,7 @@ class GuardResult:
 
 
 def check_guard(actor: Actor, config: Any, step_input_data: Any) -> GuardResult:
-    """It takes unchecked JSON rather than an input class, because bad input too must come out as `blocked`."""
+    """Whether a record's feedback blocks a step. The arguments are unchecked JSON, since bad input must block too."""
     try:
         use_case_id, row_id = (_id_at(config, name, step_input_data) for name in ("useCaseIdInputKey", "rowIdInputKey"))
         decision = get_feedback(actor, Record(use_case_id=use_case_id, row_id=row_id)).decision

@@ -50,10 +50,11 @@ def merged_into(actor: Actor, reference: EntityReference) -> list[Entity]:
 
 @atomic_write
 def edit_entity(actor: Actor, edit: EntityEdit) -> Entity:
-    """Its old name still finds it."""
+    """Rename or retype an entity. Its old name still finds it."""
     entity = survivor_of(_lock(actor, edit.id))
     if edit.type:
-        entity.type, entity.stated_type = edit.type, "" if edit.type == EntityType.OTHER else edit.type
+        entity.type = edit.type
+        entity.stated_type = "" if edit.type == EntityType.OTHER else edit.type
     if edit.name and edit.name != entity.name:
         if namesakes_of(entity, edit.name):
             raise Conflict("Another entity has this name. Merge the two instead.", field="name")
@@ -69,7 +70,8 @@ def edit_entity(actor: Actor, edit: EntityEdit) -> Entity:
 
 @atomic_write
 def merge_entities(actor: Actor, merge: EntityMerge) -> Merge:
-    absorbed, survivor = survivor_of(_lock(actor, merge.id)), survivor_of(_lock(actor, merge.into, "into"))
+    absorbed = survivor_of(_lock(actor, merge.id))
+    survivor = survivor_of(_lock(actor, merge.into, "into"))
     if absorbed == survivor:
         raise Invalid("These are one entity already.", field="into")
     absorbed.merged_into = survivor
@@ -83,7 +85,7 @@ def merge_entities(actor: Actor, merge: EntityMerge) -> Merge:
 
 @atomic_write
 def unmerge_entity(actor: Actor, reference: EntityReference) -> Entity:
-    """It takes back the facts written under its names, those since the merge included."""
+    """Undo an entity's merge. It takes back the facts written under its names, even since the merge."""
     entity = _lock(actor, reference.id)
     if entity.merged_into is None:
         raise Invalid("This entity is not merged into another.", field="id")

@@ -90,7 +90,7 @@ def link(scope: Scope, source: Mention, target: Mention, *, to_tidy: bool = Fals
         source_type=source.stated_type,
         target_type=target.stated_type,
     )
-    lock_entities([edge.source_id])  # It may go by other names than the one that is locked.
+    lock_entities([edge.source_id])  # The source may go by other names than the one locked above.
     return edge
 
 
@@ -121,11 +121,11 @@ def drop_orphans(ids: Collection[UUID | None]) -> None:
 def _resolve(scope: Scope, mention: Mention, to_tidy: bool) -> Entity:
     own = with_keys(scope, mention.key).filter(**scope.own)
     namesakes = list(own.order_by("stated_type", "pk").select_for_update(no_key=True))
-    fitting = [each for each in namesakes if each.stated_type == mention.stated_type] or [
-        each for each in namesakes if _may_be(each, mention.stated_type)
-    ]
-    entity = fitting[0] if fitting else None
-    if entity is None:
+    same_type = [each for each in namesakes if each.stated_type == mention.stated_type]
+    fitting = same_type or [each for each in namesakes if _may_be(each, mention.stated_type)]
+    if fitting:
+        entity = fitting[0]
+    else:
         entity = Entity(**scope.own, name=mention.name, keys=[], due_at=timezone.now() if to_tidy else None)
     before = (len(entity.aliases), len(entity.keys), entity.stated_type)
     add_name(entity, mention.name, mention.key)
@@ -139,7 +139,7 @@ def _resolve(scope: Scope, mention: Mention, to_tidy: bool) -> Entity:
 
 
 def _suggest_merge(new: Entity) -> None:
-    """Only suggested, since Peña need not be Pena."""
+    """Suggest merging a new entity into one that is spelled alike. A curator decides, since Peña need not be Pena."""
     alike = Entity.objects.alias(spelling=Spelling("keys__0")).filter(spelling=Spelling(Value(new.keys[0])))
     for other in alike.filter(team_id=new.team_id, end_user=NOBODY).exclude(keys__0=new.keys[0]).order_by("pk"):
         if _may_be(other, new.stated_type) and not differ_in_substance(new.keys[0], other.keys[0]):

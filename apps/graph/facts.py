@@ -29,7 +29,7 @@ from apps.providers.language import configured_language_model
 from apps.teams.agents import writing_as
 from apps.teams.credentials import screened
 
-_SAID = ("source_entity", "target_entity", "fact")
+_FIELDS_TO_SCREEN = ("source_entity", "target_entity", "fact")
 
 
 class NewFact(Input):
@@ -50,7 +50,7 @@ class NewFact(Input):
     @field_validator("valid_at", mode="before")
     @classmethod
     def _today_means_now(cls, moment: Any) -> Any:
-        """As midnight, it would come before the facts that were added earlier today."""
+        """Read today's date as now. As midnight, it would come before the facts that were added earlier today."""
         return None if moment == timezone.now().date().isoformat() else moment
 
     @field_validator("exclusive")
@@ -71,7 +71,7 @@ class FactEnd(SeenMemory):
 def add_fact(actor: Actor, new: NewFact) -> Edge:
     actor.require(Role.AGENT, "add facts")
     writer = writing_as(actor, new.agent_id)
-    new = new.model_copy(update={name: screened(actor.team_id, getattr(new, name), name) for name in _SAID})
+    new = new.model_copy(update={name: screened(actor.team_id, getattr(new, name), name) for name in _FIELDS_TO_SCREEN})
     to_tidy = bool(configured_language_model()) and not actor.end_user  # Nobody would review the model's merges.
     common = new.model_dump(include={"tier", "tags", "confidence", "agent_id", "run_id"})
     as_memory = NewMemory(**common, content=new.fact, occurred_at=new.valid_at)
@@ -110,7 +110,7 @@ def ended_by_adding(actor: Actor, new: NewFact) -> list[Memory]:
 
 @atomic_write
 def end_fact(actor: Actor, end: FactEnd) -> Edge:
-    """The fact stays in history."""
+    """Record that a fact stopped being true. The fact stays in history."""
     memory = lock_memory(actor, end)
     if memory.kind != RELATION:
         raise NotFound("No fact has this id.", field="id")

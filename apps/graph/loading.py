@@ -28,7 +28,10 @@ class Link(NamedTuple):
 
 
 def links_of(entity_ids: Collection[UUID], pool: Pool, each: int, in_all: int | None = None) -> list[Link]:
-    """The latest in either direction whose memories are in the pool. A hub's others are never read."""
+    """These entities' latest edges, in either direction, whose memories are in the pool.
+
+    At most `each` are read per entity and direction, so an entity with very many facts costs no more.
+    """
     sides = [
         f"""(
             SELECT memory_id, {here}_id, {there}_id, {here}_name, {here}_type, valid_at FROM (
@@ -48,7 +51,7 @@ def links_of(entity_ids: Collection[UUID], pool: Pool, each: int, in_all: int | 
 
 
 def load_facts(actor: Actor, ids: Sequence[UUID]) -> list[Edge]:
-    """In the order given. The caller has checked that the actor may see them."""
+    """Load facts with their memories and entities, in the order given. The caller has checked their scope."""
     edges = {edge.pk: edge for edge in fetch_models(Edge, ids)}
     for memory in as_peers(fetch_models(Memory, list(edges))):
         edges[memory.pk].memory = memory

@@ -29,7 +29,7 @@ def name_key(name: str) -> str:
 
 
 def exact_key(sort: str, name: str) -> str:
-    """For a name that the rules must not touch. No folded name holds a capital, so it meets none."""
+    """The key of a name that must not be folded. It begins with capitals, so it never equals a folded name."""
     return f"{sort.upper()}:{name}"
 
 

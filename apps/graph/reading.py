@@ -72,7 +72,7 @@ def find_entity(actor: Actor, reference: EntityReference) -> Entity | None:
 
 
 def list_entities(actor: Actor, wanted: EntityFilter) -> list[Entity]:
-    """By name."""
+    """The matching entities that the actor may see, sorted by name."""
     if actor.scope.has_all_shared:
         return page_of_entities(actor, wanted, Paging(first=wanted.limit)).rows
 
@@ -101,14 +101,14 @@ def page_of_entities(actor: Actor, wanted: EntityFilter, paging: Paging) -> Page
 
 
 def page_of_facts(actor: Actor, entity: EntityReference, paging: Paging) -> Page[Edge]:
-    """Past and present, in both directions, latest first."""
+    """A page of an entity's facts: past and present, in both directions, latest first."""
     is_active = Exists(visible(actor).filter(with_status(Status.ACTIVE), pk=OuterRef("pk")))
     page = paginate(Edge.objects.filter(Q(source=entity.id) | Q(target=entity.id), is_active), paging, "-valid_at")
     return replace(page, rows=load_facts(actor, [edge.pk for edge in page.rows]))
 
 
 def entity_facts(actor: Actor, request: EntityFacts) -> list[Edge]:
-    """In both directions, latest first."""
+    """The facts about an entity, in both directions, latest first."""
     with snapshot():
         pool = _pool(actor, request, with_history=request.include_history)
         links = links_of(_entities_meant(actor, request.entity), pool, request.limit, 2 * request.limit)
@@ -118,8 +118,12 @@ def entity_facts(actor: Actor, request: EntityFacts) -> list[Edge]:
 def traverse(actor: Actor, request: Traversal) -> Neighbourhood:
     """Breadth first. Each hop gets its share of the limit, so that a hub on the first leaves room for the next."""
     with snapshot():
-        pool, frontier = _pool(actor, request), _entities_meant(actor, request.entity)
-        reached, taken, spare = set(frontier), dict[UUID, None](), dict[UUID, None]()
+        pool = _pool(actor, request)
+        frontier = _entities_meant(actor, request.entity)
+        reached = set(frontier)
+        # Ordered sets of edge ids: those within their hop's share, and those that fill any room left at the end.
+        taken: dict[UUID, None] = {}
+        spare: dict[UUID, None] = {}
         for hops_left in range(request.depth, 0, -1):
             room = request.limit - len(taken)
             links = links_of(frontier, pool, request.limit + 1, 2 * request.limit + 1) if frontier else []

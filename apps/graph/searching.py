@@ -66,15 +66,17 @@ def find_facts(actor: Actor, request: FactSearch) -> FactResults:
 
 def _touching_type(actor: Actor, type: EntityType) -> Q:
     if actor.scope.has_all_shared:
-        test, wanted = "EXISTS (SELECT FROM graph_entity WHERE id IN (source_id, target_id) AND type = %s)", type.value
+        test = "EXISTS (SELECT FROM graph_entity WHERE id IN (source_id, target_id) AND type = %s)"
+        wanted = type.value
     else:
-        test, wanted = "%s IN (source_type, target_type)", "" if type == EntityType.OTHER else type.value
+        test = "%s IN (source_type, target_type)"
+        wanted = "" if type == EntityType.OTHER else type.value
     sql = f"EXISTS (SELECT FROM kg_edges WHERE memory_id = memories_memory.id AND {test})"
     return Q(RawSQL(sql, (wanted,), BooleanField()))
 
 
 def _with_other_names(actor: Actor, query: str) -> str:
-    """Facts are indexed under the names that their writers used, so a renamed or merged entity brings those."""
+    """Add the other names of the entities in a query, since facts are indexed under the names their writers used."""
     if not actor.scope.has_all_shared:
         return query
     words = query.split()[:_WORDS_READ]

@@ -59,13 +59,12 @@ def _give_up(entity: Entity) -> None:
 def _apply(asked: Entity, opinion: Opinion) -> None:
     lock_graph(asked.team_id, shared=False)
     entity = Entity.objects.filter(pk=asked.pk).exclude(due_at=None).first()
-    if entity is None:  # It is gone, or a curator has been there first.
+    if entity is None:  # The entity is gone, or a curator has dealt with it meanwhile.
         return
     entity.due_at, entity.error, entity.is_suspect = None, "", opinion.is_garbage
     entity.type = entity.stated_type or opinion.type
-    offered = (
-        [] if opinion.is_garbage or entity.merged_into else [opinion.canonical_name, *opinion.synonyms[:_MOST_SYNONYMS]]
-    )
+    keeps_its_name = opinion.is_garbage or entity.merged_into
+    offered = [] if keeps_its_name else [opinion.canonical_name, *opinion.synonyms[:_MOST_SYNONYMS]]
     names = [name for name in offered if _is_usable(entity, name)]
     twins = [twin for name in names for twin in curating.namesakes_of(entity, name) if _is_usable(entity, twin.name)]
     if opinion.canonical_name in names and not twins and not _has_curated_fact(entity):

@@ -18,7 +18,7 @@ from apps.memories.sorts import RELATION
 
 
 def settle(changed: Iterable[Edge]) -> None:
-    """After these edges, or their memories, were made, changed or deleted."""
+    """Work out `invalid_at` again on the timelines of edges that were just made, changed or deleted."""
     timelines: dict[tuple[UUID, str], list[Edge]] = {}
     for edge in changed:
         timelines.setdefault((edge.source_id, edge.relation_type), []).append(edge)
@@ -29,7 +29,9 @@ def settle(changed: Iterable[Edge]) -> None:
             timeline = timeline.filter(pk__in=[edge.pk for edge in edges])  # The rest cannot be affected.
         in_order = list(timeline.select_related("memory").order_by("valid_at", "pk"))
         for position, edge in enumerate(in_order):
-            if (end := _end_of(edge, islice(in_order, position + 1, None))) != edge.invalid_at:
+            later = islice(in_order, position + 1, None)
+            end = _end_of(edge, later)
+            if end != edge.invalid_at:
                 Memory.objects.filter(pk=edge.pk).update(invalid_at=end)
 
 

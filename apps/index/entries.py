@@ -14,13 +14,13 @@ _COALESCING_DELAY = timedelta(seconds=2)
 
 
 def add_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
-    """Findable by keyword on commit, and by meaning once a worker has been."""
+    """Index new texts. They are found by keyword on commit, and by meaning once a worker has embedded them."""
     add_keywords(team_id, texts)
     jobs.enqueue(spaces_to_write(team_id), _sizes_of(texts))
 
 
 def revise_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
-    """For text that changes often: the old vectors serve a little longer, so that many changes embed once."""
+    """Index texts that change often. Their old vectors serve a little longer, so that many changes embed once."""
     remove_keywords(texts)
     add_keywords(team_id, texts)
     jobs.enqueue(spaces_to_write(team_id), _sizes_of(texts), _COALESCING_DELAY)

@@ -56,7 +56,7 @@ def read_frequencies(team_id: int, terms: Sequence[int]) -> Frequencies:
 
 
 def count_frequencies(memory_ids: str, terms: Sequence[int]) -> Frequencies:
-    """Among end users' memories, which have no postings. The ids are an array literal."""
+    """Count terms in end users' memories, which have no postings. `memory_ids` is a Postgres array literal."""
     [row] = fetch(_COUNT, {"ids": memory_ids, "terms": array_literal(terms)})
     return Frequencies(*row)
 

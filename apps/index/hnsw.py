@@ -27,7 +27,7 @@ def distance_sql(space: Space) -> str:
 
 
 def widen_search(space: Space) -> None:
-    """For this transaction. In a very large index, a narrow search gets caught in the wrong cluster of near copies."""
+    """Widen HNSW search for this transaction: in a very large index, a narrow one sticks among near copies."""
     fetch(
         f"""
         SELECT set_config('hnsw.ef_search', least(reltuples / {_VECTORS_PER_PATH}, {_MOST_PATHS})::int::text, true)
@@ -41,7 +41,8 @@ def ensure_index(space: Space, memory: str = "256MB") -> None:
     """Build the index if it is due, without blocking writes. The caller keeps other builders away."""
     if not space.dimensions or space.dimensions > MOST_DIMENSIONS or has_index(space):
         return
-    needed = URGENT_SIZE if space.jobs.exclude(due_at=None).filter(is_bulk=True).exists() else WORTHWHILE_SIZE
+    is_loading_in_bulk = space.jobs.exclude(due_at=None).filter(is_bulk=True).exists()
+    needed = URGENT_SIZE if is_loading_in_bulk else WORTHWHILE_SIZE
     if space.embeddings.filter(is_private=False).count() < needed:
         return
     _drop(index_name(space))  # An interrupted build leaves an invalid one.
@@ -67,7 +68,7 @@ def drop_index(space: Space) -> None:
 
 
 def drop_orphaned_indexes() -> None:
-    """Those of spaces that are gone."""
+    """Drop the HNSW indexes of spaces that no longer exist."""
     orphans = fetch(
         r"""
         SELECT indexname::text FROM pg_indexes
@@ -80,7 +81,7 @@ def drop_orphaned_indexes() -> None:
 
 
 def _name_in_version_1(space: Space) -> str:
-    """That index takes in end users' vectors too. It serves until the new one is built."""
+    """The name of version 1's index, which holds end users' vectors too. It serves until the new one is built."""
     return f"embeddings_of_space_{space.pk:d}"
 
 

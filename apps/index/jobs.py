@@ -42,7 +42,7 @@ class Batch:
     memory_ids: list[UUID]
 
     def jobs(self, memory_ids: Collection[UUID]) -> QuerySet[EmbeddingJob]:
-        """Those still held: an edit, a deletion or another worker takes a job away."""
+        """These memories' jobs that the batch still holds. An edit, a deletion or another worker takes a job away."""
         return EmbeddingJob.objects.filter(memory_id__in=memory_ids, claim=self.claim)
 
 
@@ -63,7 +63,7 @@ def any_due() -> bool:
 
 
 def claim_batch(*, takes_bulk: bool = True) -> Batch | None:
-    """Of the team that has had the least of this worker lately."""
+    """Lease a batch of due jobs, from the team that has had the least of this worker's time lately."""
     waiting = _due() if takes_bulk else _due().filter(is_bulk=False)
     spaces = Space.objects.filter(Exists(waiting.filter(space=OuterRef("pk")))).order_by("?")
     for space in sorted(spaces, key=lambda space: ledger.recent_seconds(space.team_id)):
@@ -78,7 +78,8 @@ def _claim_from(space: Space, waiting: QuerySet[EmbeddingJob]) -> Batch | None:
     batches = constrained_batches(in_turn[:BATCH_SIZE], BATCH_CHARACTERS, get_len=lambda job: job.size, strict=False)
     jobs = list(next(filter(None, batches), ()))
     # A text that has been through a failure or a worker's death goes alone, in case it is the cause.
-    jobs = jobs[:1] if jobs and jobs[0].attempts > 1 else [job for job in jobs if job.attempts <= 1]
+    goes_alone = bool(jobs) and jobs[0].attempts > 1
+    jobs = jobs[:1] if goes_alone else [job for job in jobs if job.attempts <= 1]
     if not jobs:
         return None
     claimed = EmbeddingJob.objects.filter(pk__in=[job.pk for job in jobs])
@@ -106,7 +107,8 @@ def record_outage(batch: Batch, error: str, least_wait: timedelta) -> None:
     """The embedder is at fault: no attempt counts, and the space waits longer as the outage goes on."""
     now, held = timezone.now(), batch.jobs(batch.memory_ids)
     since = held.aggregate(since=Min("queued_at"))["since"] or now
-    due_at = now + max(min((now - since) / 4, LONGEST_WAIT), SHORTEST_WAIT, least_wait)
+    backoff = min((now - since) / 4, LONGEST_WAIT)
+    due_at = now + max(backoff, SHORTEST_WAIT, least_wait)
     held.update(due_at=due_at, claim=None, error=error, attempts=F("attempts") - 1)
     waiting = _due().filter(space=batch.space).select_for_update(skip_locked=True)
     EmbeddingJob.objects.filter(pk__in=waiting.values("pk")).update(due_at=due_at, error=error)

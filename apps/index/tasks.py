@@ -11,7 +11,9 @@ from apps.index.models import Space
 def tune_indexes() -> None:
     """Keep search fast for the teams that have grown."""
     with sole_runner("indexes") as ours:
-        for space in Space.objects.filter(needs_tuning=True) if ours else ():
+        if not ours:
+            return
+        for space in Space.objects.filter(needs_tuning=True):
             with contained():
                 _tune(space)
 

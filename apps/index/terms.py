@@ -75,7 +75,8 @@ def _character_runs(match: regex.Match[str], size: int) -> Iterator[Word]:
 @lru_cache(maxsize=50_000)
 def _terms_of(word: str) -> tuple[str, ...]:
     parts = _PART.findall(word)
-    humps = [hump for part in parts if len(split := _CAMEL_HUMP.split(part)) > 1 for hump in split]
+    split_parts = map(_CAMEL_HUMP.split, parts)
+    humps = [hump for split in split_parts if len(split) > 1 for hump in split]
     terms = [_stem(part) for part in parts + humps if not _is_stop_word(part)]
     if parts != [word] and _IDENTIFIER_SIGN.search(word):
         terms.append(fold_accents(word))

@@ -23,7 +23,7 @@ def pack(vectors: Floats) -> Signs:
 
 
 def word_of_each_token(tokens: Tokens, words: Sequence[Word]) -> list[int | None]:
-    """Positions in `words`, which are in text order. None for stop words, punctuation and markers."""
+    """Each token's position in `words`, which are in text order. None for stop words, punctuation and markers."""
     ends = [word.end for word in words]
     positions = [bisect_right(ends, start) for start, _ in tokens.spans]
     return [
@@ -33,7 +33,7 @@ def word_of_each_token(tokens: Tokens, words: Sequence[Word]) -> list[int | None
 
 
 def tokens_to_store(tokens: Tokens, words: Sequence[Word]) -> tuple[bytes, bytes]:
-    """Their signs and their starts. Only the tokens of words are kept: that halves the size and ranks as well."""
+    """The tokens' signs and starts, as bytes. Only tokens of words are kept: that halves the size and ranks as well."""
     positions = word_of_each_token(tokens, words)
     kept = [position is not None and not unknown for position, unknown in zip(positions, tokens.unknown, strict=True)]
     starts = np.array([start for start, _ in tokens.spans], START)
@@ -48,7 +48,7 @@ class PlacedTokens:
     starts: NDArray[np.int64]
 
     def best_matches(self, query: Signs, bounds: Sequence[int], dimensions: int) -> Floats:
-        """With a column for each stretch of the content from one bound to the next."""
+        """Like the function `best_matches`, with a column for each stretch of content between two bounds."""
         order = np.argsort(self.starts)  # Windows overlap.
         signs = np.frombuffer(self.signs, np.uint64).reshape(len(order), -1)[order]
         firsts = np.searchsorted(self.starts[order], bounds).tolist()

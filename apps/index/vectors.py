@@ -24,7 +24,7 @@ def pack_vector(vector: Floats) -> Packed:
 
 
 def unpack_vectors(packed: Sequence[bytes], dimensions: int) -> Floats:
-    """A row for each. One that is empty gives zeros."""
+    """A row for each packed vector. An empty one gives a row of zeros."""
     missing = bytes(_HEADER.size + dimensions * _HALF.itemsize)
     rows = np.frombuffer(b"".join([each or missing for each in packed]), _HALF).reshape(len(packed), -1)
     return rows[:, _HEADER.size // _HALF.itemsize :].astype(np.float32)
@@ -81,7 +81,10 @@ def reuse_vectors(originals: Mapping[UUID, UUID]) -> None:
 
 
 def read_tokens(space: Space, content_starts: Mapping[UUID, int]) -> dict[UUID, PlacedTokens]:
-    """Of the memories whose tokens were stored with their places. Each one's content begins after its heading."""
+    """The stored tokens of memories, leaving out any memory whose tokens were stored without their starts.
+
+    `content_starts` says where each memory's content begins in its indexed text, which is after its heading.
+    """
     rows = fetch(
         """
         SELECT id, signs, starts FROM unnest(%s::uuid[]) id, LATERAL (

@@ -42,7 +42,7 @@ _CHANGE = re.compile(
 
 
 class Wording(NamedTuple):
-    """Each of these is a column of a term list."""
+    """What a text's wording shows. Each field is stored as a column of `TermList`."""
 
     digest: int
     holds_question: bool

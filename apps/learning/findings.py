@@ -60,9 +60,8 @@ def _read_next_window(learning: Learning) -> None:
     standing = Memory.objects.filter(status=Status.ACTIVE).in_bulk(unread)
     window = first_window(standing[pk] for pk in unread if pk in standing)
     passed = _findings_in(learning, writer, window) if any(map(_may_teach, window)) else []
-    _save(
-        learning, writer, passed, learning.message_ids.index(window[-1].pk) + 1 if window else len(learning.message_ids)
-    )
+    messages_read = learning.message_ids.index(window[-1].pk) + 1 if window else len(learning.message_ids)
+    _save(learning, writer, passed, messages_read)
 
 
 def _give_up(learning: Learning) -> None:
@@ -82,16 +81,16 @@ def _findings_in(learning: Learning, writer: Actor, window: Sequence[Memory]) ->
     }
     findings = ask(learning.team_id, prompts.LEARNING, data, prompts.Findings).findings
 
-    told, passed = texts_told(writer, learning.run_id) if learning.run_id else [], []
+    told = texts_told(writer, learning.run_id) if learning.run_id else []
+    passed = []
     for finding in findings[: prompts.MOST_FINDINGS]:
         statement = " ".join(storable(finding.statement).split())
         message = _source_of(statement, finding.message, messages) if len(statement) <= _LONGEST_STATEMENT else None
         if message and not is_known(writer, statement, told):
             told.append(statement)
             older = known.get(finding.replaces or 0)
-            passed.append(
-                _Checked(finding, statement, message, older if older and _may_replace(message, older) else None)
-            )
+            replaces = older if older and _may_replace(message, older) else None
+            passed.append(_Checked(finding, statement, message, replaces))
     return passed
 
 
@@ -158,7 +157,10 @@ def _store(learning: Learning, writer: Actor, checked: _Checked) -> Memory:
 
 
 def _as_fact(checked: _Checked, shared: dict[str, Any]) -> NewFact | None:
-    """A preference stays a preference, which context treats apart. A link must be between things that it names."""
+    """A finding as a graph fact, if it links two things that its statement names. Otherwise None.
+
+    A preference never becomes a fact, since context treats preferences apart.
+    """
     link, said = checked.finding.link, checked.statement.casefold()
     if link is None or checked.replaces or checked.finding.kind != "fact":
         return None

@@ -38,7 +38,8 @@ def _judge(judgement: Judgement) -> None:
     proposal, other, verdict = judgement.memory, None, ""
     is_wanted = proposal.status == Status.ACTIVE and policy_of(proposal.team_id).judges
     writer = judgement.writer_for(proposal).limited_to(proposal.tags or None)
-    for hit in may_repeat_or_replace(writer, proposal) if is_wanted else []:
+    hits = may_repeat_or_replace(writer, proposal) if is_wanted else []
+    for hit in hits:
         if hit.memory.end_user == proposal.end_user and hit.memory.occurred_at <= proposal.occurred_at:
             opinion = judge(proposal.team_id, hit.memory.content, proposal.content)
             if other is None or opinion != Verdict.BESIDE:

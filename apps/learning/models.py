@@ -51,7 +51,9 @@ class Learning(Work, Writer):
     def state(self) -> LearningState:
         if self.due_at:
             return LearningState.PENDING
-        return LearningState.FAILED if self.error else LearningState.SKIPPED if self.is_skipped else LearningState.DONE
+        if self.error:
+            return LearningState.FAILED
+        return LearningState.SKIPPED if self.is_skipped else LearningState.DONE
 
 
 class ThreadToSummarise(Work):

@@ -29,21 +29,21 @@ from apps.providers.language import LanguageModelFailed, ask, configured_languag
 from apps.teams.policies import policy_of
 
 LONG_THREAD = 20
-#: So that a lively thread is summarised once for many messages.
-_PATIENCE = timedelta(seconds=30)
+#: How long a summary waits after a message, so that a lively thread is summarised once for many messages.
+_SUMMARY_DELAY = timedelta(seconds=30)
 _LONGEST_SUMMARY = 2000
 
 
 def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
     messages = [memory for memory in memories if memory.sort == Sorts.MESSAGE and memory.thread]
-    _forget(actor, [message for message in messages if message.revision > 1])
+    _erase_summaries(actor, [message for message in messages if message.revision > 1])
     _schedule(actor, messages)
 
 
 def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
     messages = Memory.objects.filter(pk__in=memory_ids, kind=MESSAGE).exclude(thread="")
     one_of_each = list(messages.distinct("end_user", "thread", "tags").only("team", "end_user", "thread", "tags"))
-    _schedule(actor, _forget(actor, one_of_each))
+    _schedule(actor, _erase_summaries(actor, one_of_each))
 
 
 def summarise_due_threads() -> None:
@@ -58,8 +58,11 @@ def summarise(team_id: int, so_far: str, window: Sequence[Memory]) -> str:
     raise LanguageModelFailed("The language model gave an empty summary.")
 
 
-def _forget(actor: Actor, messages: Iterable[Memory]) -> list[Memory]:
-    """A summary must not go on saying what a message no longer does. Gives the messages whose thread had one."""
+def _erase_summaries(actor: Actor, messages: Iterable[Memory]) -> list[Memory]:
+    """Erase the summaries of these messages' threads, and give the messages whose thread had one.
+
+    A summary must not go on saying what a changed or deleted message no longer does.
+    """
     had_one = []
     for message in messages:
         of_thread = {"team_id": message.team_id, "end_user": message.end_user, "thread": message.thread}
@@ -72,7 +75,7 @@ def _schedule(actor: Actor, messages: Sequence[Memory]) -> None:
     if not (messages and configured_language_model() and policy_of(actor.team_id).summarises):
         return
     threads = {digest_of(place): place for place in map(_place_of, messages)}
-    due = [ThreadToSummarise(id=pk, **threads[pk], due_at=timezone.now() + _PATIENCE) for pk in sorted(threads)]
+    due = [ThreadToSummarise(id=pk, **threads[pk], due_at=timezone.now() + _SUMMARY_DELAY) for pk in sorted(threads)]
     ThreadToSummarise.objects.filter(pk__in=threads, due_at=None).delete()  # One that failed gets a new chance.
     ThreadToSummarise.objects.bulk_create(due, ignore_conflicts=True)
 
@@ -93,14 +96,16 @@ def _summarise(thread: ThreadToSummarise) -> None:
     is_wanted = is_ours and policy_of(thread.team_id).summarises and _messages_of(thread).count() >= LONG_THREAD
     window = first_window(_messages_of(thread)[covered:].iterator()) if is_wanted else []
     if window:
-        _save(thread, summary, window, summarise(thread.team_id, summary.content if summary else "", window), covered)
+        so_far = summary.content if summary else ""
+        text = summarise(thread.team_id, so_far, window)
+        _save(thread, summary, window, text, covered)
     else:
         ThreadToSummarise.objects.filter(pk=thread.pk).delete()
 
 
 @atomic_write
 def _save(thread: ThreadToSummarise, summary: Memory | None, window: Sequence[Memory], text: str, covered: int) -> None:
-    """The thread stays due, and its next turn goes on or finds nothing left."""
+    """Save a summary unless what it was made from has changed. The thread stays due until a turn finds nothing left."""
     ThreadToSummarise.objects.filter(pk=thread.pk).update(attempts=0, error="", due_at=timezone.now())
     read = [*window, summary] if summary else window
     now = Memory.objects.filter(pk__in=[memory.pk for memory in read]).order_by("pk").select_for_update()
@@ -115,9 +120,8 @@ def _save(thread: ThreadToSummarise, summary: Memory | None, window: Sequence[Me
     if summary:
         revise(writer, now.get(pk=summary.pk), Action.EDITED, **fields)
     else:
-        create(
-            writer, [draft_memory(writer, NewMemory(**fields, kind="summary", thread=thread.thread, tags=thread.tags))]
-        )
+        new = NewMemory(**fields, kind="summary", thread=thread.thread, tags=thread.tags)
+        create(writer, [draft_memory(writer, new)])
 
 
 def _give_up(thread: ThreadToSummarise) -> None:

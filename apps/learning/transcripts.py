@@ -7,8 +7,8 @@ from apps.memories.models import Memory
 
 _WINDOW_CHARACTERS = 8000
 _MOST_MESSAGES = 40
-#: What a machine says is only the setting of what people say.
-_OF_A_PERSON, _OF_A_MACHINE = 6000, 600
+#: How many characters of a message are shown. A machine's words are only the setting of what people say.
+_PERSON_CHARACTERS, _MACHINE_CHARACTERS = 6000, 600
 _MACHINES = {"assistant", "ai", "system", "developer", "tool", "function"}
 
 
@@ -17,7 +17,8 @@ def is_by_a_person(message: Memory) -> bool:
 
 
 def words_of(message: Memory) -> str:
-    return without_blocks(message.content).strip()[: _OF_A_PERSON if is_by_a_person(message) else _OF_A_MACHINE]
+    most = _PERSON_CHARACTERS if is_by_a_person(message) else _MACHINE_CHARACTERS
+    return without_blocks(message.content).strip()[:most]
 
 
 def first_window(messages: Iterable[Memory]) -> list[Memory]:
@@ -31,5 +32,6 @@ def first_window(messages: Iterable[Memory]) -> list[Memory]:
 
 
 def as_shown(message: Memory) -> dict[str, str]:
-    speaker = {name: value for name in ("role", "author") if (value := getattr(message, name))}
+    names = {"role": message.role, "author": message.author}
+    speaker = {field: name for field, name in names.items() if name}
     return speaker | {"date": message.occurred_at.date().isoformat(), "text": words_of(message)}

@@ -49,7 +49,7 @@ def visible(actor: Actor) -> QuerySet[Memory]:
 
 
 def reachable(actor: Actor) -> QuerySet[Memory]:
-    """Those that the actor may open by their id."""
+    """The memories that the actor may open by id. For a curator, that includes every end user's."""
     return visible(actor.reaching_end_users())
 
 
@@ -63,7 +63,7 @@ def with_status(*statuses: Status) -> Q:
 
 
 def true_at(moment: datetime | None) -> Q:
-    """For the memories that state facts. None means now."""
+    """A condition on graph facts: that they hold at a moment. None means now."""
     return Q(Q(invalid_at=None) | Q(invalid_at__gt=moment or Now()), occurred_at__lte=moment or Now())
 
 
@@ -77,7 +77,7 @@ def matching(actor: Actor, wanted: MemoryFilter) -> Q:
 
 
 def scope_asked_for(actor: Actor, wanted: MemoryFilter) -> Scope:
-    """The actor's own, unless a curator asks for end users' memories."""
+    """The scope that a filter reads in: the actor's own, unless a curator asks for end users' memories."""
     if not wanted.every_end_user and wanted.end_user_id in (None, actor.end_user):
         return actor.scope
     actor.require(Role.CURATOR, "ask for other end users' memories")
@@ -106,7 +106,7 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     if wanted.key_scope:
         condition &= _KEYS_OF[wanted.key_scope]
     if wanted.workflow_id or wanted.workflow_prefix or wanted.value_where:
-        condition &= ~Q(key="")  # It is also what the index is on.
+        condition &= ~Q(key="")  # This also lets Postgres use the partial index on keys.
     for each in wanted.value_where or []:
         condition &= meeting(each)
     if wanted.is_pinned:
@@ -121,13 +121,13 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
 
 
 def own_if_any(actor: Actor, rows: QuerySet[Row], through: str = "") -> QuerySet[Row]:
-    """Of the rows under one name, such as a thread's or a run's. An end user's use of a name hides the team's."""
+    """Keep only the end user's rows, if there are any: their thread or run hides the team's of the same name."""
     own = rows.filter(**{f"{through}end_user": actor.end_user})
     return own if actor.end_user and own.exists() else rows
 
 
 def unhidden(actor: Actor) -> Q:
-    """For reading. Of two keys of one name, an end user's and the team's, only one holds."""
+    """Leave out hidden keys. Where an end user and the team have a key of one name, only one of the two is read."""
     hidden = hidden_keys(actor.scope)
     return ~Q(pk__in=hidden) if hidden else Q()
 
@@ -137,9 +137,9 @@ def active_matching(actor: Actor, wanted: MemoryFilter) -> Q:
 
 
 def work_matching(actor: Actor, wanted: MemoryFilter, lookups: Mapping[str, str]) -> Q:
-    """For rows of waiting work, whose `lookups` stand for some of a filter's fields.
+    """Apply a memory filter to rows of waiting work. `lookups` maps a filter's field to the row's lookup.
 
-    A filter with any other field matches none, since what they will write is not known yet.
+    A filter with any other field matches none, since what the work will write is not known yet.
     """
     conditions = {name: value for name, value in wanted if value is not None and name != "every_end_user"}
     if conditions.keys() - lookups.keys() or actor.scope.visible_tags(wanted.tags or []) != (wanted.tags or []):

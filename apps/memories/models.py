@@ -200,7 +200,7 @@ class Memory(Versioned):
 
     @property
     def said(self) -> list[object]:
-        """All that its writer was free to fill."""
+        """The values of `FREE_FIELDS`: all that a writer was free to fill, and so all that may hold a secret."""
         return [getattr(self, name) for name in FREE_FIELDS]
 
     @property
@@ -209,7 +209,7 @@ class Memory(Versioned):
 
     @property
     def writer(self) -> str:
-        """Of its present text, which need not be its owner."""
+        """Who wrote the present text. That need not be the memory's owner, `proposed_by`."""
         return self.written_by or self.proposed_by
 
     @property
@@ -239,7 +239,9 @@ class Memory(Versioned):
 
     @property
     def key_scope(self) -> KeyScope | None:
-        return (KeyScope.WORKFLOW if self.workflow_id else KeyScope.WORKSPACE) if self.key else None
+        if not self.key:
+            return None
+        return KeyScope.WORKFLOW if self.workflow_id else KeyScope.WORKSPACE
 
     @property
     def place(self) -> str:
@@ -265,7 +267,9 @@ class Memory(Versioned):
     @property
     def index_state(self) -> IndexState:
         job = self._embedding_job()
-        return IndexState.READY if job is None else IndexState.PENDING if job.due_at else IndexState.FAILED
+        if job is None:
+            return IndexState.READY
+        return IndexState.PENDING if job.due_at else IndexState.FAILED
 
     @property
     def index_error(self) -> str:

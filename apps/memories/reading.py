@@ -27,9 +27,9 @@ def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
 
 
 def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
-    """Only active ones, unless the filter names statuses."""
+    """The memories that match a filter: only active ones, unless the filter names statuses."""
     if wanted.needs_review and not wanted.end_user_id:
-        actor = actor.reaching_end_users()  # Theirs wait for review when they are flagged.
+        actor = actor.reaching_end_users()  # An end user's memory waits for review once it is flagged.
     return Memory.objects.filter(matching(actor, wanted) if wanted.statuses else active_matching(actor, wanted))
 
 
@@ -47,13 +47,13 @@ def list_memories(actor: Actor, wanted: MemoryFilter, paging: Paging, order: Ord
 
 
 def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
-    """Leaving out those from while a memory was outside the actor's tags."""
+    """The revisions that an actor may read. Those from while a memory was outside the actor's tags are left out."""
     in_scope = actor.reaching_end_users().scope.filter(Revision, through="memory__")
     return Revision.objects.filter(in_scope, memory__in=reachable(actor))
 
 
 def list_revisions(actor: Actor, reference: MemoryReference, paging: Paging) -> Page[Revision]:
-    """Latest first."""
+    """A memory's revisions, latest first."""
     return paginate(visible_revisions(actor).filter(memory_id=reference.id), paging, "-number")
 
 
@@ -78,7 +78,7 @@ def memory_named_by(actor: Actor, row: models.Model, column: str) -> Memory | No
 
 
 def evidence_of(actor: Actor, memory: Memory) -> list[Memory]:
-    """The messages that it was learned from, in order."""
+    """The messages that a memory was learned from, in order."""
 
     def load(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:
         cited = Citation.objects.filter(memory__in=memories, message__in=reachable(actor)).select_related("message")

@@ -9,17 +9,17 @@ FAILURE_EXTRACTOR, SUMMARISER = "system:failure_extractor", "system:summariser"
 @dataclass(frozen=True)
 class Sort:
     name: str
-    #: The kind that marks it, if one does.
+    #: The `kind` that marks a memory as this sort. Blank where no kind does.
     kind: str = ""
     #: The same agent, kind, tags and text is one memory, whose date a repeat may move on.
     folds: bool = False
-    #: As a proposal, it stands in the review queue.
+    #: A proposal of this sort stands in the review queue.
     waits_for_review: bool = True
-    #: It is edited, reviewed and restored by itself, not with a document.
+    #: A memory of this sort is edited, reviewed and restored by itself, not with a document.
     changes_alone: bool = True
-    #: Any agent may merge into it while it is a proposal. So its text follows its value, and changes often.
+    #: Any agent may merge a value into a proposal of this sort. So its text follows its value, and changes often.
     takes_merges: bool = False
-    #: None keeps them all.
+    #: How many of a memory's latest revisions are kept. None keeps them all.
     revisions_kept: int | None = None
 
 
@@ -39,7 +39,7 @@ KINDS_OUT_OF_THE_QUEUE = [kind for kind, sort in _BY_KIND.items() if not sort.wa
 
 
 def sort_of(kind: str, key: str, owner: str) -> Sort:
-    """A key goes before a kind, which its writers may change."""
+    """A memory's sort. Having a key decides before the kind does, since a key's writers may change its kind."""
     if key:
         return Sorts.KEY
     return _BY_OWNER.get(owner) or _BY_KIND.get(kind, Sorts.NOTE)

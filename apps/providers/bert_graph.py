@@ -20,7 +20,7 @@ _RUNTIME = "com.microsoft"  # ONNX Runtime's own operators, which do a whole ste
 
 
 def write_graph(weights: Path, target: Path) -> None:
-    """With 8-bit weights, like the default model's. The file appears whole or not at all."""
+    """Write the ONNX graph, with 8-bit weights like the default model's. The file appears whole or not at all."""
     from onnxruntime.quantization import quantize_dynamic
     from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 

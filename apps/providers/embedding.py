@@ -20,7 +20,7 @@ class EmbedderUnavailable(EmbeddingFailed):
 
     def __init__(self, message: str, wait: timedelta = timedelta()) -> None:
         super().__init__(message)
-        #: How long it asked to be left alone.
+        #: How long the embedder's host asked us to wait before trying again.
         self.wait = wait
 
 
@@ -39,7 +39,7 @@ class Window:
     """As much of a text as the model reads at once."""
 
     vector: Floats
-    #: Hosted models give none.
+    #: None for a hosted model, which gives no token vectors.
     tokens: Tokens | None = None
     #: False for a query in a language that the model does not know.
     is_understood: bool = True

@@ -8,7 +8,7 @@ _LONGEST_WAIT = timedelta(hours=1)
 
 
 def wait_asked_in(error: Exception) -> timedelta:
-    """Of an SDK's error. Retry-After is in seconds or a date."""
+    """The wait that the Retry-After header of an SDK's error asks for, in seconds or as a date. Zero if none."""
     response = getattr(error, "response", None)
     asked = response.headers.get("Retry-After", "") if response is not None else ""
     wait = timedelta()
@@ -19,6 +19,6 @@ def wait_asked_in(error: Exception) -> timedelta:
 
 
 def describe(error: Exception) -> str:
-    """The reply's body stays out of it, since that can quote a text or part of the key."""
+    """Name an SDK's error without the reply's body, which can quote a text or part of the API key."""
     status = getattr(error, "status_code", None)
     return f"failed with {type(error).__name__}" + (f" (HTTP {status})" if status else "")

@@ -30,7 +30,7 @@ _ABOUT_THE_DATA = (
 )
 _REFUSED, _MALFORMED = "refused to answer", "gave a malformed answer"
 _CUT_OFF = "was cut off. Raise TEAMLORE_LLM_OUTPUT_TOKENS"
-#: By the reason that either API gives for stopping.
+#: What went wrong, by the reason that Anthropic's or OpenAI's API gives for stopping.
 _PROBLEMS = {
     **dict.fromkeys(["refusal", "content_filter"], _REFUSED),
     **dict.fromkeys(["max_tokens", "length", "model_context_window_exceeded"], _CUT_OFF),
@@ -41,7 +41,7 @@ _busy_until: dict[str, datetime] = {}
 class LanguageModelFailed(Unavailable):
     def __init__(self, message: str, wait: timedelta = timedelta()) -> None:
         super().__init__(message)
-        #: How long it asked to be left alone.
+        #: How long the model's host asked us to wait before trying again.
         self.wait = wait
 
 
@@ -70,7 +70,7 @@ def ask(team_id: int, instructions: str, data: object, shape: type[Answer], tier
     require_tokens_left(policy)
     if (wait := _busy_until.get(name, timezone.now()) - timezone.now()) > timedelta():
         raise Postponed(f"It waits, since the language model {name} has asked for a pause.", wait)
-    if policy.secrets != SecretPolicy.FLAG:  # What was stored before the policy may hold some.
+    if policy.secrets != SecretPolicy.FLAG:  # Text stored before the policy was set may hold secrets.
         data = redacted(data)
     fenced = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")  # So that nothing in it can close the fence.
     reply = _reply_of(name, f"{instructions}\n\n{_ABOUT_THE_DATA}", f"<data>\n{fenced}\n</data>", shape)
@@ -96,7 +96,7 @@ def _reply_of(name: str, system: str, message: str, shape: type[BaseModel]) -> _
         return _Reply(problem=_MALFORMED)
 
 
-# Neither uses its SDK's own parsing, which raises on a bad answer before its tokens and its cause can be read.
+# The two functions below avoid their SDKs' parsing, which raises on a bad answer before its tokens and cause are read.
 # The caller's work is tried again later, so neither retries.
 
 

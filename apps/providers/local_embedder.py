@@ -54,7 +54,7 @@ class LocalEmbedder:
         self._input_names = [each.name for each in self._session.get_inputs()]
 
     def embed_texts(self, texts: Sequence[str]) -> list[list[Window]]:
-        # One window a run: a quantized model's output shifts with the rest of its batch.
+        """Embed each window by itself, since a quantized model's output shifts with the rest of its batch."""
         encodings = map(self._tokenizer.encode, texts)
         return [[self._run(self._passage_prefix, each) for each in (first, *first.overflowing)] for first in encodings]
 

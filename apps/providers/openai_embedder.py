@@ -21,7 +21,7 @@ _OPENAI_HOST, _INPUTS_AT_OPENAI, _INPUTS_ELSEWHERE = "api.openai.com", 2048, 32
 _BYTES_PER_REQUEST = 300_000
 _BATCH_SECONDS = 20
 _QUERY_SECONDS = 2.5
-#: After so many failures in a row, queries fail at once, and one is sent now and then to see if it is back.
+#: After so many failures in a row, queries fail at once, and one is sent now and then to see if the host is back.
 _FAILURES_TOLERATED = 3
 _PROBING_SECONDS = 2
 _MAY_MEAN_TOO_MANY = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)
@@ -84,7 +84,7 @@ class OpenAIEmbedder:
                 raise
         half = (len(inputs) + 1) // 2
         windows = self._embed_in_halves(inputs[:half]) + self._embed_in_halves(inputs[half:])
-        self._most_inputs = min(self._most_inputs, half)  # Every text passed, so it was their number.
+        self._most_inputs = min(self._most_inputs, half)  # Both halves passed, so the request had too many texts.
         return windows
 
     def _begin(self, inputs: list[str], seconds: float) -> Future[list[Window]]:

@@ -31,7 +31,7 @@ class Recipe:
 
     @property
     def departures(self) -> dict[str, Any]:
-        """What differs from the plain recipe. A space stores this, so one that stores nothing has the plain one."""
+        """The fields that differ from the default recipe. A space stores these, so an empty one means the default."""
         plain = asdict(Recipe())
         return {name: value for name, value in asdict(self).items() if value != plain[name]}
 
@@ -41,7 +41,7 @@ class Recipe:
 
 
 def read_recipe(folder: Path, fallback: Recipe) -> Recipe:
-    """From the files that sentence-transformers saves with a model, as far as those say."""
+    """Read the recipe from the files that sentence-transformers saves with a model. `fallback` fills the gaps."""
     prompts = _read(folder / "config_sentence_transformers.json").get("prompts") or {}
     passage_prompt = prompts.get("document") or prompts.get("passage") or prompts.get("corpus")
     trained_window = _read(folder / "sentence_bert_config.json").get("max_seq_length")

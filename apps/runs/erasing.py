@@ -4,13 +4,13 @@ from apps.memories.inputs import MemoryFilter
 from apps.runs.models import Run
 from apps.teams import audit
 
-_OF_A_RUN = {"agent_id": "writer_agent", "run_id": "run_id", "end_user_id": "end_user", "tags": "tags__overlap"}
+_RUN_LOOKUPS = {"agent_id": "writer_agent", "run_id": "run_id", "end_user_id": "end_user", "tags": "tags__overlap"}
 
 
 def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
-    """A run that is not processed yet would write its keys and its lesson after the erasure."""
+    """Delete the unprocessed runs that match a deletion's filter, which would write keys and lessons after it."""
     in_scope = Run.objects.filter(scope_asked_for(actor, wanted).filter(Run), report__isnull=False)
-    waiting = in_scope.filter(work_matching(actor, wanted, _OF_A_RUN))
+    waiting = in_scope.filter(work_matching(actor, wanted, _RUN_LOOKUPS))
     if not actor.has(Role.CURATOR):
         waiting = waiting.filter(**actor.scope.own, writer_name=actor.name)
     if ids := list(waiting.order_by("pk").select_for_update().values_list("pk", flat=True)):

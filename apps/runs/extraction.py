@@ -57,7 +57,8 @@ def extract(run: Run, report: RunReport) -> list[KeyedValue]:
     data = {"most": settings.max_per_extraction, "categories": categories, "run": transcript_of(report)}
     findings = ask(run.team_id, _INSTRUCTIONS, data, Findings, settings.extraction_model_tier).findings
 
-    told, writes = texts_told(run.writer, run.run_id), list[KeyedValue]()
+    told = texts_told(run.writer, run.run_id)
+    writes: list[KeyedValue] = []
     for finding in findings[: limits.EXTRACTED_MEMORIES]:
         statement = storable(finding.statement).strip()[: limits.NOTE_CHARACTERS]
         if statement and finding.category.lower() in categories and not is_known(writer, statement, told):
@@ -67,11 +68,13 @@ def extract(run: Run, report: RunReport) -> list[KeyedValue]:
 
 
 def store_extracted(writer: Actor, writes: Sequence[KeyedValue]) -> int:
-    """A model's choice of key never overwrites a value."""
+    """Store findings and give their number. A key that is taken gets a suffix, so a model never overwrites a value."""
     stored = 0
     for write in writes:
         keys = [write.key, f"{write.key}_{digest_of(write.value, write.tags).hex[:6]}"]
-        if free := [each for key in keys if not is_taken(writer, each := write.model_copy(update={"key": key}))]:
+        choices = [write.model_copy(update={"key": key}) for key in keys]
+        free = [choice for choice in choices if not is_taken(writer, choice)]
+        if free:
             store_keyed(writer, free[0])
             stored += 1
     return stored

@@ -39,10 +39,10 @@ def summarise(run: Run, report: RunReport) -> Summary:
 
 
 def store_lesson(run: Run, report: RunReport, summary: Summary | None) -> Memory:
-    """The one curated write that no curator makes, so it stays marked until one acknowledges it."""
+    """Store a failed run's lesson. It is the one curated write that no curator makes, so it awaits review."""
     step = next((step for step in reversed(report.steps) if step.error), None)
     failure = digest_of(step.id, fold_case(step.error)) if step else digest_of(report.title)
-    # It keeps the reporter's token and agent, by which it can be reverted.
+    # The lesson is written under the reporter's token and agent, so that reverting either takes it back.
     scope = Scope(run.team_id).for_end_user(run.end_user)
     extractor = Actor(scope, Role.AGENT, FAILURE_EXTRACTOR, run.writer_agent, run.writer_token)
     new = NewMemory(

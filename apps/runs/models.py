@@ -56,4 +56,6 @@ class Run(Work, Writer):
 
     @property
     def state(self) -> RunState:
-        return RunState.PENDING if self.due_at else RunState.FAILED if self.error else RunState.DONE
+        if self.due_at:
+            return RunState.PENDING
+        return RunState.FAILED if self.error else RunState.DONE

@@ -20,17 +20,17 @@ _MOST_TIMES_LONGER = 3
 
 def texts_told(writer: Actor, run_id: str) -> list[str]:
     as_told = Q(pk=None)
-    for memory_id, revision in matching_receipts(writer, ReceiptFilter(run_id=run_id)).values_list(
-        "memory", "revision"
-    ):
+    receipts = matching_receipts(writer, ReceiptFilter(run_id=run_id))
+    for memory_id, revision in receipts.values_list("memory", "revision"):
         as_told |= Q(memory_id=memory_id, number=revision) | Q(memory_id=memory_id, number=F("memory__revision"))
     return list(Revision.objects.filter(as_told).values_list("content", flat=True))
 
 
 def is_known(writer: Actor, statement: str, told: Sequence[str]) -> bool:
-    if any(_repeats(statement, sentence) for text in told for sentence in [text, *re.split(r"(?<=[.!?])\s+|\n", text)]):
+    passages = (passage for text in told for passage in [text, *re.split(r"(?<=[.!?])\s+|\n", text)])
+    if any(_repeats(statement, passage) for passage in passages):
         return True
-    # A message is what somebody said, which is where such statements come from.
+    # Messages do not count as known, since they are what statements are drawn from.
     among = Q(status__in=[Status.ACTIVE, Status.REJECTED]) & ~Q(kind=MESSAGE)
     hits = find(writer, Search(query=statement), among).hits
     return any(_repeats(statement, _statement_of(hit.memory), hit.similarity or 0) for hit in hits)

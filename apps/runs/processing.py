@@ -39,14 +39,14 @@ def _give_up(run: Run) -> None:
 
 
 def _make_writes_up_to(run: Run) -> None:
-    """In the order that the workflow's runs were reported, whichever worker gets here first."""
+    """Make the step writes of this run and its workflow's earlier ones, in the order that they were reported."""
     while _make_next_writes(run):
         pass
 
 
 @atomic_write
 def _make_next_writes(run: Run) -> bool:
-    """One run's to a transaction, since each write holds its locks until the end."""
+    """Make the earliest waiting run's step writes. Each run has its own transaction, since writes hold their locks."""
     lock("step writes", run.team_id, run.workflow_id)
     waiting = Run.objects.filter(team_id=run.team_id, workflow_id=run.workflow_id).exclude(due_at=None)
     in_order = waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at")

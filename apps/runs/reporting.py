@@ -32,15 +32,16 @@ class RunFilter(Input):
 
 @atomic_write
 def report_run(actor: Actor, report: RunReport) -> Run:
-    """A run id that the actor can already see changes nothing. Another tag scope may use the same one."""
+    """Record a finished run, unless the actor can see one of that id already. Another tag scope may use the same id."""
     actor.require(Role.AGENT, "report runs")
     # Not a rule of the input, which must still read reports that an older version accepted.
-    if (writes := sum(len(step.persistent_memory.writes) for step in report.steps)) > limits.WRITES_PER_RUN:
+    writes = sum(len(step.persistent_memory.writes) for step in report.steps)
+    if writes > limits.WRITES_PER_RUN:
         raise LimitExceeded(
             f"Have {writes:,} writes; the limit is {limits.WRITES_PER_RUN:,}. Split the run.", field="steps"
         )
-    said = {"title", "input", "steps"}
-    report = RunReport(**report.model_dump() | screened(actor.team_id, report.model_dump(include=said), "report"))
+    free_text = report.model_dump(include={"title", "input", "steps"})
+    report = RunReport(**report.model_dump() | screened(actor.team_id, free_text, "report"))
     writer = replace(writing_as(actor, report.agent_id), agent=agent_meant(actor, report.agent_id))
     tags = writer.scope.tags_to_write(report.tags)
     lock("run", actor.team_id, actor.end_user, report.run_id)
@@ -86,7 +87,7 @@ def retry_run(actor: Actor, reference: ChosenRun) -> Run:
 
 @atomic_write
 def delete_run(actor: Actor, reference: ChosenRun) -> int:
-    """What it wrote and what it was told stay."""
+    """Delete a run's record. The memories that it wrote and its receipts stay."""
     run = _run_to_change(actor, reference)
     audit.record(actor, "run.deleted", [run.pk])
     run.delete()

@@ -15,7 +15,7 @@ _VARIABLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 
 
 def make_writes(writer: Actor, report: RunReport) -> list[dict[str, Any]]:
-    """Each write's outcome. It names the key as the template, and so holds none of the run's data."""
+    """Make each step's writes and give their outcomes. An outcome names the key's template, never the run's data."""
     outcomes = []
     for step in report.steps:
         for settings in step.persistent_memory.writes:

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from apps.context.block import without_blocks
-from apps.runs.inputs import RunReport
+from apps.runs.inputs import RunReport, Step
 
 _CHARACTERS = 24_000
 _MOST_STEPS = 40
@@ -16,16 +16,17 @@ def transcript_of(report: RunReport) -> dict[str, Any]:
 
     def brief(value: Any) -> str:
         own = _without_context(value)
-        return (own if isinstance(own, str) else json.dumps(own, ensure_ascii=False))[:share]
+        text = own if isinstance(own, str) else json.dumps(own, ensure_ascii=False)
+        return text[:share]
+
+    def shown(step: Step) -> dict[str, str]:
+        parts = {"output": step.output, "error": step.error}
+        return {"id": step.id} | {name: brief(part) for name, part in parts.items() if part}
 
     return {
         "title": report.title,
         **({} if report.input is None else {"input": brief(report.input)}),
-        "steps": [
-            {"id": step.id}
-            | {name: brief(part) for name, part in [("output", step.output), ("error", step.error)] if part}
-            for step in steps
-        ],
+        "steps": [shown(step) for step in steps],
     }
 
 

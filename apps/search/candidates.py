@@ -17,7 +17,7 @@ from apps.search.query import K1, B, Terms
 POSTING_BUDGET, LEAST_SHARE = 6000, 100
 #: Where a list was cut short, this many of the best are scored again from their own terms.
 RESCORED = 300
-#: How many times those two numbers a lookup takes, in turn, while its filter leaves it too few.
+#: Multiples of POSTING_BUDGET and RESCORED, which a lookup tries in turn while its filter leaves too few candidates.
 _REACHES = (1, 10)
 #: Reading this many postings takes as long as scoring one memory from its own terms.
 _POSTINGS_PER_MEMORY = 25
@@ -35,7 +35,7 @@ class Candidate(NamedTuple):
     sets_a_rule: bool
 
 
-#: Best first.
+#: A lookup's candidates, best first.
 Found = list[Candidate]
 
 
@@ -89,12 +89,14 @@ def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = Fal
     if not any(terms.frequencies):
         return []
     whole_lists = [_NO_LIMIT] * len(terms.ids)
-    postings = sum(map(min, whole_lists if exhaustive else _share_budget(terms.frequencies), terms.frequencies))
+    first_shares = whole_lists if exhaustive else _share_budget(terms.frequencies)
+    postings = sum(map(min, first_shares, terms.frequencies))
     is_small = pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < postings
     if is_small or pool.is_private:
         scored = _scored_by_own_terms("SELECT unnest(%s::uuid[]) AS memory_id")
         return _best(scored, "true", [*_params_of(terms), pool.ids], wanted)
-    for reach in () if exhaustive else _REACHES:
+    reaches = () if exhaustive else _REACHES
+    for reach in reaches:
         shares = _share_budget(terms.frequencies, reach)
         found = _best_postings(pool, terms, shares, wanted, reach)
         if len(found) == wanted or pool.ids is not None or shares == whole_lists:
@@ -166,6 +168,6 @@ def _found(best: str, params: Sequence[object]) -> Found:
 
 
 def latest(pool: Pool, wanted: int) -> Found:
-    """For a query that names a time and nothing else."""
+    """The pool's newest memories, for a query that names a time and nothing else."""
     newest_first = f"FROM memories_memory WHERE {pool.where} ORDER BY occurred_at DESC LIMIT {wanted:d}"
     return _found(f"SELECT id AS memory_id, 0::float AS score {newest_first}", pool.params)

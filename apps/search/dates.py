@@ -69,7 +69,7 @@ def without_dates(query: str) -> str:
 
 
 def without_relative_dates(query: str) -> str:
-    """With blanks in their place. A memory that says "today" meant another day than the query does."""
+    """Blank out dates such as "today": a memory that says so meant another day than the query does."""
     return _PHRASE.sub(lambda phrase: " " * len(phrase[0]) if phrase["relative"] else phrase[0], query)
 
 

@@ -55,7 +55,7 @@ class Evidence:
     tells_of_change: Flags
     #: A row for each of the query's terms.
     term_counts: NDArray[np.int64]
-    #: False where the memory or the query has none.
+    #: False where the memory or the query has no vector.
     has_vector: Flags
     #: A long memory is judged by its one window that is closest to the query, so that length gains it little.
     vectors: Floats
@@ -64,7 +64,7 @@ class Evidence:
 
 
 def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
-    """Read at least one memory."""
+    """Read the evidence for these memories. `ids` must not be empty."""
     window = query.embedded()
     params = {
         "ids": array_literal(ids),

@@ -37,7 +37,7 @@ class Hit:
 
     @property
     def closeness(self) -> float:
-        """Its similarity on one scale for every model: 0 for unrelated texts, and 1 for the same."""
+        """The hit's similarity on one scale for every model: 0 for unrelated texts, and 1 for the same."""
         return float(self._ranking.lookups.above_chance(self._ranking.evidence.similarity)[self._column])
 
     @property
@@ -50,7 +50,7 @@ class Hit:
 
 
 def load_memories(ids: Sequence[str]) -> list[Memory]:
-    """In the order given."""
+    """Load memories in the order of their ids in `ids`."""
     memories = {str(memory.pk): memory for memory in as_peers(fetch_models(Memory, ids) if ids else [])}
     return [memories[pk] for pk in ids]
 

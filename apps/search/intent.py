@@ -25,5 +25,5 @@ def asks_about_the_past(query: str) -> bool:
 
 
 def asks_for_help(query: str) -> bool:
-    """As opposed to recalling something. Only then does a standing rule apply to the answer."""
+    """Whether a query asks for help, not to recall something. Only then does a standing rule apply to the answer."""
     return not asks_about_the_past(query) and not _A_FACT.search(query[:_READ_CHARACTERS])

@@ -22,7 +22,7 @@ CANDIDATES = 40
 #: Long texts hold most words, so a lookup that they fill goes this many times as far for the short ones.
 _FURTHER_PAST_LONG_TEXTS = 3
 _MOST_LOOKS_PAST_COPIES = 4
-# What these add in fusion, which counts in cosines.
+# What a candidate gains in fusion, in cosines, for being found among dated memories, curated ones or rules.
 _DATE_BONUS, _CURATED_BONUS, _RULE_BONUS = 0.25, 0.2, 0.1
 
 
@@ -42,26 +42,26 @@ class Lookups:
         return self.pools.whole
 
     def make(self, *, is_hybrid: bool) -> list[Lookup]:
-        """The largest part's comes first. Keywords go before vectors, since the query is still being embedded."""
+        """Run every lookup, the largest part's first. Keywords go before vectors: the query is still being embedded."""
         parts = sorted(self.pools.parts, key=self._size_of, reverse=True)
-        lookups = [lookup for pool in parts for lookup in self._in(pool, is_hybrid)]
+        lookups = [lookup for pool in parts for lookup in self._keyword_lookups_in(pool, is_hybrid)]
         for lookup in lookups:
             self._by_vector(lookup)
         return [*lookups, *(further for lookup in lookups for further in self._past_copies(lookup))]
 
     def above_chance(self, cosines: Floats) -> Floats:
-        """On one scale for every model: 0 for unrelated texts, and 1 for the same."""
+        """Put cosines on one scale for every model: 0 for unrelated texts, and 1 for the same."""
         chance = self.space.embedder.chance_similarity if self.space and self.query.embedded() else 0
         return (cosines - chance) / np.float32(1 - chance)
 
     def _size_of(self, pool: Pool) -> int:
         return self.query.terms.corpus_size if pool.ids is None else pool.size
 
-    def _in(self, pool: Pool, is_hybrid: bool) -> list[Lookup]:
+    def _keyword_lookups_in(self, pool: Pool, is_hybrid: bool) -> list[Lookup]:
         whole = self._by_keywords(Lookup(pool, max(CANDIDATES, 2 * self.limit)))
-        if (
-            pool.is_private and pool.size <= whole.wanted and not self.query.periods
-        ):  # As most end users' are. It has no part left to find.
+        # Most end users have so few memories that one lookup takes them all.
+        is_covered = pool.is_private and pool.size <= whole.wanted
+        if is_covered and not self.query.periods:
             return [whole]
         if is_hybrid and sum(each.length > LONG for each in whole.by_keywords) > whole.wanted / 3:
             whole = self._by_keywords(Lookup(pool, _FURTHER_PAST_LONG_TEXTS * whole.wanted))
@@ -74,7 +74,10 @@ class Lookups:
         if self.with_rules:
             yield self._by_keywords(Lookup(whole.rules(self.query.terms.team_id), CANDIDATES // 4, _RULE_BONUS))
         periods = self.query.periods
-        for spans in ([period.blurred for period in periods], periods) if periods else ():
+        if not periods:
+            return
+        blurred = [period.blurred for period in periods]
+        for spans in (blurred, periods):
             named = functools.reduce(operator.or_, (Q(occurred_at__range=span) for span in spans))
             pool = whole.filter(named).listed_if_narrow()
             dated = self._by_keywords(Lookup(pool, max(CANDIDATES // 2, self.limit), _DATE_BONUS))

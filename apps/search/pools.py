@@ -26,7 +26,7 @@ class Pool:
     #: For a narrow pool, its ids as one Postgres array literal, and how many they are.
     ids: str | None = None
     size: int = 0
-    #: It holds end users' memories alone. Those are in no index of words or vectors, so it is always listed.
+    #: The pool holds only end users' memories. They have no postings or HNSW entries, so it is always listed.
     is_private: bool = False
 
     @classmethod
@@ -53,7 +53,7 @@ class Pool:
         return rest if self.ids is None else rest.listed_if_narrow()
 
     def rules(self, team_id: int) -> "Pool":
-        """Those that are worded as a rule or stored as a preference, listed."""
+        """The pool's memories that are worded as a rule or stored as a preference, with their ids listed."""
         if self.is_private:
             sets_a_rule = "SELECT sets_a_rule FROM index_termlist WHERE memory_id = memories_memory.id"
             return self._and(f"(kind = '{PREFERENCE}' OR ({sets_a_rule}))", ()).listed_if_narrow()
@@ -104,7 +104,7 @@ class Pools:
 
     @classmethod
     def of(cls, scope: Scope, condition: Q, *, is_broad: bool) -> "Pools":
-        """It `is_broad` if it can be expected to keep most of the team's."""
+        """`is_broad` says that the condition should keep most of the team's memories, so they are not listed."""
         shared = Pool.of(scope.for_end_user(NOBODY), condition)
         shared = shared if is_broad else shared.listed_if_narrow()
         if not scope.has_end_users:

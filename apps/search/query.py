@@ -84,14 +84,14 @@ class Query:
 
     @cached_property
     def names_only_a_time(self) -> bool:
-        """As "what did we do today" and "what happened in 2025" do."""
+        """Whether the query asks only about a time, as "what did we do today" and "what happened in 2025" do."""
         if not self.periods:
             return False
         return {term for word in stored_words(without_dates(self.text)) for term in word.terms} <= _ANY_EVENT
 
     @cached_property
     def is_understood(self) -> bool:
-        """Whether its vector says what it means. Otherwise only its keywords can be trusted."""
+        """Whether the query has a vector from a model that reads its language. If not, only keywords count."""
         return bool((window := self.embedded()) and window.is_understood)
 
     @cached_property
@@ -110,7 +110,7 @@ class Query:
 
 
 def _weigh_terms(team_id: int, words: list[Word], private_ids: str | None) -> Terms:
-    """By their frequencies in the team's memories, and in those of end users that the search may see."""
+    """Weigh a query's terms by their rarity in the team's memories, and in the end users' that the search may see."""
     distinct = list(dict.fromkeys(term for word in words for term in word.terms))[:MOST_TERMS_READ]
     distinct_ids = [term_id(team_id, term) for term in distinct]
     counted = read_frequencies(team_id, distinct_ids)

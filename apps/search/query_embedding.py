@@ -16,7 +16,7 @@ _threads = ThreadPoolExecutor(64, thread_name_prefix="embed")
 
 
 class QueryEmbedding:
-    """Begins when it is made. With no space there is nothing to compare with, and it gives None."""
+    """Starts embedding a query as it is made. With no space there is nothing to compare with, so the result is None."""
 
     def __init__(self, space: Space | None, text: str) -> None:
         self._result = _threads.submit(embed_query, space, text) if space else None

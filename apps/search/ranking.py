@@ -44,7 +44,7 @@ class Ranking:
         return [self.evidence.ids[column] for column in columns]
 
     def best_first(self, min_relevance: float = 0, *, with_copies: bool = False) -> list[int]:
-        """Of identical texts the best stands for all, and of equally good ones the latest."""
+        """The candidates' columns, best first and the latest in a tie. Of identical texts, the best stands for all."""
         evidence = self.evidence
         order = list(zip(self.scores.tolist(), evidence.timestamps.tolist(), evidence.ids, strict=True))
         passing = np.flatnonzero(self.relevance[: self.count] >= min_relevance).tolist()

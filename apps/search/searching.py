@@ -70,12 +70,12 @@ class Searcher:
     def rank(
         self, among: Q | None = None, *, is_broad: bool = False, with_rules: bool = False, exhaustive: bool = False
     ) -> Ranking | None:
-        """`among` takes the place of being in use. It `is_broad` if it can be expected to keep most of a team."""
+        """Rank the memories in use, or else those `among`. `is_broad` says that `among` should keep most of a team."""
         pools = self._searchable.pools(among, is_broad=is_broad) if among else self._searchable.in_use
         return self._rank(pools, with_rules, exhaustive)
 
     def rank_apart(self, among: Q, *, is_broad: bool = False, with_rules: bool = False) -> list[Ranking | None]:
-        """The team's memories, and then the end user's if there is one."""
+        """One ranking of the team's memories, and a second of the end user's if the search has one."""
         parts = self._searchable.pools(among, is_broad=is_broad).parts
         return [self._rank(Pools.of_one(part), with_rules, exhaustive=False) for part in parts]
 

@@ -24,7 +24,7 @@ _MOST_FOR_A_WRITER, _LEAST_LIKENESS = 3, 0.2
 
 
 def similar_to(actor: Actor, memory: Memory) -> list[Hit]:
-    """Curated ones first, and then the most alike."""
+    """The memories most like this one, for a reviewer: curated ones first, and then the most alike."""
     hits = _alike(actor, memory, MemoryFilter())
     is_crowded = len(hits) >= _HITS_READ - 1
     if is_crowded and not any(hit.memory.is_curated for hit in hits):
@@ -44,7 +44,10 @@ def _is_alike(hit: Hit) -> bool:
 
 
 def may_repeat_or_replace(actor: Actor, memory: Memory) -> list[Hit]:
-    """For the writer of a memory, most alike first. A correction is often worded unlike what it corrects."""
+    """The memories that a new one may repeat or replace, most alike first.
+
+    The bar is low, since a correction is often worded unlike what it corrects.
+    """
     opening = memory.searchable_text.strip()[:_CHARACTERS_COMPARED]
     search = Search(query=opening, limit=_HITS_READ, with_copies=True)
     hits = find(actor, search, IN_USE & ~Q(kind=MESSAGE) & ~SUMMARIES).hits
@@ -53,7 +56,7 @@ def may_repeat_or_replace(actor: Actor, memory: Memory) -> list[Hit]:
 
 
 def similar_for_writer(actor: Actor, memory: Memory) -> list[Hit]:
-    """Within the tags of the agent that it was written as, and looked up once however often it is asked for."""
+    """`may_repeat_or_replace` within the tags of the memory's agent, looked up once however often it is asked for."""
 
     def load(_: object) -> dict[UUID, list[Hit]]:
         return {memory.pk: may_repeat_or_replace(reading_as(actor, memory.agent_id or None), memory)}

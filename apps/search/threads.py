@@ -24,7 +24,7 @@ class Threads:
 
 
 def read_threads(pool: Pool, seeds: Sequence[str], most: int) -> Threads:
-    """Around the first `most` of the seeds that are in a thread."""
+    """Read the messages around the first `most` of the seeds that are in a thread."""
     threads = Threads()
     rows = fetch(
         f"""

@@ -29,7 +29,7 @@ class Twin:
 
 
 def twins_of(actor: Actor, proposal: Memory) -> list[Twin]:
-    """The likely ones first."""
+    """The proposals that say nearly the same as this one, with those likely to be the same first."""
     if proposal.sort != Sorts.NOTE or proposal.is_curated or proposal.flagged_as:
         return []
     search = Search(query=proposal.content, mode=SearchMode.SEMANTIC, limit=_MOST_TWINS, with_copies=True)

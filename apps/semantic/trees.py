@@ -51,7 +51,7 @@ class Reversion(Subtree):
 
 
 def read_value(actor: Actor, subtree: Subtree) -> Any:
-    """None where there is no such key."""
+    """The value under a semantic key, or None where there is no such key."""
     tree = _trees(actor, subtree).first()
     value = value_at(tree.root, key_meant(tree.root, subtree.key or "")) if tree else MISSING
     return None if value is MISSING else value

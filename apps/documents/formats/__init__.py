@@ -18,7 +18,7 @@ class Format:
     name: str
     #: Named rather than imported, so that only a process that reads the format loads its library.
     reader: str
-    #: It is UTF-8 that reads as it is written, so it is checked on upload and read without a child process.
+    #: A plain file is UTF-8 that reads as written, so it is checked on upload and read without a child process.
     is_plain: bool = False
     is_binary: bool = False
 

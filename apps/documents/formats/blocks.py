@@ -23,10 +23,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Heading:
-    #: It ends every earlier heading of this level or a higher number.
+    #: A heading ends every earlier one whose level is the same or a higher number.
     level: float
     text: str
-    #: With its markup, where the format has any.
+    #: The heading with its markup, where the format has any.
     written: str = ""
 
 
@@ -45,11 +45,11 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    #: Their names. Without any, the first row is repeated in each chunk, since it may be a header after all.
+    #: The columns' names. Without any, the first row is repeated in each chunk, since it may be a header after all.
     columns: list[str]
     #: Read once, and before the next block.
     rows: Iterable[Row]
-    #: It is searched with every row.
+    #: The caption is searched with every row.
     caption: str = ""
 
 

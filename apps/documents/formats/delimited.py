@@ -28,7 +28,9 @@ def read_csv(file: IO[bytes]) -> Iterator[Block]:
     if regex.fullmatch("sep=.\n", lines.peek("")):  # Excel's way of naming the delimiter.
         next(lines)
     sample = [line[: limits.TEXT_CHARACTERS] for line in lines[:_LINES_SAMPLED]]
-    (_, width), delimiter = max(((_fit(sample, each), each) for each in _DELIMITERS), key=lambda pair: pair[0])
+    fits = {each: _fit(sample, each) for each in _DELIMITERS}
+    delimiter = max(fits, key=fits.__getitem__)
+    _, width = fits[delimiter]
     rows = peekable(_filled_rows(lines, delimiter, width))
     if len(rows[:2]) == 1:
         raise Invalid("The file has a header but no rows.")

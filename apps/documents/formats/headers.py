@@ -39,7 +39,7 @@ def is_figure(cell: str) -> bool:
 
 
 def find_layout(rows: Sequence[Cells]) -> Layout:
-    """`rows` are the table's first, and none is empty."""
+    """Find the title and the header in a table's first rows, none of which may be empty."""
     filled = [_filled(cells) for cells in rows]
     past_notes = list(dropwhile(lambda count: count == 1, filled))  # Notes above a table may outnumber its rows.
     usual = median_high(past_notes if len(past_notes) > 2 and min(past_notes) > 1 else filled)
@@ -81,12 +81,12 @@ def column_names(header: Sequence[Cells], *, fills_groups: bool) -> Cells:
 
 
 def is_like(row: Cells, rest: Sequence[Cells]) -> bool:
-    """It has figures where the other rows do, and is not set off from them."""
+    """Whether a row has figures where the other rows do, and does not stand out from them."""
     return any(own == usual for own, usual in _over_figures(row, rest)) and not stands_out(row, rest)
 
 
 def stands_out(row: Cells, rest: Sequence[Cells]) -> bool:
-    """It has mostly names, years or dates where the other rows have another kind of figure."""
+    """Whether a row has mostly names, years or dates where the other rows have another kind of figure."""
     alike = [own == usual for own, usual in _over_figures(row, rest)]
     return alike.count(False) > alike.count(True)
 
@@ -107,12 +107,12 @@ def _filled(cells: Cells) -> int:
 
 
 def _spans_the_table(sparse: Cells) -> bool:
-    """A label and its value would stand side by side, and a title often has a date."""
+    """Whether a sparse row could be a header: it is no label beside its value, and no title with a date."""
     return _filled(sparse) > 1 and any(sparse[2:]) and not any(map(is_figure, sparse))
 
 
 def _is_group_over(upper: Cells, lower: Cells) -> bool:
-    """The lower names do not tell the columns apart, or leave some to the upper row."""
+    """Whether `upper` names groups of columns: the lower names repeat, or leave some columns to the upper row."""
     names = [name for name in lower if name]
     leaves_some = any(above and not below for above, below in zip(upper, lower, strict=False))
     is_incomplete = leaves_some or len(set(names)) < len(names)

@@ -17,7 +17,7 @@ _UNSEEN = """
     [role=navigation], [role=menu], [role=menubar], [role=search], [hidden]:not([hidden=until-found]),
     [style*="display:none"], [style*="display: none"], a.headerlink
 """
-#: These are menus only if they are mostly links.
+#: An element with such a tag, class, id or role is a menu only if it is mostly links.
 _MENU_NAME = re.compile(r"nav|menu|breadcrumb|sidebar|header|footer|banner|contentinfo|aside|\btoc\b|skip", re.I)
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_TAGS = {
@@ -127,7 +127,7 @@ def _list(node: LexborNode) -> Iterator[Block]:
 
 
 def _holds_data(table: LexborNode) -> bool:
-    """Older pages and e-mails use tables for their layout."""
+    """Whether a table holds data. Older pages and e-mails use tables for their layout."""
     if table.attributes.get("role") == "presentation":
         return False
     rows = _rows_of(table)
@@ -136,7 +136,7 @@ def _holds_data(table: LexborNode) -> bool:
 
 
 def _rows_of(table: LexborNode) -> list[LexborNode]:
-    """Without those of the tables inside it."""
+    """A table's own rows, without those of the tables inside it."""
     return [row for section in table.iter() for row in section.iter() if row.tag == "tr"]
 
 
@@ -162,7 +162,7 @@ def _section_of(cell: LexborNode) -> str | None:
 
 
 def _text_of(node: LexborNode) -> str:
-    """On one line."""
+    """All of a node's text, on one line."""
     pieces = []
     for block in _blocks_in(node):
         if isinstance(block, Table):

@@ -95,7 +95,7 @@ def _blocks(rows: "peekable[Row]", layout: Layout, *, fills_groups: bool, captio
 
 
 def _is_surely_named(rows: Sequence[Cells]) -> bool:
-    """A form has labels and their values, most often in two columns."""
+    """Whether the first row surely names columns. A form has labels and values instead, most often in two columns."""
     first, *rest = rows
     is_labelled = all(cells[0].endswith(":") for cells in rows) or _has_numbers(first)
     return not is_labelled and (len(first) > 2 or headers.stands_out(first, rest))
@@ -120,7 +120,8 @@ def _starts_table(rows: list[Cells], earlier: list[Cells]) -> bool:
     if len(untitled) < 2 or widest < 2:
         return False
     header, *rest = untitled
-    is_wider = widest == 2 < sum(map(bool, header)) and not any(cell for cells in earlier for cell in cells[2:])
+    was_two_columns = widest == 2 and not any(cell for cells in earlier for cell in cells[2:])
+    is_wider = was_two_columns and sum(map(bool, header)) > 2
     is_set_off = headers.stands_out(header, rest) and not headers.is_like(header, earlier)
     return (is_wider or is_set_off) and not _has_numbers(header)
 

@@ -25,7 +25,7 @@ def read_text(file: IO[bytes]) -> Iterator[Block]:
 
 
 def lines_of(file: IO[bytes]) -> Iterator[str]:
-    """Each with its line break, which is always a line feed."""
+    """A file's lines, each with its line break, which is always a line feed."""
     with _as_text(file) as text:
         yield from map(_without_nul, text)
 

@@ -19,7 +19,7 @@ from apps.memories.writing.locking import lock_memory
 
 class Restoration(SeenMemory):
     revision: PositiveInt
-    #: Its tier, tags and the rest then stay as they are.
+    #: Restore only the content and the value, and leave the tier, the tags and the rest as they are.
     wording_only: bool = False
 
 
@@ -29,10 +29,10 @@ class Restorations(Input):
 
 @atomic_write
 def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
-    """It is a new revision, so it can be undone in turn."""
+    """Put a memory back as a revision left it. That makes a new revision, so it can be undone in turn."""
     actor.require(Role.CURATOR, "restore a revision")
     memory = lock_memory(actor, restoration)
-    # A chunk can be superseded or kept by itself, so those can be taken back by themselves.
+    # A single chunk can be superseded or kept, so those two actions can be taken back without its document.
     latest = memory.revisions.filter(number=memory.revision, action__in=[Action.SUPERSEDED, Action.KEPT])
     if not (restoration.revision == memory.revision - 1 and latest.exists()):
         trust.refuse_chunk(memory)
@@ -56,5 +56,5 @@ def revision_to_restore(actor: Actor, restoration: Restoration) -> Revision:
 
 @atomic_write
 def restore_all(actor: Actor, restorations: Restorations) -> list[Memory]:
-    """All or nothing: it is a conflict if any of the memories has changed since."""
+    """Restore every memory or none. It is a conflict if any of them has changed since its expected revision."""
     return [restore_memory(actor, step) for step in restorations.steps]

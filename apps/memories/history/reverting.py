@@ -51,12 +51,12 @@ class Writes(Input):
 
 @dataclass(frozen=True)
 class Undo:
-    """For a document, `memory` is its first chunk."""
+    """What a revert does about one memory. For a document, `memory` is its first chunk."""
 
     memory: Memory
     remedy: Remedy
     to_revision: int | None = None
-    #: Why it is left alone.
+    #: Why the memory is left alone, where the remedy is LEAVE.
     reason: str = ""
 
 
@@ -85,7 +85,7 @@ def preview_revert(actor: Actor, writes: Writes) -> Reversal:
 
 @atomic_write
 def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> Reversal:
-    """`seen` is the `seal_of` the memories of a preview."""
+    """Take the writes back. `seen` is the `seal_of` a preview's memories, and refuses a revert that differs."""
     planned = _plan(actor, writes)
     check_seen(seen, [undo.memory for undo in planned])
     outcomes = _carry_out_all(actor, planned)
@@ -136,7 +136,10 @@ def _undo_of(memory: Memory, history: Mapping[int, _Step]) -> Undo:
 
 
 def _standing_revisions(number: int, history: Mapping[int, _Step]) -> list[int]:
-    """Those that lead to the present state, latest first. The last is no longer kept, unless it is revision 1."""
+    """The revisions that lead to a memory's present state, latest first, without those taken back already.
+
+    Where old revisions were dropped, the list ends with the first number that is missing from `history`.
+    """
     standing = []
     while number:
         step = history.get(number)
@@ -149,7 +152,7 @@ def _standing_revisions(number: int, history: Mapping[int, _Step]) -> list[int]:
 
 
 def _is_certain(undo: Undo) -> bool:
-    """Nothing stops the rejection of a memory that stands alone, and no other step depends on it."""
+    """Whether a preview need not try this step: nothing stops or depends on the rejection of a lone memory."""
     memory = undo.memory
     return undo.remedy == Remedy.REJECT and not (memory.document_id or memory.supersedes_id)
 
@@ -185,7 +188,7 @@ def _carry_out(actor: Actor, undo: Undo, reverted: Set[UUID]) -> Undo:
 
 
 def _refuse_if_succeeded(memory: Memory, reverted: Set[UUID]) -> None:
-    """By its own successor, or by one of that one's."""
+    """Refuse to bring a memory back while its successor, or a later one in that chain, is still in use."""
     latest, passed = memory, {memory.pk}
     while latest.successor_id and (successor := Memory.objects.filter(pk=latest.successor_id).first()):
         if successor.pk in passed or successor.pk in reverted:

@@ -21,7 +21,7 @@ _KEEP = f"""
 def keep_revisions(
     writer: Actor, ids: Sequence[UUID], action: Action, run_id: str | None, restores: int | None = None
 ) -> None:
-    """Of the memories as they now stand in the table. With no `run_id`, each one's own is used."""
+    """Copy each memory's row, as it now stands, into a revision. With no `run_id`, the memory's own is used."""
     origin = {"actor": writer.name, "token": writer.token, "agent": writer.agent, "run": run_id}
     execute(_KEEP, {"ids": list(ids), "action": action.value, "restores": restores, **origin})
 

@@ -47,6 +47,6 @@ _STATEMENTS = [
 
 
 def complete_histories(memory_ids: Sequence[UUID] | None = None) -> None:
-    """Of these memories, or of all."""
+    """Fill in what version 1 left out, for these memories or, with None, for all."""
     for statement in _STATEMENTS:
         execute(statement, {"ids": memory_ids})

@@ -19,7 +19,10 @@ logger = logging.getLogger(__name__)
 
 
 def embed_next_batch() -> bool:
-    """False when nothing is due for this worker. One always keeps off bulk loads, so that single writes never wait."""
+    """Embed one batch. False when nothing is due for this worker.
+
+    Where there are several workers, one always keeps off bulk loads, so that single writes never wait.
+    """
     with one_of(max(settings.TEAMLORE_WORKERS - 1, 1), "bulk embedding") as takes_bulk:
         if batch := jobs.claim_batch(takes_bulk=takes_bulk):
             with ledger.charging(batch.space.team_id):

@@ -45,7 +45,7 @@ def retry_failed(actor: Actor) -> int:
 
 @atomic_write
 def embed_again(actor: Actor, reference: MemoryReference) -> None:
-    """Its old vectors serve until then."""
+    """Queue a memory to be embedded again. Its old vectors serve until the new ones are saved."""
     actor.require(Role.CURATOR, "embed a memory again")
     memory = lock_memory(actor, SeenMemory(id=reference.id))
     entries.revise_texts(actor.team_id, texts_of([memory]))

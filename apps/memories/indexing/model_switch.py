@@ -23,7 +23,7 @@ def advance_model_switch() -> None:
     with sole_runner("indexes") as ours:
         if not ours:
             return
-        # A step after search has left them, so that no request is still reading one.
+        # An old space is dropped one step after search has left it, so that no request is still reading it.
         for space in Space.objects.filter(is_active=False).exclude(**wanted):
             with contained():
                 _drop(space)

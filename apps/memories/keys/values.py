@@ -27,7 +27,7 @@ from apps.teams.idempotency import Retriable, is_retry
 
 DEFAULT_KIND = "insight"
 _CURATED_BY_THE_TEAM = CURATED & with_status(Status.ACTIVE) & Q(end_user=NOBODY)
-#: How a key that is out of use begins again.
+#: The fields that are reset when a rejected, superseded or expired key is written again.
 _AFRESH: dict[str, Any] = {
     "status": Status.ACTIVE,
     "tier": Tier.PROPOSED,
@@ -77,7 +77,7 @@ def recall(actor: Actor, reference: KeyReference) -> Memory | None:
 
 
 def list_workflows(actor: Actor, wanted: MemoryFilter, paging: Paging) -> list[str]:
-    """Those with a key that matches, in order. A page begins after a workflow's id."""
+    """The ids of the workflows that have a matching key, in order. `paging.after` is a workflow's id."""
     keys = Memory.objects.filter(active_matching(actor, wanted)).exclude(key="")
     later = keys.filter(workflow_id__gt=storable(paging.after or ""))
     return list(later.order_by("workflow_id").values_list("workflow_id", flat=True).distinct()[: paging.first])

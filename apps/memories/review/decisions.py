@@ -25,20 +25,20 @@ _VERDICTS = (Action.PROMOTED, Action.REJECTED, Action.SUPERSEDED)
 
 
 class Decision(SeenMemory):
-    #: None rejects it, unless it is kept.
+    #: The tier to promote the memory to. None rejects the memory, unless `keeps` is set.
     tier: CuratedTier | None
     #: Leaves a flagged memory in its tier.
     keeps: bool = False
-    #: Proposals that say the same, which end in its favour.
+    #: Proposals that say the same as this memory, and end when it is promoted.
     twins: Annotated[list[SeenMemory], Field(max_length=limits.BATCH)] = []
-    #: Otherwise they are folded: superseded by it. A rejected one stays out when it is written again.
+    #: Reject the twins, so that they stay out when written again. Otherwise this memory supersedes them.
     rejects_twins: bool = False
     reason: Note = ""
     #: The reviewer's wording, in place of the writer's.
     content: Text | None = None
     #: An older memory that ends as this one is promoted.
     replaces: SeenMemory | None = None
-    #: The `seal_of` what the reviewer was told that a promotion ends.
+    #: The `seal_of` the memories that the reviewer was told this promotion would end.
     endings_seen: str | None = None
 
 
@@ -105,7 +105,7 @@ def _end_twin(actor: Actor, twin: Memory, kept: Memory, decision: Decision) -> N
 
 
 def _replace(actor: Actor, older: Memory, memory: Memory) -> None:
-    """A link to a memory that is still in use stays, since the promotion will end that one too."""
+    """Supersede `older` now. An existing link to a memory in use stays, so the promotion ends that one too."""
     supersede(actor, older, memory)
     if memory.supersedes is None or memory.supersedes.status != Status.ACTIVE:
         revise(actor, memory, Action.EDITED, supersedes_id=older.pk)

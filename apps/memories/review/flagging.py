@@ -46,7 +46,7 @@ def flag_memory(actor: Actor, new: NewFlag) -> Memory:
 
 
 def open_flags_of(actor: Actor, memory: Memory) -> list[Flag]:
-    """A comment is unreviewed text, so only curators read other writers'."""
+    """A memory's open flags. A comment is unreviewed text, so only curators see other writers' flags."""
 
     def load(memories: Sequence[Memory]) -> dict[UUID, list[Flag]]:
         flags = Flag.objects.filter(memory__in=memories, settled_at_revision=None).order_by("created_at")

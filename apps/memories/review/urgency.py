@@ -14,7 +14,7 @@ _FACTS_LOOKED_AT = 200
 
 
 def most_urgent(actor: Actor, most: int) -> list[Memory]:
-    """The flagged go first, and of each sort those that have waited longest."""
+    """The memories to review first: flagged ones, then proposals that would end or replace a curated memory."""
     waiting = listed(actor, MemoryFilter(needs_review=True)).order_by("occurred_at", "pk")
     superseding = Q(supersedes__tier__in=CURATED_TIERS, supersedes__status=Status.ACTIVE)
     judged = Q(judgement__verdict=Verdict.REPLACES, judgement__other__tier__in=CURATED_TIERS)

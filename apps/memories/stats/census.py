@@ -28,7 +28,7 @@ def read_census(actor: Actor) -> Census:
 
 
 def tags_in_use(actor: Actor) -> list[str]:
-    """The commonest, by name."""
+    """The team's commonest tags, sorted by name."""
     return sorted(_one_figure(actor, "by_tag", _count_tags))
 
 
@@ -62,14 +62,16 @@ def take_census(actor: Actor) -> Census:
 def refresh_censuses() -> None:
     changes = AuditEntry.objects.filter(team=OuterRef("team"), created_at__gt=OuterRef("taken_at"))
     with sole_runner("census") as ours:
+        if not ours:
+            return
         stale = Census.objects.filter(Exists(changes), taken_at__lt=timezone.now() - _FRESH_FOR)
-        for team_id in stale.values_list("team", flat=True) if ours else ():
+        for team_id in stale.values_list("team", flat=True):
             with contained():
                 take_census(Actor.system(team_id, "census"))
 
 
 def _one_figure(actor: Actor, name: str, count: Callable[[Actor], dict[str, int]]) -> dict[str, int]:
-    """It spares a small team the rest of a census."""
+    """One field of the census. A small team has only that field counted, and is spared the rest."""
     actor.require_every_tag(Role.READER, "read the whole team's counts")
     kept: dict[str, int] | None = Census.objects.filter(team_id=actor.team_id).values_list(name, flat=True).first()
     if kept is not None:

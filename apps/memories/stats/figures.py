@@ -44,7 +44,7 @@ class Stats:
         return self._count_with(self._jobs.filter(due_at=None))
 
     def failures(self, paging: Paging) -> Page[Memory]:
-        """Those that could not be embedded, latest first."""
+        """The active memories that could not be embedded, latest first."""
         ids = self._jobs.filter(due_at=None).values("memory_id")
         return paginate(self._active.filter(pk__in=ids), paging, "-created_at")
 
@@ -84,14 +84,13 @@ class Stats:
         postings = term_lists.aggregate(
             total=Sum(Func("terms", function="cardinality", output_field=BigIntegerField()))
         )
-        return _BYTES_PER_POSTING * int(postings["total"] or 0) + sum(
-            [
-                _bytes_of(self._visible),
-                _bytes_of(term_lists),
-                _bytes_of(Revision.objects.filter(memory__in=ids)),
-                _bytes_of(Embedding.objects.filter(memory_id__in=ids)),
-            ]
+        row_bytes = (
+            _bytes_of(self._visible)
+            + _bytes_of(term_lists)
+            + _bytes_of(Revision.objects.filter(memory__in=ids))
+            + _bytes_of(Embedding.objects.filter(memory_id__in=ids))
         )
+        return row_bytes + _BYTES_PER_POSTING * int(postings["total"] or 0)
 
     def _count_with(self, jobs: QuerySet[EmbeddingJob]) -> int:
         if not jobs.exists():  # The usual case, in which no memory need be read.

@@ -25,11 +25,11 @@ def _rank(use: Expression | float, touched_at: Expression | F) -> Expression:
 
 _USES = Cast("access_count", FloatField())
 RANK = _rank(1.0 - 0.5 / (1.0 + _USES / float(_USES_TO_GO_HALFWAY)), Greatest("updated_at", "last_accessed_at"))
-#: This one has an index. With one on RANK, counting a use would have to write to every index of the table.
+#: RANK for a memory never used. Only this is indexed: an index on RANK would make each use write to every index.
 RANK_IF_UNUSED = _rank(0.5, F("updated_at"))
 
 
 def importance_of(confidence: float, uses: int, idle: timedelta) -> float:
-    """From 0 to 1."""
+    """A memory's importance, from 0 to 1."""
     use = 1 - 0.5 / (1 + uses / _USES_TO_GO_HALFWAY)
     return confidence * use * math.exp(-_DECAY_PER_SECOND * max(idle.total_seconds(), 0))

@@ -25,7 +25,7 @@ from apps.teams.credentials import holds_secret, screened
 
 
 def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
-    """For each draft, itself, now stored, or the locked memory that it repeats. Its run is its own `run_id`."""
+    """Store drafts, each under its own `run_id`. Gives for each the draft itself, or the locked memory it repeats."""
     with_secrets = [draft for draft in drafts if holds_secret(draft.said)]
     for draft in with_secrets:
         vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in FREE_FIELDS}))
@@ -54,7 +54,8 @@ def revise(
     if changes.keys() & {"content", "value"} and restores is None:
         changes["written_by"] = writer.name
     was_in_force = _is_in_force(memory)
-    _tell_of_secrets(writer, [memory] if brings_secret and not memory.has_secret else [])
+    if brings_secret and not memory.has_secret:
+        _tell_of_secrets(writer, [memory])
 
     for name, value in changes.items():
         setattr(memory, name, value)
@@ -67,14 +68,14 @@ def revise(
     drop_old_revisions(memory)
     if "content" in changes:
         index_entries.index_changed(memory)
-        Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()  # It was of the earlier text.
+        Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()  # These judged the earlier text.
     if _is_in_force(memory) and not was_in_force and memory.supersedes_id:
         for older in reachable(writer).select_for_update().filter(pk=memory.supersedes_id):
             supersede(writer, older, memory, run_id)
 
 
 def revise_chunks(writer: Actor, chunks: QuerySet[Memory], action: Action, run_id: str = "", **fields: object) -> None:
-    """`revise` for a whole document in two statements. Its text stays, and the document has the audit entry."""
+    """`revise` for many chunks at once. It must not change their text, and leaves the audit entry to the caller."""
     ids = list(chunks.order_by("pk").select_for_update().values_list("pk", flat=True))
     Memory.objects.filter(pk__in=ids).update(**fields, revision=F("revision") + 1, updated_at=timezone.now())
     keep_revisions(writer, ids, action, run_id)
@@ -97,7 +98,9 @@ def _screened(writer: Actor, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _tell_of_secrets(writer: Actor, memories: Sequence[Memory]) -> None:
-    for follow in followers.secret_found if memories else ():
+    if not memories:
+        return
+    for follow in followers.secret_found:
         follow(writer, memories)
 
 

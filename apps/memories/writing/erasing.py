@@ -29,17 +29,18 @@ def delete_memory(actor: Actor, reference: MemoryReference) -> int:
 
 @atomic_write
 def delete_memories(actor: Actor, wanted: MemoryFilter, seen: str | None = None) -> int:
-    """`seen` is the `seal_of` the memories that a person agreed to delete."""
+    """Delete the memories that match. `seen` is the `seal_of` those that a person agreed to delete."""
     matching_now = deletable(actor, wanted)
-    for follow in followers.before_clearing if seen is None else ():
-        follow(actor, wanted)
+    if seen is None:
+        for follow in followers.before_clearing:
+            follow(actor, wanted)
     doomed = list(matching_now.order_by("pk").select_for_update().only("revision"))
     check_seen(seen, doomed)
     return erase(actor, [memory.pk for memory in doomed])
 
 
 def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
-    """Those that match, of any status, and that the actor may change."""
+    """The memories that match a filter, of any status, and that the actor may change."""
     actor.require(Role.AGENT, "delete memories")
     if wanted.is_empty:
         raise Invalid("Is empty and would match everything. Give at least one condition.", field="filter")

@@ -15,7 +15,7 @@ before_erasure: list[Callable[[Actor, Sequence[UUID]], None]] = []
 revisions_needed: list[Callable[[Memory], Iterable[int]]] = []
 #: Called with a document's id and a reason, when a revert takes back its chunks.
 reject_document: list[Callable[[Actor, UUID, str], None]] = []
-#: Each gives the id of one of these memories with that of another, for each that its promotion would end.
+#: Called with memories. Gives pairs of ids: one of those memories, and another that its promotion would end.
 ended_by_promotion: list[Callable[[Sequence[Memory]], Iterable[tuple[UUID, UUID]]]] = []
 
 #: Called with a filter whose memories are about to be deleted, to drop the work that would write more of them.

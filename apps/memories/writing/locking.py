@@ -26,7 +26,7 @@ def check_revision(expected: int | None, actual: int) -> None:
 
 
 def seal_of(memories: Iterable[Memory]) -> str:
-    """Stands for these memories at their present revisions, as `expected_revision` does for one."""
+    """A digest of these memories' ids and revisions. It guards a set as `expected_revision` guards one memory."""
     if isinstance(memories, QuerySet):
         versions = list(memories.values_list("pk", "revision"))
     else:

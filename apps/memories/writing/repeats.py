@@ -10,7 +10,7 @@ from apps.memories.models import Memory, Status
 
 
 def fingerprint_of(memory: Memory) -> UUID | None:
-    """None for a memory that is never folded into another."""
+    """The digest that a memory shares with its repeats. None if its sort has no repeats, or it has ended."""
     has_ended = memory.current_status in (Status.SUPERSEDED, Status.EXPIRED)
     return _digest_of(memory) if memory.sort.folds and not has_ended else None
 
@@ -29,7 +29,7 @@ def release_expired(fingerprints: Iterable[UUID | None]) -> None:
 
 
 def insert_unless_repeated(drafts: Sequence[Memory]) -> list[Memory]:
-    """For each draft, itself, now inserted, or the locked memory that it repeats."""
+    """Insert drafts. Gives for each the draft itself, or the locked memory that it repeats."""
     for draft in drafts:
         draft.fingerprint = _digest_of(draft) if draft.sort.folds else None
     Memory.objects.bulk_create([draft for draft in drafts if not draft.fingerprint])

@@ -49,7 +49,7 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
 def _outcome(actor: Actor, draft: Memory, memory: Memory) -> Stored:
     if memory is draft or actor.scope.admits(memory):
         return Stored(memory, created=memory is draft)
-    # It repeats another's unreviewed memory, which this actor may not read. It gets only its own words back.
+    # The draft repeats another's unreviewed memory, which this actor may not read, so only the draft goes back.
     draft.pk, draft.status = memory.pk, memory.status
     return Stored(draft, created=False)
 
@@ -60,7 +60,7 @@ def find_repeated(actor: Actor, new: NewMemory) -> Memory | None:
 
 @atomic_write
 def apply_to_repeated(actor: Actor, seen: SeenMemory, new: NewMemory) -> Memory:
-    """Unlike a repeat, this is deliberate: it takes every detail that was given, and lifts a rejection."""
+    """Deliberately give the memory that `new` repeats every detail of `new`, and lift any rejection."""
     trust.require_tier(actor, new.tier)
     memory = lock_memory(actor, seen)
     trust.require_change(actor, memory)
@@ -125,7 +125,7 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
 
 
 def _supersede_if_allowed(writer: Actor, memory: Memory, older_id: UUID, run_id: str) -> None:
-    """Otherwise the older memory ends when this one is promoted."""
+    """End the older memory now if the writer may change it. Otherwise it ends when the newer one is promoted."""
     older = lock_memory(writer, SeenMemory(id=older_id), field="supersedes")
     if trust.may_change(writer, older):
         supersede(writer, older, memory, run_id)

@@ -73,5 +73,5 @@ def _chart(chart: Any) -> Iterator[Block]:
 
 
 def _format_of(part: Any, values: str) -> str:
-    """Blank where the values are texts."""
+    """The number format of a chart's categories or values. Blank where they are texts."""
     return str(next(iter(part._element.xpath(f".//{values}/c:numRef//c:formatCode/text()")), ""))

@@ -75,9 +75,8 @@ class _Reader:
         for run in _nearest(paragraph, _RUN):
             text = raised(run.text) if _is_raised(run) else run.text
             pieces.append(struck(text) if _is_on(run, "w:rPr/w:strike") else text)
-            pieces += [
-                f" [{self.notes[key]}]" for child in run if (key := (child.tag, child.get(qn("w:id")))) in self.notes
-            ]
+            references = ((child.tag, child.get(qn("w:id"))) for child in run)
+            pieces += [f" [{self.notes[reference]}]" for reference in references if reference in self.notes]
         return "".join(pieces)
 
     def _read_notes(self) -> Iterator[tuple[tuple[str, str], str]]:

@@ -39,4 +39,6 @@ def with_brackets_righted(text: str) -> str:
 
 
 def _direction(word: Word) -> str:
-    return "R" if has_right_to_left(word.text) else "L" if _LETTER.search(word.text) else "-"
+    if has_right_to_left(word.text):
+        return "R"
+    return "L" if _LETTER.search(word.text) else "-"

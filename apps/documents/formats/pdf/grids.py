@@ -18,7 +18,7 @@ WrappedRow = list[list[str]]
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    #: With their cells in reading order.
+    #: Each row has its cells in reading order.
     rows: list[WrappedRow]
     lines: list[Line]
     #: Where its columns meet.
@@ -35,7 +35,7 @@ class Grid:
 
     @property
     def is_mostly_filled(self) -> bool:
-        """A form's labels leave gutters too."""
+        """Whether most rows fill several cells. A form's labels leave gutters too, but make no table."""
         return sum(sum(map(bool, row)) > 1 for row in self.rows) * 2 > len(self.rows)
 
 
@@ -83,9 +83,9 @@ def _borders(lines: list[Line]) -> list[float]:
 
 
 def _are_cells_apart(across: list[tuple[Word, Word]]) -> bool:
-    """Of the words on both sides of a gap that all lines leave.
+    """Whether a gap that all lines leave is a border between cells, judged by the words on both sides of it.
 
-    That may be chance, as between "Room" and each row's number, or a name on the left of its column's figures.
+    The gap may be chance, as between "Room" and each row's number, or a name on the left of its column's figures.
     """
     is_wide = any(other.left - one.right > WIDE_GAP * one.style.size for one, other in across)
     return is_wide or (len(across) > 2 and not any(one.has_space for one, _ in across))

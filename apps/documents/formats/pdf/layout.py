@@ -1,6 +1,6 @@
 """A page's reading order. Lines that share a gutter are either columns of prose, or a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
@@ -30,7 +30,7 @@ class Column:
 @dataclass(frozen=True)
 class _Gutter:
     x: float
-    #: Of the lines that leave it free.
+    #: The range of the lines that leave the gutter free.
     start: int
     end: int
     #: How many of those lines have text on its emptier side.
@@ -57,14 +57,16 @@ def regions_on(lines: list[Line], lattices: list[Lattice]) -> Iterator[Column | 
 
     yield from (grid for grid in ruled if anchors[grid] is None)
     for region in regions_of(lines_of(words)):
-        is_prose = isinstance(region, Column)
-        for part in map(Column, split_after(region.lines, lambda line: following([line]))) if is_prose else [region]:
+        parts: Iterable[Column | Grid] = [region]
+        if isinstance(region, Column):
+            parts = map(Column, split_after(region.lines, lambda line: following([line])))
+        for part in parts:
             yield part
             yield from following(part.lines)
 
 
 def _word_above(grid: Grid, words: list[Word]) -> Word | None:
-    """The nearest, and in the table's own column of the page if there is one."""
+    """The nearest word above a table, in the table's own column of the page if that has one."""
     left = min(line.spans[0].left for line in grid.lines)
     right = max(line.spans[-1].right for line in grid.lines)
     above = [word for word in words if word.y < grid.lines[0].y]
@@ -125,8 +127,9 @@ def _along_gutter(lines: list[Line]) -> Iterator[Column | Grid]:
 
 
 def _are_page_columns(left: list[Span], right: list[Span]) -> bool:
-    """A table's cells are short, stand in line with each other, or are drawn row by row."""
-    is_left = [side for _, side in sorted([*((s.start, True) for s in left), *((s.start, False) for s in right)])]
+    """Whether two sides are columns of prose. A table's cells are short, stand in line, or are drawn row by row."""
+    in_drawing_order = sorted([(span.start, True) for span in left] + [(span.start, False) for span in right])
+    is_left = [side for _, side in in_drawing_order]
     changes_of_side = sum(one != other for one, other in pairwise(is_left))
     fewer = min(len(lines_of(_words_of(left))), len(lines_of(_words_of(right))))
     if changes_of_side <= max(2, fewer // 10):
@@ -140,7 +143,7 @@ def _is_wordy(spans: list[Span]) -> bool:
 
 
 def _runs_on(spans: list[Span]) -> bool:
-    """Many of its lines go on with the sentence of the line before."""
+    """Whether spans read as prose: many go on with the sentence of the line before."""
     return (
         _is_wordy(spans)
         and 0.3 * len(spans) < sum(span.text[0].islower() for span in spans[1:])

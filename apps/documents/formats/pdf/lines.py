@@ -67,7 +67,7 @@ class Line:
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:
-    """From the top down."""
+    """Group words into lines, from the top of the page down."""
     rows: list[list[Word]] = []
     for word in sorted(words, key=attrgetter("y")):
         if rows and word.y - rows[-1][0].y < 0.4 * min(word.style.size, rows[-1][0].style.size):

@@ -31,7 +31,7 @@ def lines_in_margins(lines: list[Line], page_height: float) -> list[Line]:
 
 
 def stands_aside(line: Line, page_height: float, body_size: float) -> bool:
-    """Of a line in a margin: a footnote, or a header or footer that no page nearby repeats."""
+    """Whether a line in a margin looks like a footnote, header or footer, even if no page nearby repeats it."""
     is_at_edge = min(line.y, page_height - line.y) < _EDGE * page_height
     is_small = line.style.size < 0.95 * body_size
     return (is_small or (is_at_edge and line.style.size <= body_size)) and not line.text[0].islower()
@@ -42,6 +42,6 @@ def is_page_number(line: Line) -> bool:
 
 
 def is_running(line: Line, on_other_pages: Sequence[Line]) -> bool:
-    """Whether it stands at the same height on a page nearby, with the same words."""
+    """Whether a page nearby has a line with the same words at the same height."""
     wording = _DIGITS.sub("", line.text)
     return any(abs(other.y - line.y) < 2 and _DIGITS.sub("", other.text) == wording for other in on_other_pages)

@@ -89,7 +89,7 @@ class Prose:
         return joined if is_one_word and not is_compound else hyphenated
 
     def _heading_level(self, line: Line) -> float | None:
-        """Larger type comes first."""
+        """A line's level as a heading, which is lower for larger type. None for body text."""
         style, body = line.style, self.body_style
         is_bold = (
             style.is_bold and not body.is_bold and style.size >= body.size and len(line.text) < _LONGEST_BOLD_HEADING

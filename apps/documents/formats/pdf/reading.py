@@ -75,7 +75,7 @@ class _Reader:
         self.prose = Prose()
         self.filled: set[int] = set()
         self._running_lines: set[str] = set()
-        #: Of the last table, which the next may go on from.
+        #: The columns and borders of the last table, which the next one may continue.
         self._columns: list[str] = []
         self._borders: list[float] = []
         self._ended_in_table = False

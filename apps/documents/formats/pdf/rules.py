@@ -69,7 +69,7 @@ def _is_thin(points: list[tuple[float, float]]) -> bool:
 
 
 def _paths(page: pypdfium2.PdfPage) -> Iterator[tuple[Any, pypdfium2.PdfMatrix]]:
-    """Each with the matrix that places it on the page, through the forms that hold it."""
+    """Each drawn path, with the matrix that places it on the page through the forms that hold it."""
     waiting = [
         (pdfium.FPDFPage_GetObject(page.raw, index), pypdfium2.PdfMatrix())
         for index in range(pdfium.FPDFPage_CountObjects(page.raw))

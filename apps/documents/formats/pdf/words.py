@@ -84,7 +84,7 @@ def read_page(page: pypdfium2.PdfPage) -> Page:
 
 
 def _characters_of(text_page: pypdfium2.PdfTextPage) -> str:
-    """Numbered as their boxes are. The text that PDFium gives whole is not, if it leaves some out."""
+    """A page's characters, indexed as their boxes are. PDFium's whole text can omit some, which shifts the rest."""
     whole: str = text_page.get_text_range()
     if len(whole) == text_page.count_chars():
         return whole.replace("\ufffe", LINE_END_HYPHEN)
