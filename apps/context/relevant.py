@@ -87,8 +87,8 @@ def _shares_a_telling_word(ranking: Ranking) -> Flags:
 
 
 def _least_closeness_on_topic(ranking: Ranking) -> float:
-    terms, pool = ranking.query.terms, ranking.lookups.pool
-    memories = max(terms.corpus_size if pool.ids is None else pool.size, _USUAL_MEMORIES)
+    terms, lookups = ranking.query.terms, ranking.lookups
+    memories = max(lookups.size_of(lookups.pool), _USUAL_MEMORIES)
     length = min(max(len(terms.words), _USUAL_TERMS), _MOST_TERMS)
     for_size = _PER_TENFOLD_MEMORIES * math.log10(memories / _USUAL_MEMORIES)
     return _BAR + for_size + _PER_TENFOLD_TERMS * math.log10(length / _USUAL_TERMS)

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 import psycopg
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections, transaction
-from django.db.models import Model, Q
+from django.db.models import Model, Q, QuerySet
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -159,6 +159,11 @@ def copy_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]])
 def hash64(*parts: object) -> int:
     digest = hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
+
+
+def lock_rows(rows: QuerySet[Any]) -> list[Any]:
+    """Lock rows and give their ids. They are locked in key order, so that two writers cannot deadlock over them."""
+    return list(rows.order_by("pk").select_for_update().values_list("pk", flat=True))
 
 
 def lock(*name: object, shared: bool = False) -> None:

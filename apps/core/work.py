@@ -47,6 +47,11 @@ def due(rows: models.QuerySet[Row]) -> models.QuerySet[Row]:
     return rows.filter(due_at__lte=timezone.now())
 
 
+def set_aside(row: Work) -> None:
+    """The plain way to give work up: the row is no longer due, and keeps its error."""
+    type(row)._default_manager.filter(pk=row.pk).update(due_at=None, error=row.error)
+
+
 def work_through(
     rows: models.QuerySet[Row], do: Callable[[Row], None], give_up: Callable[[Row], None], team: str = "team"
 ) -> None:

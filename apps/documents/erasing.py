@@ -4,7 +4,7 @@ from uuid import UUID
 from django.db.models import Count
 
 from apps.core.actor import Actor
-from apps.core.database import atomic_write
+from apps.core.database import atomic_write, lock_rows
 from apps.documents.models import Document, Upload
 from apps.documents.reading import DocumentReference, lock_document
 from apps.memories import trust
@@ -46,7 +46,7 @@ def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
     """Discard the waiting uploads that match a deletion's filter, which would bring back what it erases."""
     waiting = Document.objects.filter(scope_asked_for(actor, wanted).filter(Document), upload__isnull=False)
     matching = waiting.filter(work_matching(actor, wanted, _UPLOAD_LOOKUPS)).values("pk")
-    for pk in Document.objects.filter(pk__in=matching).order_by("pk").select_for_update().values_list("pk", flat=True):
+    for pk in lock_rows(Document.objects.filter(pk__in=matching)):
         document = lock_document(actor, DocumentReference(id=pk))
         if trust.may_change(actor, document):
             discard_upload(actor, document)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from apps.context.models import Receipt
 from apps.core.actor import Actor
-from apps.core.database import atomic_write
+from apps.core.database import atomic_write, lock_rows
 from apps.core.end_users import NOBODY, EndUserReference
 from apps.documents.models import Document
 from apps.end_users.holdings import count_held, require_charge_of
@@ -25,7 +25,7 @@ def erase_end_user(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
     # A worker saves only while it holds the row of its work. So what it has saved by now is seen
     # below, and anything later finds the row gone.
     for work in (Run, Document, Learning, ThreadToSummarise):
-        list(work.objects.filter(**theirs).order_by("pk").select_for_update().values("pk"))
+        lock_rows(work.objects.filter(**theirs))
     counts = count_held(actor, end_user)
 
     for model in (Run, Document, Learning, Receipt, Token, IdempotentRequest):

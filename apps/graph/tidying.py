@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from apps.core.actor import Actor
 from apps.core.database import atomic_write
 from apps.core.errors import TeamloreError
-from apps.core.work import work_through
+from apps.core.work import set_aside, work_through
 from apps.graph import curating
 from apps.graph.entities import lock_graph
 from apps.graph.models import Edge, Entity, EntityType, MergeStatus
@@ -38,7 +38,7 @@ class Opinion(BaseModel):
 
 def tidy_due_entities() -> None:
     if configured_language_model():
-        work_through(Entity.objects.all(), _tidy, _give_up)
+        work_through(Entity.objects.all(), _tidy, set_aside)
 
 
 def opinion_of(team_id: int, name: str, sentence: str) -> Opinion:
@@ -49,10 +49,6 @@ def _tidy(entity: Entity) -> None:
     edge = Edge.objects.filter(Q(named_source=entity) | Q(named_target=entity)).order_by("pk").first()
     sentence = f"{edge.memory.heading}: {edge.memory.content[:_FACT_CHARACTERS]}" if edge else ""
     _apply(entity, opinion_of(entity.team_id, entity.name, sentence))
-
-
-def _give_up(entity: Entity) -> None:
-    Entity.objects.filter(pk=entity.pk).update(due_at=None, error=entity.error)
 
 
 @atomic_write

@@ -14,7 +14,7 @@ from apps.core.actor import Actor
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound
 from apps.core.text import storable
-from apps.core.work import work_through
+from apps.core.work import set_aside, work_through
 from apps.graph.facts import NewFact, add_fact
 from apps.index.particulars import terms_in
 from apps.learning import prompts
@@ -50,7 +50,7 @@ class _Checked:
 
 def learn_from_due_conversations() -> None:
     if configured_language_model():
-        work_through(Learning.objects.all(), _read_next_window, _give_up)
+        work_through(Learning.objects.all(), _read_next_window, set_aside)
 
 
 def _read_next_window(learning: Learning) -> None:
@@ -62,10 +62,6 @@ def _read_next_window(learning: Learning) -> None:
     passed = _findings_in(learning, writer, window) if any(map(_may_teach, window)) else []
     messages_read = learning.message_ids.index(window[-1].pk) + 1 if window else len(learning.message_ids)
     _save(learning, writer, passed, messages_read)
-
-
-def _give_up(learning: Learning) -> None:
-    Learning.objects.filter(pk=learning.pk).update(due_at=None, error=learning.error)
 
 
 def _may_teach(message: Memory) -> bool:

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from apps.core.actor import Actor
 from apps.core.database import atomic_write
-from apps.core.work import work_through
+from apps.core.work import set_aside, work_through
 from apps.learning import prompts
 from apps.memories.models import Judgement, Memory, Status, Verdict
 from apps.memories.sorts import Sorts
@@ -26,7 +26,7 @@ def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
 
 def judge_due_proposals() -> None:
     if configured_language_model():
-        work_through(Judgement.objects.select_related("memory"), _judge, _give_up, team="memory__team")
+        work_through(Judgement.objects.select_related("memory"), _judge, set_aside, team="memory__team")
 
 
 def judge(team_id: int, older: str, newer: str) -> Verdict:
@@ -54,7 +54,3 @@ def _save(judgement: Judgement, other: Memory | None, verdict: str) -> None:
     if other and not Memory.objects.filter(pk=other.pk, content=other.content).select_for_update().values("pk"):
         other, verdict = None, ""
     Judgement.objects.filter(pk=judgement.pk).update(other=other, verdict=verdict, due_at=None, error="")
-
-
-def _give_up(judgement: Judgement) -> None:
-    Judgement.objects.filter(pk=judgement.pk).update(due_at=None, error=judgement.error)

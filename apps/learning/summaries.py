@@ -13,7 +13,7 @@ from apps.core.database import atomic_write
 from apps.core.ids import digest_of
 from apps.core.scope import Scope
 from apps.core.text import storable
-from apps.core.work import work_through
+from apps.core.work import set_aside, work_through
 from apps.learning import prompts
 from apps.learning.models import ThreadToSummarise
 from apps.learning.transcripts import as_shown, first_window
@@ -48,7 +48,7 @@ def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
 
 def summarise_due_threads() -> None:
     if configured_language_model():
-        work_through(ThreadToSummarise.objects.all(), _summarise, _give_up)
+        work_through(ThreadToSummarise.objects.all(), _summarise, set_aside)
 
 
 def summarise(team_id: int, so_far: str, window: Sequence[Memory]) -> str:
@@ -122,7 +122,3 @@ def _save(thread: ThreadToSummarise, summary: Memory | None, window: Sequence[Me
     else:
         new = NewMemory(**fields, kind="summary", thread=thread.thread, tags=thread.tags)
         create(writer, [draft_memory(writer, new)])
-
-
-def _give_up(thread: ThreadToSummarise) -> None:
-    ThreadToSummarise.objects.filter(pk=thread.pk).update(due_at=None, error=thread.error)

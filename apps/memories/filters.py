@@ -1,19 +1,18 @@
 """Which memories an actor's request is about. No condition here joins another table: search reuses them as SQL."""
 
-import json
 import operator
 from collections.abc import Mapping
 from datetime import datetime
 from functools import reduce
 
-from django.db.models import JSONField, Q, QuerySet, Value
-from django.db.models.functions import Cast, Now
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
 
 from apps.core.actor import Actor, Role
 from apps.core.paging import Row
 from apps.core.scope import Scope
 from apps.memories.inputs import MemoryFilter
-from apps.memories.keys.comparing import meeting
+from apps.memories.keys.comparing import as_json, meeting
 from apps.memories.keys.hiding import hidden_keys
 from apps.memories.models import CURATED_TIERS, HAS_METADATA, NEEDS_REVIEW, REVIEWED, STAGED, KeyScope, Memory, Status
 from apps.memories.sorts import FAILURE_EXTRACTOR, SUMMARISER
@@ -98,7 +97,7 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
         condition &= Q(pk__in=[]) if is_hidden else Q(tags__contains=wanted.all_tags)
     if wanted.metadata:
         # As text, since conditions are cached by value, and Python takes true for 1.
-        condition &= HAS_METADATA & Q(metadata__contains=Cast(Value(json.dumps(wanted.metadata)), JSONField()))
+        condition &= HAS_METADATA & Q(metadata__contains=as_json(wanted.metadata))
     if wanted.without_kinds:
         condition &= ~Q(kind__in=wanted.without_kinds)
     if wanted.has_key is not None:

@@ -1,4 +1,5 @@
 from apps.core.actor import Actor, Role
+from apps.core.database import lock_rows
 from apps.memories.filters import scope_asked_for, work_matching
 from apps.memories.inputs import MemoryFilter
 from apps.runs.models import Run
@@ -13,6 +14,6 @@ def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
     waiting = in_scope.filter(work_matching(actor, wanted, _RUN_LOOKUPS))
     if not actor.has(Role.CURATOR):
         waiting = waiting.filter(**actor.scope.own, writer_name=actor.name)
-    if ids := list(waiting.order_by("pk").select_for_update().values_list("pk", flat=True)):
+    if ids := lock_rows(waiting):
         Run.objects.filter(pk__in=ids).only("pk").delete()
         audit.record(actor, "run.deleted", ids)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from apps.core.database import atomic_write, lock
 from apps.core.inputs import as_stored
-from apps.core.work import work_through
+from apps.core.work import set_aside, work_through
 from apps.memories.keys.values import KeyedValue
 from apps.providers.language import configured_language_model
 from apps.runs import extraction, lessons
@@ -35,7 +35,7 @@ def _give_up(run: Run) -> None:
     if run.status == RunStatus.FAILED:
         _finish(run, _report_of(run), None, [])
     else:
-        Run.objects.filter(pk=run.pk).update(due_at=None, error=run.error)
+        set_aside(run)
 
 
 def _make_writes_up_to(run: Run) -> None:

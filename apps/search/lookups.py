@@ -43,7 +43,7 @@ class Lookups:
 
     def make(self, *, is_hybrid: bool) -> list[Lookup]:
         """Run every lookup, the largest part's first. Keywords go before vectors: the query is still being embedded."""
-        parts = sorted(self.pools.parts, key=self._size_of, reverse=True)
+        parts = sorted(self.pools.parts, key=self.size_of, reverse=True)
         lookups = [lookup for pool in parts for lookup in self._keyword_lookups_in(pool, is_hybrid)]
         for lookup in lookups:
             self._by_vector(lookup)
@@ -54,7 +54,7 @@ class Lookups:
         chance = self.space.embedder.chance_similarity if self.space and self.query.embedded() else 0
         return (cosines - chance) / np.float32(1 - chance)
 
-    def _size_of(self, pool: Pool) -> int:
+    def size_of(self, pool: Pool) -> int:
         return self.query.terms.corpus_size if pool.ids is None else pool.size
 
     def _keyword_lookups_in(self, pool: Pool, is_hybrid: bool) -> list[Lookup]:

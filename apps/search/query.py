@@ -14,7 +14,8 @@ from apps.core.database import Packed
 from apps.index import token_signs
 from apps.index.frequencies import count_frequencies, read_frequencies
 from apps.index.keywords import term_id
-from apps.index.terms import Word, is_identifier, query_words, stored_words
+from apps.index.particulars import terms_in
+from apps.index.terms import Word, is_identifier, query_words
 from apps.index.vectors import pack_vector
 from apps.providers.embedding import Floats, Tokens, Window, unit
 from apps.search.dates import Period, periods_named, without_dates, without_relative_dates
@@ -87,7 +88,7 @@ class Query:
         """Whether the query asks only about a time, as "what did we do today" and "what happened in 2025" do."""
         if not self.periods:
             return False
-        return {term for word in stored_words(without_dates(self.text)) for term in word.terms} <= _ANY_EVENT
+        return terms_in(without_dates(self.text)) <= _ANY_EVENT
 
     @cached_property
     def is_understood(self) -> bool:

@@ -33,9 +33,12 @@ def similar_to(actor: Actor, memory: Memory) -> list[Hit]:
     return hits[:MOST_SIMILAR]
 
 
+def _opening_of(memory: Memory) -> str:
+    return memory.searchable_text.strip()[:_CHARACTERS_COMPARED]
+
+
 def _alike(actor: Actor, memory: Memory, wanted: MemoryFilter) -> list[Hit]:
-    opening = memory.searchable_text.strip()[:_CHARACTERS_COMPARED]
-    search = Search(query=opening, filter=wanted, limit=_HITS_READ, with_copies=True)
+    search = Search(query=_opening_of(memory), filter=wanted, limit=_HITS_READ, with_copies=True)
     return [hit for hit in find(actor, search).hits if hit.memory != memory and _is_alike(hit)]
 
 
@@ -48,8 +51,7 @@ def may_repeat_or_replace(actor: Actor, memory: Memory) -> list[Hit]:
 
     The bar is low, since a correction is often worded unlike what it corrects.
     """
-    opening = memory.searchable_text.strip()[:_CHARACTERS_COMPARED]
-    search = Search(query=opening, limit=_HITS_READ, with_copies=True)
+    search = Search(query=_opening_of(memory), limit=_HITS_READ, with_copies=True)
     hits = find(actor, search, IN_USE & ~Q(kind=MESSAGE) & ~SUMMARIES).hits
     related = [hit for hit in hits if hit.memory != memory and _likeness(hit) >= _LEAST_LIKENESS]
     return sorted(related, key=_likeness, reverse=True)[:_MOST_FOR_A_WRITER]

@@ -40,7 +40,7 @@ def is_figure(cell: str) -> bool:
 
 def find_layout(rows: Sequence[Cells]) -> Layout:
     """Find the title and the header in a table's first rows, none of which may be empty."""
-    filled = [_filled(cells) for cells in rows]
+    filled = [count_filled(cells) for cells in rows]
     past_notes = list(dropwhile(lambda count: count == 1, filled))  # Notes above a table may outnumber its rows.
     usual = median_high(past_notes if len(past_notes) > 2 and min(past_notes) > 1 else filled)
     # A title fills far fewer cells than the table's usual row.
@@ -51,7 +51,7 @@ def find_layout(rows: Sequence[Cells]) -> Layout:
     if is_like(full, rest):
         is_sparse_header = any(above[1:]) and not is_like(above, rest)
         return Layout(start - 1, 1) if is_sparse_header else Layout(start, 0)
-    if _filled(full) == 2 and kind_of(full[-1]) == "date" and len(rest) < _MOST_HEADER_ROWS:
+    if count_filled(full) == 2 and kind_of(full[-1]) == "date" and len(rest) < _MOST_HEADER_ROWS:
         return Layout(start, 0)  # Such as "Exported" and the day.
     if _is_group_over(above, full):
         start -= 1
@@ -102,13 +102,13 @@ def _over_figures(row: Cells, rest: Sequence[Cells]) -> list[tuple[str, str]]:
     return pairs
 
 
-def _filled(cells: Cells) -> int:
+def count_filled(cells: Cells) -> int:
     return sum(map(bool, cells))
 
 
 def _spans_the_table(sparse: Cells) -> bool:
     """Whether a sparse row could be a header: it is no label beside its value, and no title with a date."""
-    return _filled(sparse) > 1 and any(sparse[2:]) and not any(map(is_figure, sparse))
+    return count_filled(sparse) > 1 and any(sparse[2:]) and not any(map(is_figure, sparse))
 
 
 def _is_group_over(upper: Cells, lower: Cells) -> bool:

@@ -115,13 +115,13 @@ def _until_next_table(ahead: "peekable[Row]") -> Iterator[Row]:
 
 
 def _starts_table(rows: list[Cells], earlier: list[Cells]) -> bool:
-    untitled = list(dropwhile(lambda cells: sum(map(bool, cells)) < 2, rows))
-    widest = max(sum(map(bool, cells)) for cells in earlier)
+    untitled = list(dropwhile(lambda cells: headers.count_filled(cells) < 2, rows))
+    widest = max(map(headers.count_filled, earlier))
     if len(untitled) < 2 or widest < 2:
         return False
     header, *rest = untitled
     was_two_columns = widest == 2 and not any(cell for cells in earlier for cell in cells[2:])
-    is_wider = was_two_columns and sum(map(bool, header)) > 2
+    is_wider = was_two_columns and headers.count_filled(header) > 2
     is_set_off = headers.stands_out(header, rest) and not headers.is_like(header, earlier)
     return (is_wider or is_set_off) and not _has_numbers(header)
 

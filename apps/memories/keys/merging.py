@@ -25,11 +25,11 @@ def merged(strategy: MergeStrategy, current: Any, given: Any) -> Any:
     if strategy == MergeStrategy.APPEND:
         return ([] if current is None else _as_list(current)) + _as_list(given)
 
-    if not _is_number(given):
+    if not is_number(given):
         raise Invalid(f"Must be a number to {strategy}.", field="value")
     if current is None:
         return given
-    if not _is_number(current):
+    if not is_number(current):
         raise Invalid(f"The stored value is not a number, so {strategy} cannot apply. Overwrite it.", field="merge")
     if strategy == MergeStrategy.INCREMENT:
         return _sum(current, given)
@@ -45,7 +45,7 @@ def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _is_number(value: Any) -> bool:
+def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 

@@ -12,6 +12,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from apps.core.actor import Actor
+from apps.core.database import lock_rows
 from apps.core.errors import Conflict
 from apps.memories.filters import CURATED, reachable
 from apps.memories.history.revisions import drop_old_revisions, keep_revisions
@@ -76,7 +77,7 @@ def revise(
 
 def revise_chunks(writer: Actor, chunks: QuerySet[Memory], action: Action, run_id: str = "", **fields: object) -> None:
     """`revise` for many chunks at once. It must not change their text, and leaves the audit entry to the caller."""
-    ids = list(chunks.order_by("pk").select_for_update().values_list("pk", flat=True))
+    ids = lock_rows(chunks)
     Memory.objects.filter(pk__in=ids).update(**fields, revision=F("revision") + 1, updated_at=timezone.now())
     keep_revisions(writer, ids, action, run_id)
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from apps.core.actor import Actor, Role
-from apps.core.database import atomic_write
+from apps.core.database import atomic_write, lock_rows
 from apps.core.errors import Invalid
 from apps.index.entries import remove_texts
 from apps.memories import trust
@@ -51,7 +51,7 @@ def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
 
 
 def erase_all(actor: Actor, memories: QuerySet[Memory]) -> int:
-    return erase(actor, list(memories.order_by("pk").select_for_update().values_list("pk", flat=True)))
+    return erase(actor, lock_rows(memories))
 
 
 def erase(actor: Actor, memory_ids: Sequence[UUID]) -> int:

@@ -11,6 +11,7 @@ from openpyxl.utils.cell import range_boundaries
 
 from apps.core.errors import Invalid, LimitExceeded
 from apps.documents.formats.blocks import Block, Heading, Omission, Part, Row, Table, Title
+from apps.documents.formats.headers import count_filled
 from apps.documents.formats.office.archive import require_archive
 from apps.documents.formats.office.numbers import shown
 from apps.documents.formats.tables import ROWS_SAMPLED, tables_on_sheet
@@ -40,7 +41,7 @@ def read_excel(file: IO[bytes]) -> Iterator[Block]:
             yield Part({"sheet": sheet.title})
             yield Heading(1, sheet.title)
         try:
-            is_notes = all(sum(map(bool, row.cells)) == 1 for row in rows[:ROWS_SAMPLED])
+            is_notes = all(count_filled(row.cells) == 1 for row in rows[:ROWS_SAMPLED])
             yield from [Table([], rows)] if is_notes else tables_on_sheet(rows)
         except Invalid as error:
             raise Invalid(f"Sheet {sheet.title}: {error}") from None
@@ -79,7 +80,7 @@ def _filled_rows(sheet: Any, survey: _Survey) -> Iterator[Row]:
         if number > _LAST_ROW:
             raise LimitExceeded(f"Sheet {sheet.title} has over {_LAST_ROW:,} rows. Split it.")
         cells = list(rstrip((shown(cell.value, cell.number_format or "") for cell in row), lambda text: not text))
-        is_alone = sum(map(bool, cells)) == 1  # A title, or the name of a group of rows.
+        is_alone = count_filled(cells) == 1  # A title, or the name of a group of rows.
         for left, right, bottom in survey.merges.get(number, []):
             if left < len(cells) and not is_alone:
                 hanging.append((left, right, bottom, cells[left]))
