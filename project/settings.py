@@ -10,6 +10,7 @@ from corsheaders.defaults import default_headers
 
 from apps.core import limits
 from project.installation.broker_url import read_broker_url
+from project.installation.environment import Address, Hosts, setting
 from project.installation.home import Home
 
 env = environ.Env()
@@ -31,24 +32,23 @@ TEAMLORE_PASSAGE_PREFIX = env.str("TEAMLORE_PASSAGE_PREFIX", "")
 TEAMLORE_LLM = env.str("TEAMLORE_LLM", "")
 TEAMLORE_LLM_TIERS = env.dict("TEAMLORE_LLM_TIERS", default={})
 TEAMLORE_LLM_TIMEOUT = env.float("TEAMLORE_LLM_TIMEOUT", 60)
-TEAMLORE_LLM_OUTPUT_TOKENS = env.int("TEAMLORE_LLM_OUTPUT_TOKENS", 16_000)
-TEAMLORE_HOSTED_INPUTS = env.int("TEAMLORE_HOSTED_INPUTS", 0)
-TEAMLORE_HOSTED_WINDOW = env.int("TEAMLORE_HOSTED_WINDOW", 2000)
+TEAMLORE_LLM_OUTPUT_TOKENS = setting("TEAMLORE_LLM_OUTPUT_TOKENS", int, 16_000)
+TEAMLORE_HOSTED_INPUTS = setting("TEAMLORE_HOSTED_INPUTS", int, 0)
+TEAMLORE_HOSTED_WINDOW = setting("TEAMLORE_HOSTED_WINDOW", int, 2000)
 TEAMLORE_CONTEXT_FLOOR = env.float("TEAMLORE_CONTEXT_FLOOR") if env.str("TEAMLORE_CONTEXT_FLOOR", "") else None
-TEAMLORE_RATE_LIMIT = env.int("TEAMLORE_RATE_LIMIT", 20_000)
+TEAMLORE_RATE_LIMIT = setting("TEAMLORE_RATE_LIMIT", int, 20_000)
 TEAMLORE_STATEMENT_SECONDS = env.float("TEAMLORE_STATEMENT_SECONDS", 60)
 TEAMLORE_METRICS_TOKEN = env.str("TEAMLORE_METRICS_TOKEN", "")
-TEAMLORE_WEBHOOK_HOSTS = [host.strip().lower() for host in env.list("TEAMLORE_WEBHOOK_HOSTS", default=[])]
-TEAMLORE_PUBLIC_URL = (
-    env.str("TEAMLORE_PUBLIC_URL", "") or home.read_client_settings().get("url", "http://127.0.0.1:8000")
-).rstrip("/")
+TEAMLORE_WEBHOOK_HOSTS = setting("TEAMLORE_WEBHOOK_HOSTS", Hosts, "").replace(",", " ").split()
+_SERVED_AT = home.read_client_settings().get("url", "http://127.0.0.1:8000")
+TEAMLORE_PUBLIC_URL = setting("TEAMLORE_PUBLIC_URL", Address, _SERVED_AT).rstrip("/")
 TEAMLORE_BACKUP_FOLDER = env.str("TEAMLORE_BACKUP_FOLDER", "")
-TEAMLORE_BACKUP_HOURS = env.float("TEAMLORE_BACKUP_HOURS", 24)
-TEAMLORE_BACKUPS_KEPT = env.int("TEAMLORE_BACKUPS_KEPT", 7)
+TEAMLORE_BACKUP_HOURS = setting("TEAMLORE_BACKUP_HOURS", float, 24)
+TEAMLORE_BACKUPS_KEPT = setting("TEAMLORE_BACKUPS_KEPT", int, 7)
 _CORES = min(os.cpu_count() or 1, 4)
-TEAMLORE_WEB_WORKERS = env.int("TEAMLORE_WEB_WORKERS", _CORES)
-TEAMLORE_WEB_THREADS = env.int("TEAMLORE_WEB_THREADS", 8)
-TEAMLORE_WORKERS = env.int("TEAMLORE_WORKERS", _CORES + 1)  # The extra one is kept for single writes.
+TEAMLORE_WEB_WORKERS = setting("TEAMLORE_WEB_WORKERS", int, _CORES)
+TEAMLORE_WEB_THREADS = setting("TEAMLORE_WEB_THREADS", int, 8)
+TEAMLORE_WORKERS = setting("TEAMLORE_WORKERS", int, _CORES + 1)  # The extra one is kept for single writes.
 
 if env.bool("TEAMLORE_HTTPS", False):  # Behind a proxy that ends TLS.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -136,12 +136,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LOGIN_REDIRECT_URL = "memories"
 LOGOUT_REDIRECT_URL = "login"
 CSRF_FAILURE_VIEW = "apps.browser.refusals.csrf_failure"
-TEAMLORE_OIDC_ISSUER = env.str("TEAMLORE_OIDC_ISSUER", "").strip()
+TEAMLORE_OIDC_ISSUER = setting("TEAMLORE_OIDC_ISSUER", Address, "")
 TEAMLORE_OIDC_CLIENT_ID = env.str("TEAMLORE_OIDC_CLIENT_ID") if TEAMLORE_OIDC_ISSUER else ""
 TEAMLORE_OIDC_CLIENT_SECRET = env.str("TEAMLORE_OIDC_CLIENT_SECRET", "")
 TEAMLORE_OIDC_SCOPES = env.str("TEAMLORE_OIDC_SCOPES", "") or "openid profile email"
 TEAMLORE_OIDC_GROUPS_CLAIM = env.str("TEAMLORE_OIDC_GROUPS_CLAIM", "") or "groups"
-TEAMLORE_PASSWORD_LOGIN = env.bool("TEAMLORE_PASSWORD_LOGIN", True)
+TEAMLORE_PASSWORD_LOGIN = setting("TEAMLORE_PASSWORD_LOGIN", bool, True)
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     *(["django.contrib.auth.backends.ModelBackend"] if TEAMLORE_PASSWORD_LOGIN else []),
