@@ -1,7 +1,9 @@
-"""Backups that `serve` makes by itself. Their files are its only record, so a restart changes nothing."""
+"""Backups that `serve` makes by itself. The files say when the next is due, so a restart changes nothing."""
 
+import json
 import logging
 import shutil
+import tempfile
 import time
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -18,6 +20,7 @@ logger = logging.getLogger("teamlore")
 _NAME = "teamlore-%Y%m%d-%H%M%S.zip"
 _PATTERN = f"teamlore-{'[0-9]' * 8}-{'[0-9]' * 6}.zip"
 _RETRY_SECONDS = 600
+_RECORD = "backup_schedule.json"
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,33 @@ class BackupSchedule:
         if not settings.TEAMLORE_BACKUP_FOLDER:
             return None
         require_local()
-        if settings.TEAMLORE_BACKUP_HOURS <= 0 or settings.TEAMLORE_BACKUPS_KEPT < 1:
+        if not 0 < settings.TEAMLORE_BACKUP_HOURS < 1e6 or settings.TEAMLORE_BACKUPS_KEPT < 1:
             raise SetupError("TEAMLORE_BACKUP_HOURS and TEAMLORE_BACKUPS_KEPT must both be above 0.")
         folder = Path(settings.TEAMLORE_BACKUP_FOLDER).expanduser().resolve()
         return cls(folder, timedelta(hours=settings.TEAMLORE_BACKUP_HOURS), settings.TEAMLORE_BACKUPS_KEPT)
+
+    @classmethod
+    def last_served(cls, home: Home) -> "BackupSchedule | None":
+        """For `doctor`, whose shell may lack the server's settings."""
+        if not home.file(_RECORD).exists():
+            return None
+        folder, seconds, kept = json.loads(home.file(_RECORD).read_text())
+        return cls(Path(folder), timedelta(seconds=seconds), kept)
+
+    @classmethod
+    def begin(cls, home: Home) -> "BackupSchedule | None":
+        """Take up the settings' schedule, and refuse a folder that cannot be written to."""
+        if (schedule := cls.from_settings()) is None:
+            home.file(_RECORD).unlink(missing_ok=True)
+            return None
+        try:
+            schedule.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=schedule.folder).close()
+        except OSError as error:
+            raise SetupError(f"TEAMLORE_BACKUP_FOLDER is no folder that can be written to: {error}") from error
+        record = [str(schedule.folder), schedule.interval.total_seconds(), schedule.kept]
+        home.file(_RECORD).write_text(json.dumps(record))
+        return schedule
 
     def files(self) -> list[Path]:
         """Oldest first. Nothing else in the folder is touched."""

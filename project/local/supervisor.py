@@ -39,7 +39,7 @@ def serve(host: str, port: int) -> None:
     kill_leftovers(home)
     address = services.free_address(host, port)
 
-    schedule = BackupSchedule.from_settings()
+    schedule = BackupSchedule.begin(home)
     prepare_models()
     brokers = [services.broker(home)] if settings.USES_LOCAL_BROKER else []
     migrate()

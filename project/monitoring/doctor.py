@@ -100,7 +100,7 @@ def _database() -> str:
     require_current()
     if version < [0, 8, 2]:
         cure = (
-            "Stop Teamlore, delete the folder postgres-18 in its cache"
+            "Once conda-forge has that for this machine, stop Teamlore, delete the folder postgres-18 in its cache"
             if settings.USES_LOCAL_DATABASE
             else "Install it"
         )
@@ -174,10 +174,13 @@ def _failed_work() -> str:
 
 
 def _backups() -> str:
-    if (schedule := BackupSchedule.from_settings()) is None:
+    schedule = BackupSchedule.from_settings() or BackupSchedule.last_served(Home.from_environment())
+    if schedule is None:
         return "none are scheduled; TEAMLORE_BACKUP_FOLDER turns them on"
     if (age := schedule.age()) is None:
-        raise Caution(f"{schedule.folder} has none yet. `teamlore serve` makes the first as it starts.")
+        raise Caution(
+            f"{schedule.folder} has none yet. `teamlore serve` makes the first as it starts, or logs why not."
+        )
     latest = f"the latest in {schedule.folder} is {age / timedelta(hours=1):.1f} hours old"
     if age > 2 * schedule.interval:
         raise SetupError(f"They are overdue: {latest}. Check that `teamlore serve` runs, and its log.")

@@ -51,3 +51,21 @@ def test_the_doctor_minds_once_a_backup_has_been_missed(schedule):
     (schedule.folder / f"teamlore-{datetime.now(UTC) - timedelta(hours=30):%Y%m%d-%H%M%S}.zip").touch()
 
     assert "30.0 hours old" in doctor._backups()
+
+
+def test_the_doctor_knows_the_schedule_of_the_last_start(schedule, settings):
+    BackupSchedule.begin(Home.from_environment())
+    settings.TEAMLORE_BACKUP_FOLDER = ""
+    with pytest.raises(SetupError, match="overdue"):
+        doctor._backups()
+
+    BackupSchedule.begin(Home.from_environment())
+
+    assert "none are scheduled" in doctor._backups()
+
+
+def test_a_file_in_the_folders_place_stops_the_start(schedule, settings):
+    settings.TEAMLORE_BACKUP_FOLDER = str(schedule.files()[0])
+
+    with pytest.raises(SetupError, match="no folder that can be written to"):
+        BackupSchedule.begin(Home.from_environment())
