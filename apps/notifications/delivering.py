@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from apps.core import deadlines
 from apps.core.database import atomic_write, lock
-from apps.core.errors import Unavailable
+from apps.core.errors import Forbidden, Unavailable
 from apps.core.work import work_through
 from apps.notifications.models import Delivery, Event
 from apps.notifications.payloads import body_of
@@ -34,11 +34,15 @@ def _deliver(delivery: Delivery) -> None:
     if not (delivery.body or _gather(delivery)):
         return
     wait = _WAITS[delivery.attempts - 1]
-    address = allowed_address(delivery.webhook.url)  # The operator may have taken its host away since.
     try:
+        address = allowed_address(delivery.webhook.url)  # The operator may have taken its host away since.
         status = deadlines.begin(_post(address, delivery), _DEADLINE_SECONDS).result()
-    except (httpx2.HTTPError, TimeoutError) as error:
-        raise NotAccepted(f"It did not answer: {type(error).__name__}.", wait) from None
+    except Forbidden as refusal:
+        raise NotAccepted(refusal.message, wait) from None
+    except (httpx2.TimeoutException, TimeoutError):
+        raise NotAccepted(f"It did not answer within {_DEADLINE_SECONDS} seconds.", wait) from None
+    except httpx2.HTTPError:
+        raise NotAccepted("The connection failed. Check its address and certificate.", wait) from None
     if not httpx2.codes.is_success(status):
         why = ", and redirects are not followed" if httpx2.codes.is_redirect(status) else ""
         raise NotAccepted(f"It answered HTTP {status}{why}.", wait)

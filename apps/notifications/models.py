@@ -8,6 +8,8 @@ from apps.core.ids import new_id
 from apps.core.work import Work
 from apps.teams.models import Team
 
+_SHOWN_CHARACTERS = 4
+
 
 class Event(models.TextChoices):
     PROPOSALS = "review.waiting", "Waiting proposals"
@@ -34,7 +36,9 @@ class Webhook(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return self.host
+        """The end of the address tells two of one host apart, and gives away little of a chat's secret."""
+        rest = self.url.partition(self.host)[2].rstrip("/")
+        return self.host + (f"/…{rest[-_SHOWN_CHARACTERS:]}" if len(rest) > _SHOWN_CHARACTERS + 1 else rest)
 
     @property
     def host(self) -> str:

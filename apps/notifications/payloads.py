@@ -14,24 +14,29 @@ from apps.core.actor import Actor
 from apps.documents.models import Document
 from apps.documents.reading import WAITS_FOR_REVIEW
 from apps.memories.inputs import MemoryFilter
+from apps.memories.models import Tier
 from apps.memories.reading import listed
 from apps.notifications.models import Event, Format, Webhook
 
 MOST_IDS = 100
+_CURATED_TIERS = [tier for tier in Tier.values if tier != Tier.PROPOSED]
 #: The page that a link opens, and the words of a chat message.
-_ABOUT = {
+_ABOUT: dict[Event, tuple[str, dict[str, Any], str]] = {
     Event.PROPOSALS: ("review", {}, "New for review: {count:,}. Waiting in all: {waiting:,}."),
     Event.FLAGS: ("review", {}, "Memories flagged as wrong or outdated: {count:,}."),
     Event.SECRETS: ("memories", {"has_secret": "true"}, "Memories written with what seems a credential: {count:,}."),
-    Event.PROMOTIONS: ("audit", {}, "Promoted: {count:,}."),
+    Event.PROMOTIONS: ("memories", {"tier": _CURATED_TIERS}, "Promoted: {count:,}."),
     Event.FAILURES: ("stats", {}, "Background work that failed: {count:,}."),
     Event.TEST: ("webhooks", {}, "This is a test."),
 }
+_FAILURE_PAGES = {"document": "documents", "run": "runs"}
 
 
 def body_of(webhook: Webhook, event: Event, ids: Sequence[str]) -> str:
     """The request's body, or blank if every proposal has been reviewed in the meantime."""
     page, query, wording = _ABOUT[event]
+    if event == Event.FAILURES:
+        page = _FAILURE_PAGES.get(ids[0].partition(":")[0], page)
     link = settings.TEAMLORE_PUBLIC_URL + reverse(page, query={**query, "team": webhook.team_id})
     counts = {}
     if event == Event.PROPOSALS:

@@ -43,5 +43,10 @@ function placeAt(field, notice) {
   field.setAttribute("aria-describedby", problem.id);
   field.closest("details")?.setAttribute("open", "");
   problem.scrollIntoView({ block: "nearest" });
-  notice.textContent = `That was refused. See “${field.ariaLabel ?? field.labels[0].firstChild.textContent.trim()}”.`;
+  notice.textContent = `That was refused. See “${nameOf(field)}”.`;
+}
+
+function nameOf(field) {
+  const legend = field.type === "checkbox" && field.closest("fieldset")?.querySelector("legend");
+  return field.ariaLabel ?? (legend || field.labels[0].firstChild).textContent.trim();
 }

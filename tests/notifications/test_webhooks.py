@@ -95,6 +95,9 @@ def test_flags_secrets_promotions_and_failures_are_told_at_once(hook, receiver, 
         "memory.flagged": [str(rule.id)],
         "work.failed": [f"document:{broken.id}"],
     }
+    assert {each["data"]["url"].partition("?")[0] for each in receiver.payloads} == {
+        f"https://lore.example/memory{page}" for page in ("", "/review", "/documents")
+    }
     assert not any(word in str(receiver.requests) for word in ("Zebrafish", CREDENTIAL))
 
 
@@ -165,6 +168,15 @@ def test_only_an_allowed_host_can_be_added(admin, settings, url, refusal):
         add_webhook(admin, NewWebhook(url=url, events=[Event.FLAGS]))
 
     assert add_webhook(admin, NewWebhook(url=" https://Chat.example/x ", events=[Event.FLAGS])).host == "chat.example"
+
+
+def test_two_of_one_host_are_told_apart_without_showing_a_secret(admin, settings):
+    settings.TEAMLORE_WEBHOOK_HOSTS = ["chat.example"]
+    urls = [f"https://chat.example{path}" for path in ("", "/ok", "/T0/B0/secret1234")]
+
+    names = [str(add_webhook(admin, NewWebhook(url=url, events=[Event.FLAGS]))) for url in urls]
+
+    assert names == ["chat.example", "chat.example/ok", "chat.example/…1234"]
 
 
 def test_a_host_that_is_no_longer_allowed_gets_nothing(hook, receiver, admin, settings):
