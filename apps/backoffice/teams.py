@@ -46,7 +46,8 @@ class TeamsAdmin(TeamAdmin):
 
     def describe(self, team: Team) -> str:
         counts = count_contents(Actor.system(team.pk, "admin"))
-        return f"{team}, with {', '.join(f'{count:,} {sort}' for sort, count in counts.items())}"
+        held = ", ".join(f"{sort}: {count:,}" for sort, count in counts.items())
+        return f"{team} ({held})"
 
     def remove(self, actor: Actor, team: Team) -> None:
         delete_team(actor)

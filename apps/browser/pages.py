@@ -108,7 +108,7 @@ def _enter_team(request: Request) -> None:
     """Act in the team that the address names, or else in the one last used."""
     actors = actors_of(request.user)
     if not actors:
-        raise Forbidden("You are in no team. Ask an admin to invite you.")
+        raise Forbidden("You are in no team. Ask an admin to invite you, or the operator to run `teamlore user add`.")
     teams = {str(team.pk): team for team in actors}
     if request.GET.get("team") not in (None, *teams):
         raise NotFound("This address belongs to a team that you are not in. Ask one of its admins to invite you.")

@@ -36,8 +36,10 @@ def rename_team(actor: Actor, new: TeamName) -> Team:
 def _save_as(team: Team, name: str) -> Team:
     refuse_outer_spaces(name, "name")
     team.name = name
+    if namesake := Team.objects.filter(name__iexact=name).exclude(pk=team.pk).first():
+        raise Conflict(f"There is a team named {namesake.name!r} already.", field="name")
     try:
         team.save()
     except IntegrityError:
-        raise Conflict(f"There is a team named {name!r} already.", field="name") from None
+        raise Conflict("A team of this name has just been made.", field="name") from None
     return team

@@ -12,8 +12,9 @@ from apps.index.hnsw import drop_orphaned_indexes
 from apps.index.spaces import lock_spaces
 from apps.memories.models import Memory
 from apps.memories.writing.erasing import erase_all
+from apps.notifications.models import Webhook
 from apps.runs.models import Run
-from apps.teams.models import Agent, AuditEntry, Membership, Team, Token
+from apps.teams.models import Agent, AuditEntry, GroupGrant, Membership, Team, Token
 
 _COUNTED: dict[str, type[Model]] = {
     "memories": Memory,
@@ -24,6 +25,8 @@ _COUNTED: dict[str, type[Model]] = {
     "agents": Agent,
     "tokens": Token,
     "members": Membership,
+    "groups' roles": GroupGrant,
+    "webhooks": Webhook,
     "audit entries": AuditEntry,
 }
 

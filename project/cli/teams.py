@@ -50,7 +50,7 @@ def delete(name: str, yes: bool) -> None:
 
     click.echo(f"The team {printable(name)} holds:")
     for sort, count in count_contents(actor).items():
-        click.echo(f"{count:>12,} {sort}")
+        click.echo(f"  {sort}: {count:,}")
     if not yes:
         click.confirm("Delete it with all of that, for good?", abort=True)
     delete_team(actor)

@@ -90,7 +90,7 @@ def test_a_team_is_made_renamed_listed_and_deleted_after_a_question(served):
     assert ["south", "0", "1"] in [line.split()[:3] for line in served.run("team", "list").stdout.splitlines()]
 
     declined = served.run("team", "delete", "south", stdin="n\n")
-    assert (declined.returncode, "1 memories" in declined.stdout, len(api.search("refunds"))) == (1, True, 1)
+    assert (declined.returncode, "memories: 1\n" in declined.stdout, len(api.search("refunds"))) == (1, True, 1)
     assert served.run("team", "delete", "south", "--yes").returncode == 0
 
     with pytest.raises(ApiError, match="token"):

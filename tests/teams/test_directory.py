@@ -5,8 +5,10 @@ from apps.core.database import fetch
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.index import hnsw
 from apps.index.models import Space
+from apps.notifications.webhooks import NewWebhook, add_webhook
 from apps.teams.directory import TeamName, create_team, list_teams, rename_team
 from apps.teams.models import Team
+from apps.teams.single_sign_on import GroupRole, grant
 from apps.upkeep.team_deletion import count_contents, delete_team
 from tests.isolation.rows import all_rows
 from tests.isolation.world import build_world
@@ -22,7 +24,9 @@ def test_a_renamed_team_keeps_its_tokens(admin, agent):
     assert graphql(agent, "{ viewer { team } }") == {"team": "Acme Ltd"}
 
 
-@pytest.mark.parametrize(("name", "refusal"), [("globex", Conflict), ("globex ", Invalid), ("", Invalid)])
+@pytest.mark.parametrize(
+    ("name", "refusal"), [("globex", Conflict), ("Globex", Conflict), ("globex ", Invalid), ("", Invalid)]
+)
 def test_a_name_that_is_taken_or_mistyped_is_refused(admin, outsider, name, refusal):
     with pytest.raises(refusal):
         create_team(TeamName(name=name))
@@ -33,12 +37,16 @@ def test_a_name_that_is_taken_or_mistyped_is_refused(admin, outsider, name, refu
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_deleted_team_leaves_no_row_and_no_index_and_takes_nothing_of_another(outsider, request, monkeypatch):
+def test_a_deleted_team_leaves_no_row_or_index_and_spares_others(outsider, request, monkeypatch, settings):
     remember(outsider, "Refunds take five days")
     embed_all()
     before = all_rows()
     admin = request.getfixturevalue("admin")
     build_world(admin)
+    grant(admin, GroupRole(group="staff", role="reader"))
+    settings.TEAMLORE_WEBHOOK_HOSTS = ["127.0.0.1:1"]
+    add_webhook(admin, NewWebhook(url="http://127.0.0.1:1", events=["review.waiting"]))
+    remember(admin, "Waits for its digest")
     monkeypatch.setattr(hnsw, "WORTHWHILE_SIZE", 1)
     hnsw.ensure_index(space := Space.objects.get(team=admin.team_id))
     assert hnsw.has_index(space)
@@ -69,7 +77,7 @@ def test_in_the_admin_only_a_superuser_manages_teams(agent):
     assert root.post(f"{TEAMS}add/", {"name": "new"}).status_code == 302
     assert "already" in text_of(root.post(f"{acme}/change/", {"name": "new"}))
     assert root.post(f"{acme}/change/", {"name": "old"}).status_code == 302
-    assert "old, with 1 memories" in text_of(root.get(f"{acme}/delete/"))
+    assert "old (memories: 1, " in text_of(root.get(f"{acme}/delete/"))
     assert root.post(f"{acme}/delete/", {"post": "yes"}).status_code == 302
 
     assert sorted(Team.objects.values_list("name", flat=True)) == ["new", "ops"]
