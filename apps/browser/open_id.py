@@ -11,7 +11,7 @@ from authlib.integrations.django_client import OAuth
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from joserfc.errors import JoseError
-from requests import RequestException
+from requests import HTTPError, JSONDecodeError, RequestException
 
 from apps.core.errors import Forbidden, NotFound, Unavailable
 from apps.teams.single_sign_on import Person
@@ -36,12 +36,19 @@ def person_in(callback: HttpRequest) -> Person:
         # Some providers keep everything but the subject out of the ID token.
         if groups_claim not in claims and provider.server_metadata.get("userinfo_endpoint"):
             claims = {**provider.userinfo(token=token), **claims}
+    if groups_claim not in claims:  # Not refused here: some providers leave it out for a person with no groups.
+        logger.warning("The identity provider sent no claim %r, only %s.", groups_claim, sorted(claims))
     groups = claims.get(groups_claim) or []
     name = claims.get("preferred_username") or claims.get("email") or claims.get("name") or ""
     listed = groups if isinstance(groups, list) else [groups]
     return Person(
         issuer=claims["iss"], subject=claims["sub"], name=str(name), groups=[str(each) for each in listed if each]
     )
+
+
+def issuer_that_answers() -> str:
+    with _explained():
+        return str(_provider().load_server_metadata()["issuer"])
 
 
 def _provider() -> Any:
@@ -70,12 +77,17 @@ def _client(issuer: str) -> Any:
 def _explained() -> Iterator[None]:
     try:
         yield
+    except (HTTPError, JSONDecodeError) as error:
+        logger.warning("The identity provider gave a wrong answer: %s", error)
+        raise Unavailable("The identity provider gave a wrong answer. Check TEAMLORE_OIDC_ISSUER.") from None
     except RequestException as error:
         logger.warning("The identity provider did not answer: %s", error)
         raise Unavailable("The identity provider is not answering. Try again shortly.") from None
     except (AuthlibBaseError, JoseError) as error:
         # Its description stays off the page, since anyone can put one in the callback's address.
         logger.warning("Single sign-on failed: %r", str(error)[:200])
+        if error.error == "invalid_client":
+            raise Forbidden("The identity provider refused this server. Check its client id and secret.") from None
         raise Forbidden(
             "The login was cancelled, refused or has expired. Begin it again from the login page."
         ) from None

@@ -45,6 +45,7 @@ class IssuedLink:
 @atomic_write
 def invite(actor: Actor, issuer: User, member: members.MemberRole) -> IssuedLink:
     actor.require_whole_team(Role.ADMIN, "invite members")
+    require_passwords()
     if Membership.objects.filter(team_id=actor.team_id, user__username=member.username).exists():
         raise Conflict(f"{member.username} is in the team already.", field="username")
     audit.record(actor, "member.invited", [member.username], role=member.role)
@@ -81,6 +82,7 @@ def read_link(link: Link) -> Invitation:
     invitation = _open().select_related("team", "user", "issuer").filter(digest=hash_secret(link.code)).first()
     if invitation is None:
         raise NotFound("This link has been used, withdrawn or has expired. Ask an admin for another.")
+    require_passwords(invitation.user)
     return invitation
 
 
@@ -88,7 +90,6 @@ def read_link(link: Link) -> Invitation:
 def accept(acceptance: Acceptance) -> User:
     """Use a link to make a new account, or to set a new password."""
     invitation, admin = _spend(acceptance)
-    require_passwords(invitation.user)
     if invitation.user is None:
         username = acceptance.username or invitation.username
         new = members.NewUser(username=username, role=invitation.role, password=acceptance.password)

@@ -85,7 +85,8 @@ def add_member(actor: Actor, member: MemberRole) -> Membership:
 
 def list_members(actor: Actor) -> list[Membership]:
     actor.require_whole_team(Role.ADMIN, "list members")
-    return list(Membership.objects.filter(team_id=actor.team_id).select_related("user").order_by("user__username"))
+    members = Membership.objects.filter(team_id=actor.team_id)
+    return list(members.select_related("user__identity").order_by("user__username"))
 
 
 def membership_of(actor: Actor, member: MemberReference) -> Membership:

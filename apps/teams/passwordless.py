@@ -21,10 +21,15 @@ class Backend(ModelBackend):
         return None
 
 
+def may_use_password(user: User | None = None) -> bool:
+    """A password on a single sign-on account would outlive the person's place at the provider."""
+    return settings.TEAMLORE_PASSWORD_LOGIN and not hasattr(user, "identity")
+
+
 def require_passwords(user: User | None = None) -> None:
     if not settings.TEAMLORE_PASSWORD_LOGIN:
         raise Forbidden("Passwords are turned off here. Log in with single sign-on.")
-    if hasattr(user, "identity"):  # A password would outlive their place at the provider.
+    if not may_use_password(user):
         raise Forbidden(f"{user} logs in with single sign-on, and has no password.")
 
 

@@ -1,5 +1,6 @@
 """From what an identity provider says of a person to their account, teams and roles."""
 
+import logging
 import re
 from collections.abc import Mapping
 from itertools import count
@@ -16,6 +17,8 @@ from apps.core.inputs import Input, refuse_outer_spaces, text
 from apps.teams import audit
 from apps.teams.members import join
 from apps.teams.models import GroupGrant, Identity
+
+logger = logging.getLogger(__name__)
 
 _Claim = Annotated[str, text(limits.SOURCE_CHARACTERS)]
 _USERNAME_CHARACTERS = 100
@@ -72,6 +75,7 @@ def sign_on(person: Person) -> User:
         if user:
             _apply(user, roles)
     if not (user and roles):
+        logger.warning("Turned away the subject %r, whose groups have no role: %r", person.subject, person.groups)
         raise Forbidden("None of your groups has access to Teamlore. Ask whoever runs it to grant one a role.")
     if not user.is_active:
         raise Forbidden("Your account has been turned off here.")

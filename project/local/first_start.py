@@ -10,6 +10,7 @@ from django.db import transaction
 from apps.core.actor import Role
 from apps.core.database import lock
 from apps.teams.members import NewUser, TeamReference, create_user, operator_of
+from apps.teams.passwordless import may_use_password
 from apps.teams.tokens import NewToken, create_token
 from project.installation.home import Home
 
@@ -37,6 +38,12 @@ def create_first_admin(home: Home) -> Credentials | None:
     return Credentials(password, token)
 
 
+def _way_in(credentials: Credentials) -> str:
+    if may_use_password():
+        return f"{USERNAME} / {credentials.password}  (team {TEAM!r}; shown only now)"
+    return f"`teamlore user login-link {USERNAME}` lets you in, and `teamlore sso grant` lets a group in"
+
+
 def welcome(home: Home, url: str, credentials: Credentials | None) -> str:
     lines = [
         f"Teamlore is running at {url}",
@@ -47,7 +54,7 @@ def welcome(home: Home, url: str, credentials: Credentials | None) -> str:
     if credentials:
         query = 'mutation { storeMemory(input: {content: "Refunds take five days."}) { memory { id } } }'
         lines += [
-            f"  Login     {USERNAME} / {credentials.password}  (team {TEAM!r}; shown only now)",
+            f"  Login     {_way_in(credentials)}",
             f"  Token     {credentials.token}  (kept in {home.client_file})",
             "",
             "Store a first memory:",

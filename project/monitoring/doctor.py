@@ -14,7 +14,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
 from django.db.models import Count, QuerySet
 
+from apps.browser import open_id
 from apps.core.database import fetch
+from apps.core.errors import TeamloreError
 from apps.documents.models import Upload
 from apps.index.models import EmbeddingJob
 from apps.providers.embedders import configured_embedder, configured_model, configured_recipe
@@ -61,6 +63,8 @@ def examine() -> Iterator[Finding]:
         yield _check("Failed work", _failed_work)
     if settings.USES_LOCAL_DATABASE:
         yield _check("Backups", _backups)
+    if settings.TEAMLORE_OIDC_ISSUER:
+        yield _check("Single sign-on", _single_sign_on)
 
 
 def _check(subject: str, look: Callable[[], str]) -> Finding:
@@ -185,6 +189,13 @@ def _backups() -> str:
     if age > 2 * schedule.interval:
         raise SetupError(f"They are overdue: {latest}. Check that `teamlore serve` runs, and its log.")
     return f"{latest}, and {len(schedule.files())} are kept"
+
+
+def _single_sign_on() -> str:
+    try:
+        return f"{open_id.issuer_that_answers()} answers"
+    except TeamloreError as error:
+        raise SetupError(str(error)) from error
 
 
 def _by_team(failures: QuerySet[Any], team: str, page: str) -> list[str]:

@@ -101,6 +101,7 @@ def test_no_password_works_and_the_command_line_is_the_way_back(visitor, served)
     served.run(
         "user", "create", "root", "--team=default", "--role=admin", "--superuser", "--password-stdin", stdin=PASSWORD
     )
+    assert "`teamlore user login-link admin` lets you in" in served.output
     page = visitor("/admin/")
     expect(page.get_by_label("Password")).to_have_count(0)
     page.context.add_cookies([{"name": "csrftoken", "value": "x" * 32, "url": served.url}])
@@ -140,3 +141,11 @@ def test_serve_makes_a_backup_whose_age_the_doctor_reports(served):
     wait_for(lambda: list(Path(served.environment["TEAMLORE_BACKUP_FOLDER"]).glob("*.zip")))
 
     assert "hours old, and 1 are kept" in served.run("doctor").stdout
+
+
+def test_the_doctor_tells_a_mistyped_issuer(served, monkeypatch):
+    assert "ok      Single sign-on" in served.run("doctor").stdout
+    issuer = served.environment["TEAMLORE_OIDC_ISSUER"]
+    monkeypatch.setitem(served.environment, "TEAMLORE_OIDC_ISSUER", f"{issuer}/typo")
+
+    assert "Check TEAMLORE_OIDC_ISSUER" in served.run("doctor").stdout

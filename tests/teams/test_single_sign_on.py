@@ -2,10 +2,11 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from apps.browser.addresses import link
 from apps.core.errors import Forbidden
 from apps.teams import passwordless
-from apps.teams.invitations import offer_reset
-from apps.teams.members import MemberReference
+from apps.teams.invitations import Link, invite, offer_reset, read_link
+from apps.teams.members import MemberReference, MemberRole
 from apps.teams.single_sign_on import GroupReference, GroupRole, Person, grant, revoke, sign_on
 from tests.support.people import PASSWORD, logged_in, text_of
 
@@ -30,11 +31,12 @@ def test_each_login_applies_the_highest_role_of_the_groups():
     assert roles_of(arrive("staff")) == {"acme": "reader"}
 
 
-def test_someone_in_no_mapped_group_gets_no_account():
+def test_someone_in_no_mapped_group_gets_no_account(caplog):
     with pytest.raises(Forbidden, match="None of your groups"):
         arrive("other", "Staff")
 
     assert not User.objects.exists()
+    assert "['other', 'Staff']" in caplog.text
 
 
 def test_someone_who_lost_their_groups_loses_their_teams(admin):
@@ -70,6 +72,28 @@ def test_such_an_account_cannot_be_given_a_password(admin):
 
     with pytest.raises(Forbidden, match="single sign-on"):
         offer_reset(admin, User.objects.get(), MemberReference(username=arrive("staff").username))
+
+
+def test_the_members_page_says_whose_role_comes_from_groups():
+    root = logged_in("root", "acme", "admin")
+    arrive("staff")
+
+    page = text_of(root.get("/memory/settings"))
+
+    assert (page.count("uses single sign-on"), page.count("Reset password")) == (1, 1)
+    assert "come back at their next login" in text_of(root.post(link("remove-member"), {"username": "pat"}))
+
+
+def test_without_passwords_no_invitation_is_offered_made_or_opened(admin, settings):
+    root, newcomer = logged_in("root", "acme", "admin"), MemberRole(username="kim", role="reader")
+    earlier = invite(admin, User.objects.get(), newcomer)
+    settings.TEAMLORE_PASSWORD_LOGIN = False
+
+    with pytest.raises(Forbidden, match="turned off"):
+        invite(admin, User.objects.get(), newcomer)
+    with pytest.raises(Forbidden, match="turned off"):
+        read_link(Link(code=earlier.code))
+    assert "Make a link" not in text_of(root.get("/memory/settings"))
 
 
 def test_it_is_off_until_it_is_configured(client):

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import User
@@ -11,6 +10,7 @@ from apps.browser.notices import say
 from apps.browser.pages import Request, action, for_anyone, for_member, found, show
 from apps.core.errors import Invalid
 from apps.teams import invitations
+from apps.teams.passwordless import may_use_password
 
 
 @action
@@ -23,7 +23,7 @@ def switch_team(request: Request) -> HttpResponse:
 def password(request: Request) -> HttpResponse:
     form = PasswordChangeForm(request.user, request.POST or None)
     if not form.is_bound:
-        has_password = settings.TEAMLORE_PASSWORD_LOGIN and request.user.has_usable_password()
+        has_password = may_use_password(request.user)
         return show(request, "settings/password", form=form, has_password=has_password)
     for field, errors in form.errors.items():
         raise Invalid(" ".join(map(str, errors)), field=field)

@@ -11,6 +11,7 @@ from apps.browser.pages import Request, action, page, show
 from apps.browser.questions import confirm, require_unchanged, seal_for
 from apps.core.actor import Role
 from apps.teams import invitations, members, tokens
+from apps.teams.passwordless import may_use_password
 
 
 @page
@@ -58,7 +59,8 @@ def remove(request: Request) -> HttpResponse:
     actor, member = request.actor, _member(request)
     members.check_may_leave(actor, member)
     made = tokens.tokens_made_by(actor, f"user:{member.username}")
-    confirm(request, "remove_member", [token.prefix for token in made], username=member.username, tokens=made)
+    leaver = members.membership_of(actor, member).user
+    confirm(request, "remove_member", [token.prefix for token in made], leaver=leaver, tokens=made)
     revoked = [token for token in made if token.prefix in request.POST.getlist("revoke")]
     with transaction.atomic():
         members.remove_member(actor, member)
@@ -84,4 +86,5 @@ def _show_link(request: Request, issued: invitations.IssuedLink) -> HttpResponse
 
 def _show_members(request: Request, **context: object) -> HttpResponse:
     people, links = members.list_members(request.actor), invitations.list_invitations(request.actor)
-    return show(request, "settings/members", members=people, invitations=links, roles=Role.values, **context)
+    context |= {"roles": Role.values, "has_passwords": may_use_password()}
+    return show(request, "settings/members", members=people, invitations=links, **context)
