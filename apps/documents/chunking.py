@@ -46,8 +46,8 @@ class Chunker:
         self._title = ""
         self._part: dict[str, object] = {}
         self._headings: list[Heading] = []
-        #: The headings that no chunk has opened with yet.
-        self._unwritten: list[str] = []
+        #: The headings that no chunk has opened with yet, each with the line breaks beneath it.
+        self._unwritten = ""
         self._follows_table = False
 
     def chunks(self, blocks: Iterable[Block]) -> Iterator[Chunk]:
@@ -67,9 +67,9 @@ class Chunker:
                 yield from self._lone_headings()
                 self._part = place
                 self._headings = self._headings if keeps_headings else []
-            case Heading(level, text, written):
+            case Heading(level, text, written, is_tight):
                 self._headings = [*(each for each in self._headings if each.level < level), block]
-                self._unwritten.append(_cleaned(written or text))
+                self._unwritten += _cleaned(written or text) + ("\n" if is_tight else "\n\n")
             case Table():
                 yield from self._table(block)
             case Omission(warning) if warning not in self.warnings:
@@ -81,9 +81,13 @@ class Chunker:
 
     def _prose(self, paragraphs: Iterable[Paragraph]) -> Iterator[Chunk]:
         capacity = min(self._size * _STRETCH_CHARACTERS_PER_TOKEN, limits.TEXT_CHARACTERS)
+        is_tight = self._unwritten.endswith("\n") and not self._unwritten.endswith("\n\n")
         opening = self._opening(repeats=self._follows_table)
         self._follows_table = False
-        pieces = (piece for each in chain([Paragraph(opening)], paragraphs) for piece in _cut_to(capacity, each))
+        paragraphs = iter(paragraphs)
+        first = next(paragraphs, Paragraph("")) if is_tight else Paragraph("")
+        opened = chain([Paragraph(f"{opening}\n{first.text}", first.place)], paragraphs)
+        pieces = (piece for each in opened for piece in _cut_to(capacity, each))
         for stretch in _stable_groups(pieces, capacity, lambda each: each.text, lambda text: len(text) + 2):
             ends = [end - 2 for end in accumulate(len(each.text) + 2 for each in stretch)]
             for start, text in self._split("\n\n".join(each.text for each in stretch), opening):
@@ -105,7 +109,7 @@ class Chunker:
         spelled = ((row.number, _spelled(row, columns)) for row in table.rows)
         lines = ((number, line) for number, line in spelled if line)
         first_line = ""
-        if len("".join(self._unwritten)) > self._size:  # The headings would leave no room for the rows.
+        if len(self._unwritten) > self._size:  # The headings would leave no room for the rows.
             yield from self._lone_headings()
         room = self._size - estimate_tokens(self._nearest_heading())
         for group in _stable_groups(lines, room, lambda line: line[1], lambda text: estimate_tokens(text) + 1):
@@ -118,7 +122,7 @@ class Chunker:
 
     def _opening(self, *, repeats: bool) -> str:
         """The headings that are due or, where it `repeats`, the nearest one again."""
-        due, self._unwritten = "\n\n".join(self._unwritten), []
+        due, self._unwritten = self._unwritten.rstrip("\n"), ""
         return due or (self._nearest_heading() if repeats else "")
 
     def _nearest_heading(self) -> str:

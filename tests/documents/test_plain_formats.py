@@ -250,3 +250,8 @@ def test_an_insertion_leaves_most_chunks_as_they_were(name, line):
     before, after = (set(texts(name, "".join(version))) for version in (old, new))
 
     assert len(after - before) <= 8 < len(after) / 5
+
+
+@pytest.mark.parametrize("text", ["# One\nFirst\n\nSecond", "# One\n\nFirst", "# One\n## Two\n\n### Three\nFirst"])
+def test_markdown_keeps_the_line_breaks_beneath_its_headings(text):
+    assert texts("a.md", text) == [text]

@@ -28,6 +28,8 @@ class Heading:
     text: str
     #: The heading with its markup, where the format has any.
     written: str = ""
+    #: The file has no blank line beneath it, so a chunk has none either.
+    is_tight: bool = False
 
 
 @dataclass(frozen=True)

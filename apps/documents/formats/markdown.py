@@ -60,7 +60,8 @@ def _blocks(tokens: list[Token], lines: list[str]) -> Iterator[Block]:
             case "front_matter":
                 yield Title(_title_in(token.content))
             case "heading_open" if token.level == 0 and len(lines[start]) < _WINDOW_CHARACTERS:
-                yield Heading(int(token.tag[1]), tokens[position + 1].content, "".join(lines[start:end]))
+                is_tight = end < len(lines) and bool(lines[end].strip())
+                yield Heading(int(token.tag[1]), tokens[position + 1].content, "".join(lines[start:end]), is_tight)
                 read_to = end
             case "table_open":
                 yield _table(tokens, position, lines)
