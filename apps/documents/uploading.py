@@ -101,6 +101,8 @@ def retry_document(actor: Actor, reference: DocumentReference) -> Document:
     trust.require_change(actor, document)
     if document.state != DocumentState.FAILED:
         raise Conflict("Only a document that has failed can be retried.")
+    if Upload.objects.filter(document=document, data=b"").exists():
+        raise Conflict("Its file was not kept, since it held a secret. Take that out, and upload it again.")
     Upload.objects.filter(document=document).update(due_at=timezone.now(), attempts=0, error="")
     send_after_commit(_TASK)
     return reachable(actor).get(pk=document.pk)

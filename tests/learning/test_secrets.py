@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from apps.core.errors import Invalid
+from apps.core.errors import Conflict, Invalid
+from apps.documents.reading import DocumentReference
+from apps.documents.uploading import retry_document
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.semantic.trees import SemanticValue, write_value
 from apps.teams.credentials import holds_secret, redacted
@@ -96,6 +98,8 @@ def test_a_refused_pdf_is_not_kept(admin):
     document = ingest(admin, "keys.pdf", pdf_of(f"Use {TOKEN}"))
 
     assert (document.state, bytes(document.upload.data), "credential" in document.error) == ("failed", b"", True)
+    with pytest.raises(Conflict, match="upload it again"):
+        retry_document(admin, DocumentReference(id=document.id))
 
 
 def test_one_that_was_stored_earlier_is_not_sent_to_a_model(admin, llm):
