@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+from apps.index.particulars import numbers_in
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import NEEDS_REVIEW, Memory
 from apps.memories.review.decisions import Decision, decide
@@ -38,3 +39,7 @@ def test_a_twin_for_other_tags_is_shown_but_not_ticked(agent, curator):
     embed_all()
 
     assert [twin.is_likely_same for twin in twins_of(curator, proposal)] == [False]
+
+
+def test_numbers_in_words_are_read_up_to_the_nineties():
+    assert numbers_in("Thirteen, nineteen, seventy or eighty days") == {"13", "19", "70", "80"}
