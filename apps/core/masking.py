@@ -4,9 +4,9 @@ import logging
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from psycopg.errors import QueryCanceled
+from psycopg.errors import ForeignKeyViolation, QueryCanceled
 
-from apps.core.errors import LimitExceeded, TeamloreError, Unavailable
+from apps.core.errors import LimitExceeded, TeamloreError, Unauthenticated, Unavailable
 from apps.core.request_ids import current_request_id
 
 logger = logging.getLogger(__name__)
@@ -19,8 +19,15 @@ def for_caller(error: BaseException) -> TeamloreError:
     if isinstance(error.__cause__, QueryCanceled):
         seconds = settings.TEAMLORE_STATEMENT_SECONDS
         return LimitExceeded(f"A step of this took the database over {seconds:g} s. Narrow it, or do it in parts.")
+    if _lost_its_team(error.__cause__):
+        return Unauthenticated("The team has just been deleted.")
     if isinstance(error, OperationalError | InterfaceError):
         logger.warning("The database did not answer: %s", error)
         return Unavailable("The database is not answering. Try again shortly.")
     logger.error("Unexpected error", exc_info=error)
     return TeamloreError(f"Something went wrong. The server's log has it under request {current_request_id()}.")
+
+
+def _lost_its_team(cause: BaseException | None) -> bool:
+    """A write that was under way while its team was deleted fails on a foreign key."""
+    return isinstance(cause, ForeignKeyViolation) and '"teams_team"' in (cause.diag.message_detail or "")

@@ -1,8 +1,10 @@
 import pytest
 from django.contrib.auth.models import User
+from django.db import IntegrityError
 
 from apps.core.database import fetch
 from apps.core.errors import Conflict, Forbidden, Invalid
+from apps.core.masking import for_caller
 from apps.index import hnsw
 from apps.index.models import Space
 from apps.notifications.webhooks import NewWebhook, add_webhook
@@ -58,6 +60,16 @@ def test_a_deleted_team_leaves_no_row_or_index_and_spares_others(outsider, reque
     assert all_rows() == before
     assert fetch("SELECT FROM pg_indexes WHERE indexname = %s", [hnsw.index_name(space)]) == []
     assert found(outsider, "refunds") == ["Refunds take five days"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_write_that_outlives_its_team_is_told_so(admin, agent):
+    delete_team(admin)
+
+    with pytest.raises(IntegrityError) as failure:
+        remember(agent, "Too late")
+
+    assert for_caller(failure.value).code == "UNAUTHENTICATED"
 
 
 def test_a_curator_neither_renames_nor_deletes(curator):
