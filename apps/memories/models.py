@@ -217,6 +217,10 @@ class Memory(Versioned):
         return self.tier != Tier.PROPOSED
 
     @property
+    def is_in_force(self) -> bool:
+        return self.is_curated and self.status == Status.ACTIVE
+
+    @property
     def is_reviewed(self) -> bool:
         return self.is_curated and not self.awaits_review
 

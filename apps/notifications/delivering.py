@@ -9,7 +9,7 @@ from django.utils import timezone
 from apps.core import deadlines
 from apps.core.database import atomic_write, lock
 from apps.core.errors import Forbidden, Unavailable
-from apps.core.work import work_through
+from apps.core.work import set_aside, work_through
 from apps.notifications.models import Delivery, Event
 from apps.notifications.payloads import body_of
 from apps.notifications.webhooks import allowed_address
@@ -27,7 +27,7 @@ class NotAccepted(Unavailable):
 
 
 def deliver_due() -> None:
-    work_through(Delivery.objects.select_related("webhook__team"), _deliver, _give_up, team="webhook__team")
+    work_through(Delivery.objects.select_related("webhook__team"), _deliver, set_aside, team="webhook__team")
 
 
 def _deliver(delivery: Delivery) -> None:
@@ -78,7 +78,3 @@ async def _post(address: httpx2.URL, delivery: Delivery) -> int:
         http.stream("POST", address, content=delivery.body, headers=headers) as response,  # Its body is never read.
     ):
         return response.status_code
-
-
-def _give_up(delivery: Delivery) -> None:
-    Delivery.objects.filter(pk=delivery.pk).update(due_at=None, error=delivery.error)

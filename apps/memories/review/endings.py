@@ -15,7 +15,7 @@ def endings_of(actor: Actor, memory: Memory) -> list[Memory]:
 
 
 def _endings(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:
-    waiting = [memory for memory in memories if not (memory.is_curated and memory.status == Status.ACTIVE)]
+    waiting = [memory for memory in memories if not memory.is_in_force]
     pairs = [(memory.pk, memory.supersedes_id) for memory in waiting if memory.supersedes_id]
     for ended_by in followers.ended_by_promotion:
         pairs += ended_by(waiting)

@@ -54,7 +54,7 @@ def revise(
         return
     if changes.keys() & {"content", "value"} and restores is None:
         changes["written_by"] = writer.name
-    was_in_force = _is_in_force(memory)
+    was_in_force = memory.is_in_force
     if brings_secret and not memory.has_secret:
         _tell_of_secrets(writer, [memory])
 
@@ -70,7 +70,7 @@ def revise(
     if "content" in changes:
         index_entries.index_changed(memory)
         Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()  # These judged the earlier text.
-    if _is_in_force(memory) and not was_in_force and memory.supersedes_id:
+    if memory.is_in_force and not was_in_force and memory.supersedes_id:
         for older in reachable(writer).select_for_update().filter(pk=memory.supersedes_id):
             supersede(writer, older, memory, run_id)
 
@@ -114,10 +114,6 @@ def _is_same(first: object, second: object) -> bool:
     if first == second and isinstance(first, int | float | list | dict):
         return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
     return first == second
-
-
-def _is_in_force(memory: Memory) -> bool:
-    return memory.is_curated and memory.status == Status.ACTIVE
 
 
 def _save(memory: Memory) -> None:
