@@ -39,7 +39,10 @@ def test_the_doctor_finds_a_running_server_well_despite_a_bad_upload(served):
 
     report = served.run("doctor").stdout
 
-    assert [line.split()[0] for line in report.splitlines()] == ["ok"] * 9
+    # Not every mirror of conda-forge has the pgvector that a new installation asks for.
+    is_old = served.sql("SELECT FROM pg_extension WHERE extname = 'vector' AND extversion IN ('0.8.0', '0.8.1')")
+    verdicts = [line.split()[0] for line in report.splitlines()]
+    assert verdicts == ["ok", "warning" if is_old else "ok", *["ok"] * 7]
     assert "1 under Documents in patients" in report
 
 
