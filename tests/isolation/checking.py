@@ -1,7 +1,9 @@
 """To another team, tag scope or end user, the data might as well not exist."""
 
+import contextlib
 import json
 import re
+from dataclasses import dataclass
 
 from django.db import transaction
 
@@ -13,59 +15,82 @@ from tests.support.cast import cast_member, embed_all, remember
 
 #: What differs between any two runs, and scores, which rest on the whole team's word frequencies.
 INCIDENTAL = re.compile(r'[0-9a-f-]{36}|\d{4}-\d\d-\d\dT[^"]+|"(end)?[cC]ursor": "[^"]+"|-?\d+\.\d+(e-\d+)?')
+#: Semantic keys, and two rules, are all that a curator vouches for.
+VOUCHED_FOR = re.compile(rf'launch of {MARKER} is in May|Never name {MARKER}|name\W+{MARKER}|"value": "{MARKER}"')
 
 
-def check_isolation(send, admin, outsider, *, crosses_scopes=False, shares_entities=False):
-    """`send(actor, world)` makes one request and gives its reply."""
-    in_other_scope = cast_member("acme", Role.ADMIN, tags=["brand-a"])
-    of_team = cast_member("acme", Role.AGENT)
-    of_others = [cast_member("acme", Role.ADMIN, end_user_id="bob"), admin.acting_for("Ann"), of_team]
-    for intruder in (outsider, in_other_scope, *of_others):
-        remember(intruder, "Our own launch plan", kind="message", thread="chat")
-    embed_all()
+@dataclass
+class Outcome:
+    reply: str
+    #: The tables in which the request changed the world's rows.
+    changed: set[str]
+    reply_without_world: str = ""
 
-    with transaction.atomic():
-        ensure_agent(admin, "keeper")  # An agent is the team's, whomever it serves.
-        trial = _Trial(send, lambda: build_holdings(admin.acting_for("ann")), of_others)
-        for intruder in of_others:
-            trial.check(intruder)
-        transaction.set_rollback(True)
-
-    wary = cast_member("acme", Role.AGENT, reviewed_only=True)
-    trial = _Trial(send, lambda: build_world(admin), [outsider, in_other_scope, wary, admin])
-    # Semantic keys, and these two rules, are all that a curator vouches for.
-    vouched_for = rf'launch of {MARKER} is in May|Never name {MARKER}|name\W+{MARKER}|"value": "{MARKER}"'
-    assert MARKER not in re.sub(vouched_for, "", trial.outcomes[wary][0]).lower()
-    trial.check(outsider)
-    # Scopes share an entity's row, which gains the names that any of them uses.
-    trial.check(in_other_scope, may_differ=crosses_scopes, may_change={"graph_entity"} if shares_entities else set())
-    # The aim is true: for the owner, the same request does reach the world.
-    owners_reply, changed = trial.outcomes[admin]
-    assert '"code"' not in owners_reply
-    assert changed or owners_reply != trial.attempt(admin)[0]
+    def check_unaware(self, may_differ=False, may_change=frozenset()):
+        assert MARKER not in self.reply
+        assert may_differ or self.reply == self.reply_without_world
+        assert self.changed <= may_change
 
 
-class _Trial:
-    """Each actor's request while the world exists. The database is then as it was."""
+class Trials:
+    """Every request, by each intruder and by the owner. They are made together, since a world is slow to build.
 
-    def __init__(self, send, build, actors):
-        self.send = send
-        with transaction.atomic():
+    `send(request, actor, world)` gives one reply. The database is left as it was.
+    """
+
+    def __init__(self, send, requests):
+        self._send, self._requests, self._outcomes = send, requests, {}
+        with _undone():
+            self._owner = owner = cast_member("acme", Role.ADMIN)
+            self._outsider = cast_member("globex", Role.ADMIN)
+            self._in_other_scope = cast_member("acme", Role.ADMIN, tags=["brand-a"])
+            self._not_for_ann = [
+                cast_member("acme", Role.ADMIN, end_user_id="bob"),
+                owner.acting_for("Ann"),
+                cast_member("acme", Role.AGENT),
+            ]
+            for intruder in (self._outsider, self._in_other_scope, *self._not_for_ann):
+                remember(intruder, "Our own launch plan", kind="message", thread="chat")
+            embed_all()
+
+            with _undone():
+                ensure_agent(owner, "keeper")  # An agent is the team's, whomever it serves.
+                self._try(lambda: build_holdings(owner.acting_for("ann")), self._not_for_ann)
+            self._wary = cast_member("acme", Role.AGENT, reviewed_only=True)
+            self._try(lambda: build_world(owner), [self._outsider, self._in_other_scope, self._wary, owner])
+
+    def check(self, request, *, crosses_scopes=False, shares_entities=False):
+        for intruder in (self._outsider, *self._not_for_ann):
+            self._outcomes[request, intruder].check_unaware()
+        # Scopes share an entity's row, which gains the names that any of them uses.
+        shared = {"graph_entity"} if shares_entities else set()
+        self._outcomes[request, self._in_other_scope].check_unaware(may_differ=crosses_scopes, may_change=shared)
+        assert MARKER not in VOUCHED_FOR.sub("", self._outcomes[request, self._wary].reply).lower()
+        # The aim is true: for the owner, the same request does reach the world.
+        owners = self._outcomes[request, self._owner]
+        assert '"code"' not in owners.reply
+        assert owners.changed or owners.reply != owners.reply_without_world
+
+    def _try(self, build, actors):
+        attempts = [(request, actor) for request in self._requests for actor in actors]
+        with _undone():
             without_world = all_rows()
-            self.world = build()
-            self.rows_of_world = all_rows() - without_world
-            self.outcomes = {actor: self.attempt(actor) for actor in actors}
-            transaction.set_rollback(True)
+            world = build()
+            rows_of_world = all_rows() - without_world
+            for attempt in attempts:
+                with _undone():
+                    reply = self._reply(*attempt, world)
+                    self._outcomes[attempt] = Outcome(reply, {table for table, _ in rows_of_world - all_rows()})
+        for attempt in attempts:
+            with _undone():
+                self._outcomes[attempt].reply_without_world = self._reply(*attempt, world)
 
-    def attempt(self, actor):
-        """The reply, and the tables in which it changed the world's rows."""
-        with transaction.atomic():
-            reply, rows = json.dumps(self.send(actor, self.world)), all_rows()
-            transaction.set_rollback(True)
-        return INCIDENTAL.sub("", reply), {table for table, _ in self.rows_of_world - rows}
+    def _reply(self, request, actor, world):
+        return INCIDENTAL.sub("", json.dumps(self._send(request, actor, world)))
 
-    def check(self, intruder, may_differ=False, may_change=frozenset()):
-        reply, changed = self.outcomes[intruder]
-        assert MARKER not in reply
-        assert may_differ or reply == self.attempt(intruder)[0]
-        assert changed <= may_change
+
+@contextlib.contextmanager
+def _undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)

@@ -6,9 +6,10 @@ import pytest
 from graphql import get_named_type, is_leaf_type
 
 from apps.graphql_api.schema import schema
-from tests.isolation.checking import check_isolation
 from tests.isolation.operations import ACROSS_SCOPES, AIMED, AIMLESS
 from tests.support.cast import post_graphql
+
+pytestmark = pytest.mark.django_db
 
 ROOTS = {"query": schema._schema.query_type, "mutation": schema._schema.mutation_type}
 
@@ -31,12 +32,11 @@ def test_every_operation_is_in_the_suite():
     assert {name for root in ROOTS.values() for name in root.fields} == {*AIMED, *AIMLESS}
 
 
+@pytest.fixture(scope="module")
+def trials(run_trials):
+    return run_trials(lambda operation, actor, world: post_graphql(actor, document_for(operation, world)), AIMED)
+
+
 @pytest.mark.parametrize("operation", AIMED)
-def test_an_intruder_gets_nothing_and_changes_nothing(operation, admin, outsider):
-    check_isolation(
-        lambda actor, world: post_graphql(actor, document_for(operation, world)),
-        admin,
-        outsider,
-        crosses_scopes=operation in ACROSS_SCOPES,
-        shares_entities=operation == "addFact",
-    )
+def test_an_intruder_gets_nothing_and_changes_nothing(operation, trials):
+    trials.check(operation, crosses_scopes=operation in ACROSS_SCOPES, shares_entities=operation == "addFact")

@@ -7,8 +7,9 @@ import pytest
 
 from apps.mcp_api.catalogue import TOOLS
 from apps.rest_api.api import api
-from tests.isolation.checking import check_isolation
 from tests.support.doors import rest_response, tool_reply
+
+pytestmark = pytest.mark.django_db
 
 KEY, RECORD = {"key": "launch", "scope": "workspace"}, {"useCaseId": "leads", "rowId": "1"}
 CALLS = {
@@ -66,20 +67,25 @@ def test_every_tool_and_route_is_in_the_suite():
     assert len(REQUESTS) + 2 == sum(map(len, api.get_openapi_schema()["paths"].values()))
 
 
+@pytest.fixture(scope="module")
+def mcp_trials(run_trials):
+    return run_trials(lambda name, actor, world: tool_reply(actor, name, filled(CALLS[name], world)), CALLS)
+
+
+@pytest.fixture(scope="module")
+def rest_trials(run_trials):
+    def send(line, actor, world):
+        return rest_response(actor, *filled(line, world).split(), filled(REQUESTS[line], world)).json()
+
+    return run_trials(send, REQUESTS)
+
+
 @pytest.mark.parametrize("name", CALLS)
-def test_an_intruder_gets_nothing_through_mcp(name, admin, outsider):
-    check_isolation(
-        lambda actor, world: tool_reply(actor, name, filled(CALLS[name], world)),
-        admin,
-        outsider,
-        crosses_scopes=name in ("store_memory", "get_use_case_record_feedback"),
-        shares_entities=name == "kg_add_fact",
-    )
+def test_an_intruder_gets_nothing_through_mcp(name, mcp_trials):
+    crosses_scopes = name in ("store_memory", "get_use_case_record_feedback")
+    mcp_trials.check(name, crosses_scopes=crosses_scopes, shares_entities=name == "kg_add_fact")
 
 
 @pytest.mark.parametrize("line", REQUESTS)
-def test_an_intruder_gets_nothing_through_rest(line, admin, outsider):
-    def send(actor, world):
-        return rest_response(actor, *filled(line, world).split(), filled(REQUESTS[line], world)).json()
-
-    check_isolation(send, admin, outsider)
+def test_an_intruder_gets_nothing_through_rest(line, rest_trials):
+    rest_trials.check(line)
