@@ -109,4 +109,4 @@ def llm(provider, settings):
 def served():
     """One running installation, for tests that keep to a team of their own."""
     with Installation(TEAMLORE_WEB_WORKERS="2", TEAMLORE_WORKERS="2") as installation:
-        yield installation.start()
+        yield installation.start().keep_command_loaded()

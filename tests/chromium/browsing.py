@@ -25,7 +25,7 @@ class People:
 
     def add_user(self, name, role, *options):
         arguments = [f"--team={self.name}", f"--role={role}", "--password-stdin", *options]
-        assert self.served.run("user", "create", name, *arguments, stdin=PASSWORD).returncode == 0
+        self.served.arrange("user", "create", name, *arguments, stdin=PASSWORD)
 
     def client(self, role):
         return Teamlore(self.served.url, self.served.api(self.name, role).token)

@@ -32,7 +32,7 @@ def people(served):
 @pytest.fixture(scope="module")
 def demo(served):
     people = People.new(served, "--superuser")
-    assert served.run("demo", "--team", people.name).returncode == 0
+    served.arrange("demo", "--team", people.name)
     with people.client("admin") as client:
         wait_for(lambda: client.get_run("deploy-0977").state == "done" and not client.stats().pending)
     return people

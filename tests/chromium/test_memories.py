@@ -54,7 +54,7 @@ def test_a_deletion_takes_only_the_rows_that_were_confirmed(page, team):
 def test_an_address_carries_its_team(page, visitor, people, team, served):
     team.add("Only in this team")
     other = People.new(served)
-    assert served.run("user", "add", other.name, f"--team={people.name}", "--role=reader").returncode == 0
+    served.arrange("user", "add", other.name, f"--team={people.name}", "--role=reader")
     colleague = visitor("/")
     log_in(colleague, other.name)
     colleague.get_by_label("Team").select_option(label=other.name)

@@ -45,9 +45,9 @@ def served(receiver, tmp_path_factory):
     with installation, subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as provider:
         try:
             assert any("listening" in line for line in provider.stdout)
-            installation.start()
+            installation.start().keep_command_loaded()
             for group, role in [("owners", "admin"), ("staff", "reader")]:
-                installation.run("sso", "grant", group, "--team", "default", "--role", role).check_returncode()
+                installation.arrange("sso", "grant", group, "--team", "default", "--role", role)
             yield installation
         finally:
             provider.terminate()

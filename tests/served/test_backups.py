@@ -12,7 +12,7 @@ RELEASES = sorted(Path(__file__).parents[1].glob("releases/[0-9]*/"))
 @pytest.fixture(scope="module")
 def installation():
     with Installation(TEAMLORE_WORKERS="1", TEAMLORE_WEB_WORKERS="1") as installation:
-        yield installation.start()
+        yield installation.start().keep_command_loaded()
 
 
 def contents(api):

@@ -15,6 +15,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
+from tests.support.resident_command import ResidentCommand
+
 TEAMLORE = str(Path(sys.executable).with_name("teamlore"))
 SETTINGS_OF_THE_SHELL = (
     "DATABASE_URL",
@@ -113,6 +115,7 @@ class Installation:
         self.port = free_port()
         self.environment = environment
         self.process = None
+        self._resident = None
         self._log = Path(tempfile.mkstemp(suffix=".log")[1])
 
     @property
@@ -133,10 +136,14 @@ class Installation:
         command = [TEAMLORE, *map(str, arguments)]
         return subprocess.run(command, env=self.env, input=stdin, capture_output=True, text=True, timeout=600)
 
+    def arrange(self, *arguments, stdin=""):
+        """The output of a command that is not itself under test, and must succeed."""
+        if self._resident:
+            return self._resident(arguments, stdin)
+        return run(TEAMLORE, *arguments, env=self.env, input=stdin)
+
     def api(self, team, role="agent"):
-        done = self.run("token", "create", "--team", team, "--role", role)
-        assert done.returncode == 0, done.stderr
-        return Api(self.port, done.stdout.strip())
+        return Api(self.port, self.arrange("token", "create", "--team", team, "--role", role).strip())
 
     def start(self):
         with self._log.open("w") as log:
@@ -146,7 +153,14 @@ class Installation:
         assert self.process.poll() is None, self.output
         return self
 
+    def keep_command_loaded(self):
+        """For a server that many tests share. The local Postgres then runs until `stop`."""
+        self._resident = ResidentCommand(self.env)
+        return self
+
     def stop(self):
+        if self._resident:
+            self._resident.close()
         if self.process:
             self.process.terminate()
             self.process.wait(90)
