@@ -80,7 +80,7 @@ def installation(provider):
     settings = {"TEAMLORE_EMBEDDER": "openai:embedder", "TEAMLORE_LLM": "openai:small", "TEAMLORE_LLM_TIMEOUT": "2"}
     settings |= {"TEAMLORE_WORKERS": "2", "TEAMLORE_WEB_WORKERS": "2", "TEAMLORE_LOG_LEVEL": "DEBUG"}
     with Installation(**provider.environment, **settings) as installation:
-        yield installation.start()
+        yield installation.start().keep_command_loaded()
 
 
 @contextlib.contextmanager
@@ -98,6 +98,16 @@ def dead(installation, name):
 
 def broker_of(installation):
     return redis.Redis(unix_socket_path=str(installation.home / "sockets/valkey.sock"))
+
+
+def search_by_meaning(client, query):
+    """A web process that met an outage refuses such searches until one of its probes is answered."""
+
+    def hits():
+        with contextlib.suppress(Unavailable):
+            return client.search(query, mode="semantic")
+
+    return wait_for(hits, every=0.5)
 
 
 def test_a_worker_goes_on_after_the_broker_died_with_all_its_messages_unacknowledged(installation):
@@ -165,7 +175,7 @@ def test_every_acknowledged_write_is_there_once_and_searchable(installation, pro
     assert (lost, twice) == (0, 0)
     assert client.recall_key("n", scope="workspace").value == len(writer.acknowledged["increment"])
     for word in texts[::10]:
-        assert any(word in hit.memory.content for hit in client.search(word, mode="semantic"))
+        assert any(word in hit.memory.content for hit in search_by_meaning(client, word))
     failures = httpx2.get(
         f"{installation.url}/metrics", headers={"Authorization": f"Bearer {installation.first_token}"}
     )
