@@ -1,7 +1,10 @@
 """What holds for every page."""
 
+from unittest.mock import patch
+
 import pytest
 from django.db import connection
+from django.http import QueryDict
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
@@ -122,16 +125,35 @@ def test_users_text_stays_text(admin, pat, monkeypatch):
     assert sum("&lt;script&gt;" in page for page in pages) > 15
 
 
-@pytest.mark.parametrize("junk", ["\x00", "x" * 300, "-1", "9999-99-99"])
+def parameters_of(address, client):
+    """The names that a page looks for in its query."""
+    names = set()
+
+    def noting(look_up):
+        def spy(query, name, *rest, **options):
+            names.add(name)
+            return look_up(query, name, *rest, **options)
+
+        return spy
+
+    spies = {way: noting(getattr(QueryDict, way)) for way in ("__getitem__", "__contains__", "getlist")}
+    with patch.multiple(QueryDict, **spies):
+        assert client.get(address).status_code < 500
+    return names
+
+
+@pytest.mark.parametrize("junk", ["%00", "x" * 300, "-1", "9999-99-99"], ids=["null", "long", "negative", "no date"])
 def test_junk_in_an_address_is_no_fault_of_the_servers(admin, pat, junk):
-    names = """
-        q after told id tag tier status agent task key day depth like since run_id row_id occurred_before
-        team end_user metadata keys entities actor until name revision
-    """
+    tried = set()
     for address in pages_of(world.build_world(admin)):
-        for name in names.split():
-            response = pat.get(f"{address}{'&' if '?' in address else '?'}{name}={junk.replace(chr(0), '%00')}")
+        for name in sorted({*parameters_of(address, pat), "unknown"}):
+            response = pat.get(f"{address}{'&' if '?' in address else '?'}{name}={junk}")
             assert response.status_code < 500, (address, name)
+            tried.add(name)
+
+    filters = "q id tag tier status agent task key day like since until run_id row_id occurred_before end_user metadata"
+    others = "after told depth team keys entities actor name revision"
+    assert tried >= {*filters.split(), *others.split()}
 
 
 def test_a_page_makes_the_same_queries_however_much_it_shows(admin, pat):
