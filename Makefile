@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/.installed
 	@exec $(BIN)/teamlore serve $(ARGS)
 
+# Three processes suit even two cores, since tests of a running server mostly wait.
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
