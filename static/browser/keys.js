@@ -8,7 +8,7 @@ export function elementFor(key) {
 }
 
 // A held key, or one pressed while the page changes, would decide on something unread.
-export const isDeliberate = (event) => !event.repeat && !document.querySelector(".htmx-request, .htmx-settling");
+export const isDeliberate = (event) => !event.repeat && !document.querySelector(".htmx-request");
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;

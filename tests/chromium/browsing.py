@@ -39,7 +39,7 @@ def log_in(page, name, password=PASSWORD):
 
 
 def settle(page):
-    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    expect(page.locator(".htmx-request")).to_have_count(0)
 
 
 def press(page, key):

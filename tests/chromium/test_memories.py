@@ -38,6 +38,35 @@ def test_all_matching_means_the_filters_that_the_form_shows(page, team):
     expect(page.locator("main li")).to_contain_text(["From south"])
 
 
+def test_a_button_works_from_the_moment_that_it_arrives(page, team):
+    team.add("From east", source="east")
+    page.goto("/memory")
+    click_at_once = "document.querySelector('#results [hx-include]').click()"
+    page.evaluate(f"addEventListener('htmx:afterSwap', () => setTimeout(() => {click_at_once}), {{ once: true }})")
+
+    page.get_by_text("Filters", exact=True).click()
+    page.get_by_label("Source").fill("east")
+
+    expect(page.locator("h1")).to_have_text("Delete 1 memory?")
+
+
+def test_a_list_that_comes_late_leaves_the_next_page_its_address(page, team):
+    team.add("From west", source="west")
+    page.goto("/memory?source=west")
+    held = []
+    page.route("**/memory?*", lambda route: held.append(route))
+    with page.expect_request("**/memory?*"):
+        click(page, "Apply")
+    page.evaluate("document.getElementById('filters').addEventListener('htmx:afterRequest', () => console.log('Late'))")
+    click(page, "Delete all")
+    expect(page.locator("h1")).to_have_text("Delete 1 memory?")
+
+    with page.expect_console_message():
+        held[0].continue_()
+
+    assert "/memory/delete?" in page.url
+
+
 def test_a_deletion_takes_only_the_rows_that_were_confirmed(page, team):
     shown = team.add("Shown", source="swap")
     page.goto("/memory/delete?all=1&source=swap")
