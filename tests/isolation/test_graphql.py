@@ -14,18 +14,29 @@ pytestmark = pytest.mark.django_db
 ROOTS = {"query": schema._schema.query_type, "mutation": schema._schema.mutation_type}
 
 
-def every_field(graphql_type, depth=4):
+def every_field(graphql_type, fragments, depth=4):
+    """A selection, whose fragments are added to those given. They keep a document short enough to be cached."""
     named = get_named_type(graphql_type)
     if is_leaf_type(named):
         return ""
-    fields = {name: field for name, field in named.fields.items() if depth or is_leaf_type(get_named_type(field.type))}
-    return "{ __typename " + " ".join(name + every_field(field.type, depth - 1) for name, field in fields.items()) + "}"
+    fragment = f"{named.name}{depth}"
+    if fragment not in fragments:
+        types = {name: get_named_type(field.type) for name, field in named.fields.items()}
+        fields = [
+            name + every_field(each, fragments, depth - 1)
+            for name, each in types.items()
+            if depth or is_leaf_type(each)
+        ]
+        fragments[fragment] = f"fragment {fragment} on {named.name} {{ __typename {' '.join(fields)} }}"
+    return f"{{ ...{fragment} }}"
 
 
 def document_for(operation, world):
     [(kind, root)] = [(kind, root) for kind, root in ROOTS.items() if operation in root.fields]
     arguments = Template(AIMED[operation]).substitute(world)
-    return f"{kind} {{ {operation}{arguments and f'({arguments})'} {every_field(root.fields[operation].type)} }}"
+    fragments = {}
+    selection = every_field(root.fields[operation].type, fragments)
+    return " ".join([f"{kind} {{ {operation}{arguments and f'({arguments})'} {selection} }}", *fragments.values()])
 
 
 def test_every_operation_is_in_the_suite():
