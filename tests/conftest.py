@@ -1,5 +1,7 @@
 """The cast: one team with an actor of each role, two tag scopes and two end users inside it, and an outsider."""
 
+import gc
+
 import hypothesis
 import pytest
 
@@ -12,6 +14,8 @@ from tests.support.provider import Provider
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("seeded")
+# With every library loaded, collecting as often as Python would takes a third of the time of a large write.
+gc.set_threshold(50_000)
 
 
 def pytest_terminal_summary(terminalreporter):
