@@ -10,7 +10,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.chromium.browsing import People, log_in
 from tests.support.installation import wait_for
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+#: The headless shell comes first: it has no window to draw, and takes a quarter of the processor time.
+CHROMIUM_NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 #: A page that refuses, and a request that a later one took the place of.
 EXPECTED = re.compile("status of 40|^htmx:(afterRequest|sendAbort)")
 expect.set_options(timeout=30_000)
