@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.installed
 	@exec $(BIN)/teamlore serve $(ARGS)
 
-# Three processes suit even two cores, since tests of a running server mostly wait.
+# Three processes keep two cores busy while a test waits for its server.
 test: .venv/.installed-dev
 	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
 
