@@ -14,7 +14,9 @@ _RULE = re.compile(
       (?:^[ *•-]*|[.!?:;,]\ )(?:please\ |so\ |and\ )?(?:always|never|don.t|do\ not|avoid|make\ sure|remember\ to)\b
     | \b(?:must|has\ to|(?:should|we|is|are)\ (?:always|never)|not\ allowed|mandatory)\b
     | \b(?:from\ now\ on|going\ forward|whenever\ i)\b
-    | \b(?:prefers?|preference|(?:i.d|would)\ rather|i\ (?:dislike|hate|don.t\ like|can.t\ stand))\b
+    | \b(?:prefers?|preference|(?:i.d|would)\ rather|i\ (?:\w+\ ){0,3}(?:dislike|hate|avoid|refuse))\b
+    | \bi\ (?:\w+\ )?(?:(?:don.t|do\ not|can.t|cannot|never|only)\ (?:eat|drink|wear|like|enjoy|stand))\b
+    | \b(?:allerg(?:y|ies|ic)|intoleran(?:t|ce)|aversion|phobia|(?:fear|afraid)\ of|not?\ interest(?:ed)?\ in)\b
     """,
     re.VERBOSE | re.MULTILINE,
 )
