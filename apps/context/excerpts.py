@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from apps.core.text import fold_accents
+from apps.core.text import Span, fold_accents
 from apps.core.token_counts import estimate_tokens
 from apps.index.models import Space
 from apps.index.token_signs import PlacedTokens
@@ -25,13 +24,6 @@ _PIECE = re.compile(r".{1,240}$|.{120,240}\s|.{1,120}", re.DOTALL)
 _NEIGHBOUR_SHARE = 0.4
 #: What explains a sentence more often follows it than comes before it.
 _PULL_OF_THE_NEXT = 0.05
-
-
-class Span(NamedTuple):
-    """Characters of a memory's content."""
-
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)

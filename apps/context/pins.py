@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from apps.context.block import cost_of
+from apps.context.markup import cost_of
 from apps.core.actor import Actor
 from apps.memories.filters import IN_USE, PINNED, true_at, unhidden, visible
 from apps.memories.models import Memory

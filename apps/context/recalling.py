@@ -1,44 +1,42 @@
-"""What an agent should know before a task."""
+"""What an agent should know before a task: gather candidates, choose among them, and write the block."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import Q
-from pydantic import Field
 
-from apps.context.block import Block, Entry, Matters, Sections, build_block
+from apps.context.block import Block, Entry, build_block
+from apps.context.choice import ALWAYS, Choice, Chosen, Section
+from apps.context.choosing import Chooser
 from apps.context.excerpts import Excerpter
-from apps.context.lessons import lessons_for
-from apps.context.matters import gather_matters
-from apps.context.model_work import summaries_for, with_replacements
-from apps.context.personal import with_preferences
+from apps.context.gathering import Gatherer
+from apps.context.history import read_history
+from apps.context.inputs import ContextRequest
+from apps.context.lessons import choose_lessons
+from apps.context.model import FITTED, ContextModel
 from apps.context.pins import pins_for
+from apps.context.preferences import with_preferences
 from apps.context.receipts import record_receipts
-from apps.context.relevant import relevant_columns, relevant_memories
-from apps.core import limits
+from apps.context.replacements import with_judged_replacements, with_proposals
+from apps.context.summaries import with_summaries
 from apps.core.actor import Actor
 from apps.core.database import fetch, snapshot
 from apps.core.end_users import NOBODY
-from apps.core.inputs import Input, Name, OptionalName, Tags, Text, count
+from apps.core.peers import as_peers
+from apps.index.spaces import active_space
 from apps.memories.filters import IN_USE, LESSONS, SUMMARIES, true_at
-from apps.memories.inputs import MemoryFilter
 from apps.memories.models import REVIEWED, Memory
 from apps.memories.sorts import FAILURE_EXTRACTOR, RELATION
 from apps.memories.stats.access import note_access
-from apps.search.hits import load_memories
-from apps.search.inputs import Search
-from apps.search.ranking import Ranking
-from apps.search.searching import Searcher
+from apps.search.pools import Pools
 from apps.teams.agents import agent_meant, reading_as
 
-DEFAULT_BUDGET = 1500
-_TOKENS_PER_SHORT_ENTRY = 75
-_FEWEST_HITS = 10
 _MOST_FACTS = 10
+_IS_PINNED = "A curator has pinned it, so it is told with every task."
 _TEAMS_FACTS = IN_USE & Q(kind=RELATION, end_user=NOBODY) & true_at(None)
 #: An end user's facts stand with the rest of what is known about them.
-_OTHER_MEMORIES = IN_USE & ~LESSONS & ~SUMMARIES & (~Q(kind=RELATION) | (~Q(end_user=NOBODY) & true_at(None)))
-_WHAT_THE_TEAM_HAS = f"""
+ORDINARY_MEMORIES = IN_USE & ~LESSONS & ~SUMMARIES & (~Q(kind=RELATION) | (~Q(end_user=NOBODY) & true_at(None)))
+_WHAT_THE_TEAM_USES = f"""
     SELECT EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND proposed_by = '{FAILURE_EXTRACTOR}'),
            EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND end_user = '' AND kind = '{RELATION}'),
            EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND is_pinned),
@@ -47,16 +45,14 @@ _WHAT_THE_TEAM_HAS = f"""
 """
 
 
-class ContextRequest(Input):
-    task: Text
-    agent_id: Name | None = None
-    skill: OptionalName = ""
-    run_id: OptionalName = ""
-    tags: Tags | None = None
-    token_budget: Annotated[int, count(limits.CONTEXT_TOKENS)] = DEFAULT_BUDGET
-    curated_only: bool = False
-    #: The marks of earlier contexts, whose entries are then left out.
-    already_told: Annotated[list[Name], Field(max_length=limits.TOLD_MARKS)] = []
+class _Features(NamedTuple):
+    """Which features a team uses. One query for them all spares most teams a query for each."""
+
+    lessons: bool
+    facts: bool
+    pins: bool
+    judgements: bool
+    summaries: bool
 
 
 @dataclass(frozen=True)
@@ -65,6 +61,8 @@ class Context:
     entries: list[Entry]
     tokens: int
     warning: str
+    #: What was chosen, and found no room in the budget.
+    crowded_out: Choice
 
     @property
     def memories(self) -> list[Memory]:
@@ -77,60 +75,61 @@ class Context:
 
 def build_context(actor: Actor, request: ContextRequest) -> Context:
     reader, agent_id = reading_as(actor, request.agent_id), agent_meant(actor, request.agent_id)
-    context = _recall(reader, agent_id, request)
+    context = _recall(reader, agent_id, request, FITTED)
     note_access(context.memories)
     if request.run_id and context.memories:
         record_receipts(reader, request.run_id, agent_id, context.entries)
     return context
 
 
-def preview_context(actor: Actor, request: ContextRequest) -> Context:
+def preview_context(actor: Actor, request: ContextRequest, model: ContextModel = FITTED) -> Context:
     """Build a context without counting a use of its memories or leaving receipts."""
-    return _recall(reading_as(actor, request.agent_id), agent_meant(actor, request.agent_id), request)
+    return _recall(reading_as(actor, request.agent_id), agent_meant(actor, request.agent_id), request, model)
 
 
-def _recall(reader: Actor, agent_id: str, request: ContextRequest) -> Context:
-    most_entries = request.token_budget // _TOKENS_PER_SHORT_ENTRY + 1
-    wanted = min(max(most_entries // 2, _FEWEST_HITS), limits.SEARCH_HITS)
-    search = Search(query=request.task, filter=MemoryFilter(tags=request.tags), limit=wanted)
-    searcher = Searcher(reader, search)
+def _recall(reader: Actor, agent_id: str, request: ContextRequest, model: ContextModel) -> Context:
+    gatherer = Gatherer(reader, request, active_space(reader.team_id))
     trusted = REVIEWED if request.curated_only else Q()
-
     with snapshot():
-        [(has_lessons, has_facts, has_pins, judges, summarises)] = fetch(_WHAT_THE_TEAM_HAS, {"team": reader.team_id})
-        pins = pins_for(reader, request.tags) if has_pins else []
-        unpinned = trusted & ~Q(pk__in=[pin.pk for pin in pins]) if pins else trusted
-        lessons = lessons_for(searcher, unpinned, agent_id, request.skill) if has_lessons else []
-        facts = relevant_memories(searcher.rank(_TEAMS_FACTS & unpinned), _MOST_FACTS) if has_facts else []
-        rankings = searcher.rank_apart(_OTHER_MEMORIES & unpinned, is_broad=not request.curated_only, with_rules=True)
-        memories, *of_end_user = (_matters_in(ranking, most_entries) for ranking in rankings)
-        personal = with_preferences(searcher, _OTHER_MEMORIES & unpinned, *of_end_user) if of_end_user else {}
-        sections = Sections(personal, memories, facts, lessons, pins)
-        if judges:
-            sections = _as_judged(searcher, unpinned, sections)
-
-        excerpter = Excerpter(searcher.query, searcher.space)
-        told = set(request.already_told)
-        block = build_block(sections, request.token_budget, excerpter, told)
-        hits = [*personal, *memories]
-        if summarises and (summaries := summaries_for(searcher, unpinned, hits, block, len(hits) >= most_entries)):
-            block = build_block(replace(sections, summaries=summaries), request.token_budget, excerpter, told)
-    untold_pins = [pin for pin in pins if Entry(pin, None).mark not in told] if told else pins
-    warning = f"{searcher.warning} {_pin_warning(untold_pins, block)}".strip()
-    return Context(block.text, block.entries, block.tokens, warning)
+        features = _Features(*fetch(_WHAT_THE_TEAM_USES, {"team": reader.team_id})[0])
+        choice = _choose(Chooser(gatherer, model), trusted, features, agent_id)
+        excerpter = Excerpter(gatherer.query_for_excerpts, gatherer.space)
+        block = build_block(choice, request, excerpter)
+        if features.summaries:
+            block = build_block(with_summaries(choice, block, gatherer, trusted), request, excerpter)
+    as_peers([entry.memory for entry in block.entries])
+    warning = f"{gatherer.warning} {_pin_warning(block)}".strip()
+    return Context(block.text, block.entries, block.tokens, warning, block.crowded_out)
 
 
-def _as_judged(searcher: Searcher, among: Q, sections: Sections) -> Sections:
-    personal, of_theirs = with_replacements(searcher, among, sections.personal)
-    memories, of_teams = with_replacements(searcher, among, sections.memories)
-    return replace(sections, personal=personal, memories=memories, replaced=of_theirs | of_teams)
+def _choose(chooser: Chooser, trusted: Q, features: _Features, agent_id: str) -> Choice:
+    gatherer = chooser.gatherer
+    pins = pins_for(gatherer.reader, gatherer.request.tags) if features.pins else []
+    unpinned = trusted & ~Q(pk__in=[pin.pk for pin in pins]) if pins else trusted
+    pools = gatherer.pools(ORDINARY_MEMORIES & unpinned, is_broad=not gatherer.request.curated_only)
+    of_team, *of_end_user = pools.parts
+
+    shared = chooser.choose(gatherer.gather(Pools.of_one(of_team)), Section.TEAM)
+    if features.facts:
+        facts = gatherer.gather(gatherer.pools(_TEAMS_FACTS & unpinned))
+        shared += chooser.choose(facts, Section.FACTS)[:_MOST_FACTS]
+    lessons = choose_lessons(chooser, unpinned, agent_id) if features.lessons else []
+    personal = []
+    for pool in of_end_user:
+        history = read_history(pool, gatherer.request) if gatherer.has_a_subject else None
+        relevant = chooser.choose(gatherer.gather(Pools.of_one(pool), history), Section.END_USER)
+        personal = with_preferences(relevant, pool)
+
+    pinned = [Chosen(pin, Section.PINNED, ALWAYS, _IS_PINNED) for pin in pins]
+    choice = [*pinned, *personal, *sorted(shared + lessons, key=lambda each: -each.chance)]
+    if choice and not gatherer.request.curated_only:
+        choice = with_proposals(choice, gatherer.pool_in_use(pins))
+    if choice and features.judgements:
+        choice = with_judged_replacements(choice, gatherer, unpinned)
+    return choice
 
 
-def _pin_warning(pins: list[Memory], block: Block) -> str:
-    left_out = len(set(pins) - {entry.memory for entry in block.entries})
-    return f"{left_out} of the {len(pins)} pinned memories did not fit. Raise the budget." if left_out else ""
-
-
-def _matters_in(ranking: Ranking | None, most: int) -> Matters:
-    matters = gather_matters(ranking, relevant_columns(ranking, most)) if ranking else {}
-    return dict(zip(load_memories(list(matters)), matters.values(), strict=True))
+def _pin_warning(block: Block) -> str:
+    left_out = sum(each.section == Section.PINNED for each in block.crowded_out)
+    told = sum(entry.memory.is_pinned for entry in block.entries)
+    return f"{left_out} of the {left_out + told} pinned memories did not fit. Raise the budget." if left_out else ""

@@ -9,10 +9,10 @@ from apps.context.block import Entry
 from apps.context.models import Receipt
 from apps.core.actor import Actor
 from apps.core.database import execute
-from apps.core.inputs import Id, Input, Name
+from apps.core.inputs import Input, MemoryId, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.core.peers import as_peers
-from apps.memories.filters import own_if_any, visible
+from apps.memories.filters import id_meant, own_if_any, visible
 from apps.memories.models import Memory
 from apps.memories.reading import visible_revisions
 
@@ -30,7 +30,7 @@ _RECORD = """
 
 class ReceiptFilter(Input):
     run_id: Name | None = None
-    memory_id: Id | None = None
+    memory_id: MemoryId | None = None
 
 
 def record_receipts(reader: Actor, run_id: str, agent_id: str, entries: Sequence[Entry]) -> None:
@@ -49,6 +49,8 @@ def revisions_told(memory: Memory) -> Iterable[int]:
 
 
 def matching_receipts(actor: Actor, wanted: ReceiptFilter) -> QuerySet[Receipt]:
+    if wanted.memory_id:
+        wanted = wanted.model_copy(update={"memory_id": id_meant(actor, wanted.memory_id, "memory_id")})
     if wanted.memory_id and not visible(actor).filter(pk=wanted.memory_id).exists():  # It may be an end user's memory.
         actor = actor.reaching_end_users()
     receipts = Receipt.objects.filter(actor.scope.filter(Receipt), **wanted.model_dump(exclude_none=True))

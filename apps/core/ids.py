@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+import re
 from uuid import UUID
 
 from uuid_utils.compat import uuid7
 
-_ID_OF_NO_ROW = UUID(int=0)
+REF_DIGITS = 8
+ID_OF_NO_ROW = UUID(int=0)
+_REF = re.compile(rf"[0-9a-f]{{{REF_DIGITS}}}")
 
 
 def new_id() -> UUID:
@@ -18,7 +21,18 @@ def parse_id(value: object) -> UUID:
     try:
         return UUID(str(value))
     except ValueError:
-        return _ID_OF_NO_ROW
+        return ID_OF_NO_ROW
+
+
+def parse_id_or_ref(value: object) -> UUID | str:
+    """A ref stays text, since which id it stands for depends on who asks."""
+    ref = str(value).lower()
+    return ref if _REF.fullmatch(ref) else parse_id(value)
+
+
+def ref_of(id: UUID) -> str:
+    """A short id, which an agent can copy from a prompt: the last digits, which are the random ones."""
+    return id.hex[-REF_DIGITS:]
 
 
 def digest_of(*parts: object) -> UUID:

@@ -16,7 +16,7 @@ from pydantic_core import PydanticCustomError
 
 from apps.core import limits
 from apps.core.errors import Invalid, LimitExceeded, TeamloreError
-from apps.core.ids import parse_id
+from apps.core.ids import parse_id, parse_id_or_ref
 from apps.core.text import UNSTORABLE, fold_case
 
 _LIMIT_ERRORS = {"limit_exceeded", "too_long"}
@@ -163,6 +163,8 @@ def lenient(normalise: Callable[[str], str]) -> BeforeValidator:
 
 
 Id = Annotated[UUID, BeforeValidator(parse_id)]
+#: A memory's id or its ref. `id_meant` gives the id.
+MemoryId = Annotated[UUID | str, BeforeValidator(parse_id_or_ref)]
 Text = Annotated[str, text(limits.TEXT_CHARACTERS)]
 Note = Annotated[str, text(limits.NOTE_CHARACTERS, may_be_blank=True)]
 Name = Annotated[str, text(limits.NAME_CHARACTERS)]

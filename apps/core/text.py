@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 # Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
 # Marks in other scripts, such as Devanagari's, are letters of the word and stay.
@@ -12,6 +13,13 @@ _STROKED_LETTERS = str.maketrans(
 
 #: What Postgres cannot hold in a text.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    """Characters of a text, as in a slice."""
+
+    start: int
+    end: int
 
 
 def storable(text: str) -> str:

@@ -16,7 +16,7 @@ from apps.graph.entities import named, survivor_of, with_twins
 from apps.graph.loading import entities_seen_by, links_of, load_facts
 from apps.graph.models import Edge, Entity
 from apps.graph.names import AnyEntityType
-from apps.memories.filters import reachable, true_at, unhidden, visible, with_status
+from apps.memories.filters import id_meant, reachable, true_at, unhidden, visible, with_status
 from apps.memories.inputs import MemoryReference
 from apps.memories.models import Status
 from apps.search.pools import Pool
@@ -62,7 +62,7 @@ class Neighbourhood:
 
 
 def find_fact(actor: Actor, reference: MemoryReference) -> Edge | None:
-    ids = list(reachable(actor).filter(pk=reference.id).values_list("pk", flat=True))
+    ids = list(reachable(actor).filter(pk=id_meant(actor, reference.id)).values_list("pk", flat=True))
     return next(iter(load_facts(actor, ids)), None)
 
 

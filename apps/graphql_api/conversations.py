@@ -12,6 +12,14 @@ from apps.memories import conversations
 from apps.teams.agents import AgentReference
 
 
+@strawberry.input(description="One message of a conversation.")
+class TurnInput:
+    role: str = field("Such as `user` or `assistant`. Nothing is learned from what only an assistant says.")
+    content: str = field("The text.")
+    author: str | None = optional("Who said it.")
+    occurred_at: datetime | None = optional("When; now by default. What is learned from it takes this date.")
+
+
 @strawberry.input(description="One turn of a conversation.")
 class MessageInput:
     content: str = field("The text.")

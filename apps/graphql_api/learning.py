@@ -1,9 +1,9 @@
-from datetime import datetime
 from typing import Any
 
 import strawberry
 from strawberry import ID, Parent
 
+from apps.graphql_api.conversations import TurnInput
 from apps.graphql_api.memories.types import Memory
 from apps.graphql_api.support import Info, describe_enum, field, given, optional, text_or_null
 from apps.learning import conversations, models
@@ -26,14 +26,6 @@ describe_enum(
     REDACT="The credential is taken out first.",
     REFUSE="It is `INVALID`.",
 )
-
-
-@strawberry.input(description="One message of a conversation.")
-class TurnInput:
-    role: str = field("Such as `user` or `assistant`. Nothing is learned from what only an assistant says.")
-    content: str = field("The text.")
-    author: str | None = optional("Who said it.")
-    occurred_at: datetime | None = optional("When; now by default. What is learned from it takes this date.")
 
 
 @strawberry.input(description="A conversation to learn from.")

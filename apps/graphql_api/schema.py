@@ -7,6 +7,7 @@ from strawberry.tools import merge_types
 
 from apps.core import limits
 from apps.graphql_api import (
+    context,
     conversations,
     documents,
     end_users,
@@ -29,6 +30,7 @@ _PARTS: list[Any] = [
     memories,
     search,
     keys,
+    context,
     conversations,
     semantic,
     feedback,

@@ -1,12 +1,11 @@
 from typing import Any
 
 import strawberry
-from strawberry import ID, UNSET
+from strawberry import UNSET
 
-from apps.context.recalling import ContextRequest, build_context
 from apps.graphql_api.memories.inputs import MemoryFilter
 from apps.graphql_api.memories.types import Memory
-from apps.graphql_api.support import Info, describe_enum, field, given, optional, text_or_null
+from apps.graphql_api.support import Info, describe_enum, field, given
 from apps.search import searching
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
 
@@ -41,27 +40,6 @@ class SearchHit:
 class Embedding:
     model: str = field("The model that made it.")
     vector: list[float] = field("Of length 1. For a long text it covers the first window.")
-
-
-@strawberry.input(description="A task that an agent is about to do.")
-class ContextInput:
-    task: str = field("The task, or the user's message.")
-    agent_id: ID | None = optional("The agent. Only memories within its allowed tags are used.")
-    skill: str | None = optional("The skill that it is about to use, whose failure lessons are included.")
-    run_id: ID | None = optional("The run that is asking. What it is told is recorded as receipts.")
-    tags: list[str] | None = optional("Use only memories with one of these tags.")
-    token_budget: int | None = optional("The most tokens that the text may take; 1,500 by default.")
-    curated_only: bool | None = optional("Use only what a curator has reviewed.")
-    already_told: list[str] | None = optional("The `marks` of earlier contexts. Those entries are not told again.")
-
-
-@strawberry.type(description="What an agent should know before a task.")
-class Context:
-    text: str = field("Ready to put before a system prompt; empty where nothing is relevant.")
-    memories: list[Memory] = field("The memories in the text, in its order, with those of facts and lessons.")
-    marks: list[str] = field("One for each entry. Pass them as `alreadyTold` later in the same conversation.")
-    tokens: int = field("An estimate of the text's tokens, which errs high.")
-    warning: str | None = text_or_null("warning", "Set where the task could not be embedded, or pins did not fit.")
 
 
 @strawberry.type
@@ -99,10 +77,3 @@ class Query:
     def embedding(self, info: Info, text: str) -> Any:
         info.context.count_search()
         return searching.embed_text(info.context.actor, TextToEmbed(text=text))
-
-    @field("One block of what is relevant to a task, to put before a system prompt.", graphql_type=Context)
-    def memory_context(self, info: Info, input: ContextInput) -> Any:
-        info.context.count_search()
-        context = build_context(info.context.actor, ContextRequest(**given(input)))
-        info.context.warn(context.warning)
-        return context

@@ -12,9 +12,10 @@ from apps.core.background import send_after_commit
 from apps.core.database import atomic_write
 from apps.core.errors import NotFound
 from apps.core.ids import digest_of
-from apps.core.inputs import Id, Input, Moment, Name, OptionalName, Tags, Text
+from apps.core.inputs import Id, Input, Name, OptionalName, Tags
 from apps.core.peers import as_peers
 from apps.learning.models import Learning
+from apps.memories.conversations import Turn
 from apps.memories.filters import reachable
 from apps.memories.inputs import NewMemory
 from apps.memories.models import Memory
@@ -24,13 +25,6 @@ from apps.memories.writing.storing import draft_memory
 from apps.providers.language import configured_language_model
 from apps.teams.agents import writing_as
 from apps.teams.idempotency import Retriable, is_retry
-
-
-class Turn(Input):
-    role: Name
-    content: Text
-    author: OptionalName = ""
-    occurred_at: Moment | None = None
 
 
 class Conversation(Retriable):

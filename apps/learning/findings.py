@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
-from apps.context.block import without_blocks
+from apps.context.markup import without_blocks
 from apps.core.actor import Actor
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from apps.context.block import without_blocks
+from apps.context.markup import without_blocks
 from apps.memories.models import Memory
 
 _WINDOW_CHARACTERS = 8000

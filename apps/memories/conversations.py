@@ -20,6 +20,13 @@ from apps.teams.agents import AgentReference, writing_as
 from apps.teams.idempotency import Retriable, is_retry
 
 
+class Turn(Input):
+    role: Name
+    content: Text
+    author: OptionalName = ""
+    occurred_at: Moment | None = None
+
+
 class NewMessage(Input):
     content: Text
     role: Name

@@ -4,17 +4,31 @@ import operator
 from collections.abc import Mapping
 from datetime import datetime
 from functools import reduce
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
+from django.db.models.lookups import Exact
 
 from apps.core.actor import Actor, Role
+from apps.core.errors import NotFound
+from apps.core.ids import ID_OF_NO_ROW
 from apps.core.paging import Row
 from apps.core.scope import Scope
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys.comparing import as_json, meeting
 from apps.memories.keys.hiding import hidden_keys
-from apps.memories.models import CURATED_TIERS, HAS_METADATA, NEEDS_REVIEW, REVIEWED, STAGED, KeyScope, Memory, Status
+from apps.memories.models import (
+    CURATED_TIERS,
+    HAS_METADATA,
+    NEEDS_REVIEW,
+    REF,
+    REVIEWED,
+    STAGED,
+    KeyScope,
+    Memory,
+    Status,
+)
 from apps.memories.sorts import FAILURE_EXTRACTOR, SUMMARISER
 
 CURATED = Q(tier__in=CURATED_TIERS)
@@ -25,7 +39,6 @@ LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 _SHOWN = ~Q(status=STAGED)
 _KEYS_OF = {KeyScope.WORKSPACE: ~Q(key="") & Q(workflow_id=""), KeyScope.WORKFLOW: ~Q(key="") & ~Q(workflow_id="")}
 _LOOKUPS = {
-    "ids": "pk__in",
     "end_user_id": "end_user",
     "tiers": "tier__in",
     "kinds": "kind__in",
@@ -50,6 +63,16 @@ def visible(actor: Actor) -> QuerySet[Memory]:
 def reachable(actor: Actor) -> QuerySet[Memory]:
     """The memories that the actor may open by id. For a curator, that includes every end user's."""
     return visible(actor.reaching_end_users())
+
+
+def id_meant(actor: Actor, id_or_ref: UUID | str, field: str = "id") -> UUID:
+    """The id that a ref stands for, among the memories that the actor may open. An unknown ref is a missing id."""
+    if isinstance(id_or_ref, UUID):
+        return id_or_ref
+    ids = reachable(actor).filter(Exact(REF, id_or_ref)).values_list("pk", flat=True)
+    if len(ids) > 1:
+        raise NotFound("Several memories have this ref. Search for the one that you mean, and use its id.", field=field)
+    return ids[0] if ids else ID_OF_NO_ROW
 
 
 def with_status(*statuses: Status) -> Q:
@@ -89,6 +112,8 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     for field, lookup in _LOOKUPS.items():
         if (value := getattr(wanted, field)) not in (None, []):
             condition &= Q(**{lookup: value})
+    if wanted.ids:
+        condition &= Q(pk__in=[id_meant(actor, each, "ids") for each in wanted.ids])
     if wanted.tags:
         # A hidden tag matches nothing, or filtering by it would show which visible rows carry it.
         condition &= Q(tags__overlap=actor.scope.visible_tags(wanted.tags))

@@ -12,6 +12,7 @@ from apps.core.inputs import (
     Input,
     Json,
     JsonObject,
+    MemoryId,
     Moment,
     Name,
     Note,
@@ -83,7 +84,7 @@ class NewMemory(Input):
     thread: OptionalName = ""
     occurred_at: Moment | None = None
     expires_at: Moment | None = None
-    supersedes: Id | None = None
+    supersedes: MemoryId | None = None
     run_id: OptionalName = ""
 
 
@@ -92,7 +93,7 @@ class NewMemories(Input):
 
 
 class MemoryReference(Input):
-    id: Id
+    id: MemoryId
 
 
 class SeenMemory(MemoryReference):
@@ -150,7 +151,7 @@ class ValueCondition(Input):
 class MemoryFilter(Input):
     """Every field given must match; within a list, any item."""
 
-    ids: Annotated[list[Id], Field(max_length=limits.BATCH)] | None = None
+    ids: Annotated[list[MemoryId], Field(max_length=limits.BATCH)] | None = None
     tags: Tags | None = None
     #: Has every one of these.
     all_tags: Tags | None = None

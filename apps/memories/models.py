@@ -5,11 +5,12 @@ from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Cast, Right
 from django.utils import timezone
 
 from apps.core import limits
 from apps.core.end_users import NOBODY, end_user_field
-from apps.core.ids import new_id
+from apps.core.ids import REF_DIGITS, new_id, ref_of
 from apps.core.peers import load_with_peers
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
@@ -36,6 +37,8 @@ FLAGGED = ~Q(flagged_as="")
 _IS_NEW_TO_CURATORS = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
 NEEDS_REVIEW = _IS_NEW_TO_CURATORS | FLAGGED
 HAS_METADATA = ~Q(metadata={})
+#: `Memory.ref` in SQL.
+REF = Right(Cast("id", models.TextField()), REF_DIGITS)
 
 
 class Status(models.TextChoices):
@@ -153,6 +156,7 @@ class Memory(Versioned):
         indexes = [
             models.Index(fields=["team", "end_user", "occurred_at", "id"], name="memories_by_end_user"),
             models.Index(fields=["team", "end_user", "kind"], name="memories_by_kind"),
+            models.Index(REF, name="memories_by_ref"),
             models.Index(fields=["team", "tier"], name="memories_by_tier"),
             models.Index(fields=["team", "agent_id", "occurred_at"], name="memories_by_agent"),
             models.Index(fields=["team", "source"], name="memories_by_source"),
@@ -197,6 +201,10 @@ class Memory(Versioned):
     @staticmethod
     def reviewed_or_by(name: str) -> Q:
         return REVIEWED | Q(written_by=name) | Q(written_by="", proposed_by=name)
+
+    @property
+    def ref(self) -> str:
+        return ref_of(self.pk)
 
     @property
     def said(self) -> list[object]:

@@ -7,7 +7,7 @@ from apps.core.actor import Actor
 from apps.core.end_users import NOBODY
 from apps.core.paging import Page, Paging, paginate, paginate_each, paginate_parts
 from apps.core.peers import as_peers, grouped, load_with_peers
-from apps.memories.filters import active_matching, matching, reachable
+from apps.memories.filters import active_matching, id_meant, matching, reachable
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Citation, Memory, Revision
 from apps.memories.stats import importance
@@ -23,7 +23,7 @@ _BY_TIME = {Order.RECENT: "-occurred_at", Order.OLDEST: "occurred_at"}
 
 
 def find_memory(actor: Actor, reference: MemoryReference) -> Memory | None:
-    return reachable(actor).filter(pk=reference.id).first()
+    return reachable(actor).filter(pk=id_meant(actor, reference.id)).first()
 
 
 def listed(actor: Actor, wanted: MemoryFilter) -> models.QuerySet[Memory]:
@@ -54,7 +54,8 @@ def visible_revisions(actor: Actor) -> models.QuerySet[Revision]:
 
 def list_revisions(actor: Actor, reference: MemoryReference, paging: Paging) -> Page[Revision]:
     """A memory's revisions, latest first."""
-    return paginate(visible_revisions(actor).filter(memory_id=reference.id), paging, "-number")
+    revisions = visible_revisions(actor).filter(memory_id=id_meant(actor, reference.id))
+    return paginate(revisions, paging, "-number")
 
 
 def revisions_of(actor: Actor, memory: Memory, paging: Paging) -> Page[Revision]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 MESSAGE, CHUNK, RELATION, PREFERENCE = "message", "chunk", "relation", "preference"
 FAILURE_EXTRACTOR, SUMMARISER = "system:failure_extractor", "system:summariser"
+#: What the common frameworks call the two sides of a chat.
+USER_ROLES, ASSISTANT_ROLES = ("user", "human"), ("assistant", "ai")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from uuid import UUID
 from ninja import Field, Query, Router, Schema, Status
 from pydantic import ConfigDict, Json, field_validator
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.inputs import Moment
 from apps.learning import conversations
 from apps.learning.models import LearningState
@@ -79,6 +80,7 @@ class Hit(Schema):
 
 class Stored(Data[Memory]):
     similar: list[Hit] | None = Field(None, description="Where it was asked for.")
+    warning: str | None = Field(None, description="Where the memory that it supersedes waits for a curator.")
 
 
 class FlagBody(Schema):
@@ -104,9 +106,17 @@ class Changes(Schema):
     run_id: str = ""
 
 
+class ContextEntry(Schema):
+    memory: Memory
+    ref: str
+    chance: float
+    reason: str
+
+
 class Context(Schema):
     text: str
     memories: list[Memory]
+    entries: list[ContextEntry]
     marks: list[str]
     tokens: int
     warning: str
@@ -159,7 +169,9 @@ def list_memories(request: Request, wanted: Query[ListFilter], limit: int = 20, 
 def create_memory(request: Request, body: NewMemory, similar: bool = False) -> Any:
     """Store a memory. A repeat answers 200 with the existing one. `similar` adds what it may repeat or replace."""
     stored = storing.store_memory(request.auth, body)
-    more = {"similar": similar_for_writer(request.auth, stored.memory)} if similar else {}
+    more: dict[str, Any] = {"warning": stored.warning} if stored.warning else {}
+    if similar:
+        more["similar"] = similar_for_writer(request.auth, stored.memory)
     return Status(201 if stored.created else 200, {"data": stored.memory, **more})
 
 

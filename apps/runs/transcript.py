@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from apps.context.block import without_blocks
+from apps.context.markup import without_blocks
 from apps.runs.inputs import RunReport, Step
 
 _CHARACTERS = 24_000

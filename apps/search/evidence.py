@@ -1,7 +1,8 @@
 """What the indexes know about each candidate, read in one statement and held as columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from apps.core.database import array_literal, fetch
 from apps.index.models import Space
 from apps.index.vectors import unpack_vectors
 from apps.memories.models import Tier
-from apps.memories.sorts import MESSAGE, PREFERENCE
+from apps.memories.sorts import ASSISTANT_ROLES, MESSAGE, PREFERENCE, USER_ROLES
 from apps.providers.embedding import Floats
 from apps.search.query import Query
 
@@ -18,7 +19,7 @@ Flags = NDArray[np.bool_]
 
 _MEASURE = f"""
     SELECT memory.tier <> '{Tier.PROPOSED}', memory.thread <> '' OR memory.kind = '{MESSAGE}',
-           memory.author, lower(coalesce(nullif(memory.role, ''), memory.author)),
+           memory.document_id IS NOT NULL, memory.author, lower(coalesce(nullif(memory.role, ''), memory.author)),
            date_part('epoch', memory.occurred_at), list.length,
            list.digest # hashtext(memory.workflow_id),  -- One key in two workflows is two records.
            list.holds_question, list.ends_in_question, list.tells_of_change,
@@ -42,6 +43,7 @@ class Evidence:
     ids: Sequence[str]
     is_curated: Flags
     is_conversation: Flags
+    is_chunk: Flags
     authors: Sequence[str]
     by_user: Flags
     by_assistant: Flags
@@ -62,6 +64,15 @@ class Evidence:
     token_signs: Sequence[bytes]
     similarity: Floats
 
+    def of_columns(self, columns: Sequence[int]) -> "Evidence":
+        """The evidence for some of the candidates, in the order given."""
+        taken: dict[str, Any] = {
+            name: values[columns] if isinstance(values, np.ndarray) else [values[column] for column in columns]
+            for name, values in vars(self).items()
+            if name != "term_counts"
+        }
+        return replace(self, **taken, term_counts=self.term_counts[:, columns])
+
 
 def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
     """Read the evidence for these memories. `ids` must not be empty."""
@@ -74,7 +85,7 @@ def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
     }
     term_counts = "".join(_TERM_COUNT.format(number + 1) for number in range(len(query.terms.ids)))
     columns = zip(*fetch(_MEASURE.format(term_counts=term_counts), params), strict=True)
-    curated, conversation, authors, speakers, times, lengths, digests, *rest = columns
+    curated, conversation, chunks, authors, speakers, times, lengths, digests, *rest = columns
     holds, ends, changes, rules, personal, packed, signs, *counts = rest
     vector = window.vector if window else np.zeros(0, np.float32)
     vectors = unpack_vectors(packed, len(vector))
@@ -82,9 +93,10 @@ def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
         ids=ids,
         is_curated=np.array(curated),
         is_conversation=np.array(conversation),
+        is_chunk=np.array(chunks),
         authors=authors,
-        by_user=np.array([speaker in ("user", "human") for speaker in speakers]),
-        by_assistant=np.array([speaker in ("assistant", "ai") for speaker in speakers]),
+        by_user=np.array([speaker in USER_ROLES for speaker in speakers]),
+        by_assistant=np.array([speaker in ASSISTANT_ROLES for speaker in speakers]),
         timestamps=np.array(times),
         lengths=np.array(lengths),
         digests=np.array(digests),

@@ -11,9 +11,14 @@ from apps.search.pools import Pool
 from apps.search.query import Query
 from apps.search.signals import excess_length
 
-# This only picks the shortlist, so round weights do. A cosine has a weight of 1.
-_KEYWORD_WEIGHT, _EXCESS_LENGTH_WEIGHT, _RULE_WEIGHT = 0.35, -0.4, 0.15
-#: A memory that a lookup did not reach is taken to score this share of the last one that it did.
+# These only pick the shortlist, so they are round figures near what ranking's fitted weights come to.
+#: The best BM25 score's weight, where a cosine's is 1.
+_KEYWORD_WEIGHT = 0.35
+#: A long text matches much by chance.
+_EXCESS_LENGTH_WEIGHT = -0.4
+#: A rule bears on a request for help that it does not resemble.
+_RULE_WEIGHT = 0.15
+#: A memory that a lookup did not reach scores less than the last one that it did, but seldom much less.
 _UNSEEN_SHARE = 0.8
 
 

@@ -5,13 +5,14 @@ import operator
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from django.db.models import Q
+from numpy.typing import NDArray
 
 from apps.index.models import Space
 from apps.memories.filters import CURATED
-from apps.providers.embedding import Floats
 from apps.search import candidates
 from apps.search.fusion import Lookup
 from apps.search.pools import Pool, Pools
@@ -22,8 +23,9 @@ CANDIDATES = 40
 #: Long texts hold most words, so a lookup that they fill goes this many times as far for the short ones.
 _FURTHER_PAST_LONG_TEXTS = 3
 _MOST_LOOKS_PAST_COPIES = 4
-# What a candidate gains in fusion, in cosines, for being found among dated memories, curated ones or rules.
-_DATE_BONUS, _CURATED_BONUS, _RULE_BONUS = 0.25, 0.2, 0.1
+#: What a candidate gains in fusion, in cosines, for being found among dated memories, curated ones or rules.
+#: It is about what ranking will add for that, so that the shortlist holds whatever ranking would lift.
+_BONUS = 0.2
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,10 @@ class Lookups:
             self._by_vector(lookup)
         return [*lookups, *(further for lookup in lookups for further in self._past_copies(lookup))]
 
-    def above_chance(self, cosines: Floats) -> Floats:
+    def above_chance(self, cosines: NDArray[Any]) -> NDArray[Any]:
         """Put cosines on one scale for every model: 0 for unrelated texts, and 1 for the same."""
         chance = self.space.embedder.chance_similarity if self.space and self.query.embedded() else 0
-        return (cosines - chance) / np.float32(1 - chance)
+        return np.asarray((cosines - chance) / np.float32(1 - chance))
 
     def size_of(self, pool: Pool) -> int:
         return self.query.terms.corpus_size if pool.ids is None else pool.size
@@ -70,9 +72,9 @@ class Lookups:
     def _favoured_parts(self, whole: Pool) -> Iterator[Lookup]:
         """The parts of the pool whose bonus could lift a memory that the whole passes over."""
         curated = whole.filter(CURATED).listed_if_narrow()
-        yield self._by_keywords(Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _CURATED_BONUS))
+        yield self._by_keywords(Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _BONUS))
         if self.with_rules:
-            yield self._by_keywords(Lookup(whole.rules(self.query.terms.team_id), CANDIDATES // 4, _RULE_BONUS))
+            yield self._by_keywords(Lookup(whole.rules(self.query.terms.team_id), CANDIDATES // 4, _BONUS))
         periods = self.query.periods
         if not periods:
             return
@@ -80,7 +82,7 @@ class Lookups:
         for spans in (blurred, periods):
             named = functools.reduce(operator.or_, (Q(occurred_at__range=span) for span in spans))
             pool = whole.filter(named).listed_if_narrow()
-            dated = self._by_keywords(Lookup(pool, max(CANDIDATES // 2, self.limit), _DATE_BONUS))
+            dated = self._by_keywords(Lookup(pool, max(CANDIDATES // 2, self.limit), _BONUS))
             if self.query.names_only_a_time:
                 dated.by_keywords = candidates.latest(pool, dated.wanted)
             yield dated

@@ -87,6 +87,10 @@ class Pool:
         )
         return replace(self, ids=ids, size=size) if size <= NARROW_SIZE else self
 
+    def has_any_after(self, timestamp: float) -> bool:
+        later = f"SELECT FROM memories_memory WHERE {self.where} AND occurred_at >= to_timestamp(%s) LIMIT 1"
+        return bool(fetch(later, [*self.params, float(timestamp)]))
+
     def holds(self, id_column: str) -> str:
         """SQL that checks one id by primary key, whatever the planner believes about the team's size."""
         return f"""EXISTS (

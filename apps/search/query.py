@@ -20,7 +20,9 @@ from apps.index.vectors import pack_vector
 from apps.providers.embedding import Floats, Tokens, Window, unit
 from apps.search.dates import Period, periods_named, without_dates, without_relative_dates
 
-K1, B = 1.2, 0.75
+#: BM25's customary constants: how fast repeats of a term stop counting, and how much a text's length does.
+K1 = 1.2
+B = 0.75
 MOST_TERMS_READ = 256
 MOST_TERMS_USED = 32
 #: Imagined memories that hold none of the terms. They keep weights steady in a nearly empty team.
@@ -68,16 +70,21 @@ class Query:
 
     @classmethod
     def of_text(
-        cls, team_id: int, text: str, embedded: Callable[[], Window | None], private_ids: str | None
+        cls,
+        team_id: int,
+        text: str,
+        embedded: Callable[[], Window | None],
+        private_ids: str | None,
+        most_terms: int = MOST_TERMS_USED,
     ) -> "Query":
         periods = periods_named(text, timezone.now())
         words = query_words(without_relative_dates(text) if periods else text)
-        return cls(text, words, _weigh_terms(team_id, words, private_ids), embedded, periods)
+        return cls(text, words, _weigh_terms(team_id, words, private_ids, most_terms), embedded, periods)
 
     @classmethod
     def of_keywords(cls, team_id: int, text: str, private_ids: str | None) -> "Query":
         words = query_words(text)
-        return cls(text, words, _weigh_terms(team_id, words, private_ids), lambda: None)
+        return cls(text, words, _weigh_terms(team_id, words, private_ids, MOST_TERMS_USED), lambda: None)
 
     @classmethod
     def of_vector(cls, embedded: Callable[[], Window | None]) -> "Query":
@@ -110,7 +117,12 @@ class Query:
         return pack_vector(self.tokens.pooled) if self.tokens else self.packed_vector
 
 
-def _weigh_terms(team_id: int, words: list[Word], private_ids: str | None) -> Terms:
+def term_weight(frequency: int, corpus_size: int) -> float:
+    """BM25's inverse document frequency, for a term that `frequency` memories hold."""
+    return math.log(1 + (corpus_size + PRIOR_CORPUS_SIZE - frequency + 0.5) / (frequency + 0.5))
+
+
+def _weigh_terms(team_id: int, words: list[Word], private_ids: str | None, most_terms: int) -> Terms:
     """Weigh a query's terms by their rarity in the team's memories, and in the end users' that the search may see."""
     distinct = list(dict.fromkeys(term for word in words for term in word.terms))[:MOST_TERMS_READ]
     distinct_ids = [term_id(team_id, term) for term in distinct]
@@ -119,9 +131,9 @@ def _weigh_terms(team_id: int, words: list[Word], private_ids: str | None) -> Te
         counted = counted.plus(count_frequencies(private_ids, distinct_ids))
     # Of a long query, the rarest terms that the team has at all say the most.
     pairs = sorted(zip(distinct, counted.of_terms, strict=True), key=lambda pair: pair[1] or math.inf)
-    used = dict(pairs[:MOST_TERMS_USED])
-    size = max([counted.corpus_size, *used.values()]) + PRIOR_CORPUS_SIZE
-    weights = [math.log(1 + (size - frequency + 0.5) / (frequency + 0.5)) for frequency in used.values()]
+    used = dict(pairs[:most_terms])
+    size = max([counted.corpus_size, *used.values()])
+    weights = [term_weight(frequency, size) for frequency in used.values()]
     ids = [term_id(team_id, term) for term in used]
     return Terms(
         team_id=team_id,

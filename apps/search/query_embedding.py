@@ -20,7 +20,8 @@ class QueryEmbedding:
 
     def __init__(self, space: Space | None, text: str) -> None:
         self._result = _threads.submit(embed_query, space, text) if space else None
-        self.failure = ""
+        #: Set once `if_available` has had to do without the embedding.
+        self.warning = ""
 
     def required(self) -> Window | None:
         return self._result.result() if self._result else None
@@ -29,7 +30,7 @@ class QueryEmbedding:
         try:
             return self.required()
         except Unavailable as error:
-            self.failure = str(error)
+            self.warning = f"Answered from keywords alone. {error}"
             return None
 
 

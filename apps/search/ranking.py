@@ -1,21 +1,22 @@
 """The stages of a search: candidates, fusion, threads, signals, and the tier boost."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from more_itertools import interleave_longest, unique_everseen
 from numpy.typing import NDArray
 
 from apps.search import relevance, signals
 from apps.search.evidence import Evidence, measure
 from apps.search.fusion import first_texts, fuse
-from apps.search.intent import asks_about_the_past
 from apps.search.lookups import Lookups
 from apps.search.query import Query
 from apps.search.relevance import Scoring
-from apps.search.threads import read_threads
-from apps.search.updates import update_lifts
+from apps.search.threads import Threads, read_threads
+from apps.search.updates import asks_about_the_present, update_lifts
 
+#: Part of the API: enough to put a curated memory before a proposal that matches about as well.
 CURATED_BOOST = 0.10
 
 SHORTLIST = 30
@@ -43,16 +44,20 @@ class Ranking:
     def ids_of(self, columns: Iterable[int]) -> list[str]:
         return [self.evidence.ids[column] for column in columns]
 
+    def signal(self, name: str) -> NDArray[np.float64]:
+        return np.asarray(self.scoring.values[self.scoring.names.index(name)])
+
     def best_first(self, min_relevance: float = 0, *, with_copies: bool = False) -> list[int]:
+        passes = self.relevance >= min_relevance
+        columns = self.in_order_of(np.where(passes, self.scores, -np.inf), with_copies=with_copies)
+        return [column for column in columns if passes[column]]
+
+    def in_order_of(self, scores: NDArray[np.float64], *, with_copies: bool = False) -> list[int]:
         """The candidates' columns, best first and the latest in a tie. Of identical texts, the best stands for all."""
         evidence = self.evidence
-        order = list(zip(self.scores.tolist(), evidence.timestamps.tolist(), evidence.ids, strict=True))
-        passing = np.flatnonzero(self.relevance[: self.count] >= min_relevance).tolist()
-        columns = sorted(passing, key=order.__getitem__, reverse=True)
-        by_text: dict[np.int64, int] = {}
-        for column in columns:
-            by_text.setdefault(evidence.digests[column], column)
-        return columns if with_copies else list(by_text.values())
+        order = list(zip(scores.tolist(), evidence.timestamps.tolist(), evidence.ids, strict=True))
+        columns = sorted(range(self.count), key=order.__getitem__, reverse=True)
+        return columns if with_copies else list(unique_everseen(columns, key=evidence.digests.tolist().__getitem__))
 
 
 def rank_by_similarity(lookups: Lookups) -> Ranking | None:
@@ -68,18 +73,36 @@ def rank_by_keywords(lookups: Lookups) -> Ranking | None:
 
 
 def rank_by_signals(lookups: Lookups) -> Ranking | None:
+    return next(iter(rank_together([lookups])), None)
+
+
+def rank_together(searches: Sequence[Lookups], also: Sequence[str] = ()) -> list[Ranking]:
+    """Rank the candidates of several queries in one pool by each of the queries, so that all have the same columns.
+
+    `also` has the ids of memories in the pool that are candidates whatever the lookups find.
+    """
+    shortlist = list(dict.fromkeys([*interleave_longest(*map(_shortlist, searches)), *also]))
+    if not (searches and shortlist):
+        return []
+    threads = read_threads(searches[0].pool, shortlist, max(THREADS_READ, searches[0].limit))
+    candidates = list(dict.fromkeys(shortlist + threads.ranked))
+    return [_rank_candidates(lookups, candidates, threads) for lookups in searches]
+
+
+def _shortlist(lookups: Lookups) -> list[str]:
+    found = fuse(lookups.query, lookups.make(is_hybrid=True))
+    return first_texts(found, max(SHORTLIST, 2 * lookups.limit))
+
+
+def _rank_candidates(lookups: Lookups, candidates: list[str], threads: Threads) -> Ranking:
     query = lookups.query
-    found = fuse(query, lookups.make(is_hybrid=True))
-    if not (shortlist := first_texts(found, max(SHORTLIST, 2 * lookups.limit))):
-        return None
-    threads = read_threads(lookups.pool, shortlist, max(THREADS_READ, lookups.limit))
-    ranked = list(dict.fromkeys(shortlist + threads.ranked))
-    evidence = measure(list(dict.fromkeys([*ranked, *threads.previous, *threads.following])), query, lookups.space)
+    with_neighbours = list(dict.fromkeys([*candidates, *threads.previous, *threads.following]))
+    evidence = measure(with_neighbours, query, lookups.space)
     values = signals.all_signals(query, evidence, threads)
     scoring = relevance.weigh(values, relevance.profiles_of(query, evidence))
-    if query.is_understood and not query.periods and not asks_about_the_past(query.text):
-        scoring = scoring.plus("update", update_lifts(lookups, evidence, scoring.sums, len(ranked)))
-    return Ranking(lookups, evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(ranked))
+    if asks_about_the_present(query):
+        scoring = scoring.plus("update", update_lifts(lookups, evidence, scoring.sums, len(candidates)))
+    return Ranking(lookups, evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(candidates))
 
 
 def _measure_all(lookups: Lookups) -> Evidence | None:

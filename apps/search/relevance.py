@@ -1,6 +1,6 @@
 """Turning signals into a relevance from 0 to 1.
 
-benchmarks/fit_ranking.py writes weights.json. In each set, the weights of the signals that measure
+`make fit` writes weights.json. In each set, the weights of the signals that measure
 likeness add up to the same total, so a message and a note that say the same are equally relevant.
 """
 
@@ -48,9 +48,6 @@ class Scoring:
 
     def plus(self, name: str, amounts: NDArray[np.float64]) -> "Scoring":
         return Scoring([*self.names, name], np.vstack([self.values, amounts > 0]), np.vstack([self.weights, amounts]))
-
-    def values_of(self, name: str) -> NDArray[np.float64]:
-        return self.values[self.names.index(name)]  # type: ignore[no-any-return]
 
     @property
     def sums(self) -> NDArray[np.float64]:

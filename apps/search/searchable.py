@@ -18,7 +18,7 @@ class Searchable:
 
     def pools(self, among: Q, *, is_broad: bool) -> Pools:
         is_most_of_team = is_broad and self._wanted.is_empty and self._scope.has_all_shared
-        return Pools.of(self._scope, self._condition & among, is_broad=is_most_of_team)
+        return Pools.of(self._scope, self.condition & among, is_broad=is_most_of_team)
 
     @cached_property
     def in_use(self) -> Pools:
@@ -29,5 +29,5 @@ class Searchable:
         return self.in_use.private_ids if self._scope.has_end_users else None
 
     @cached_property
-    def _condition(self) -> Q:
+    def condition(self) -> Q:
         return asked_for(self._actor, self._wanted) & unhidden(self._actor)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from django.db.models import Q
-from django.utils.functional import cached_property
 
 from apps.core.actor import Actor
 from apps.core.database import snapshot
@@ -16,7 +15,6 @@ from apps.providers.embedding import Window, unit
 from apps.search.hits import Hit, load_hits
 from apps.search.inputs import Search, SearchMode, TextToEmbed, VectorSearch
 from apps.search.lookups import Lookups
-from apps.search.pools import Pools
 from apps.search.query import Query
 from apps.search.query_embedding import QueryEmbedding, embed_query
 from apps.search.ranking import Ranking, rank_by_keywords, rank_by_signals, rank_by_similarity
@@ -50,54 +48,26 @@ def search_memories(actor: Actor, request: Search) -> Results:
 
 def find(actor: Actor, request: Search, among: Q | None = None, *, exhaustive: bool = False) -> Results:
     """A search that does not count as a use of its hits."""
-    searcher = Searcher(actor, request)
+    space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
+    embedding = QueryEmbedding(space, request.query)
+    searchable = Searchable(actor, request.filter)
     with snapshot():
-        ranking = searcher.rank(among, exhaustive=exhaustive)
-        mode = SearchMode.KEYWORD if searcher.warning else request.mode
-        return Results(_hits(ranking, request, mode), searcher.warning)
+        pools = searchable.pools(among, is_broad=False) if among else searchable.in_use
+        if request.mode == SearchMode.SEMANTIC and not embedding.required():
+            return Results([])
+        query = _query_of(actor, request, embedding, searchable)
+        filled_space = space if space and space.dimensions else None
+        ranking = _RANKERS[request.mode](Lookups(query, pools, filled_space, request.limit, exhaustive=exhaustive))
+        mode = SearchMode.KEYWORD if embedding.warning else request.mode
+        return Results(_hits(ranking, request, mode), embedding.warning)
 
 
-class Searcher:
-    """One query, embedded once, to be asked of one or more sets of memories within a snapshot."""
-
-    def __init__(self, actor: Actor, request: Search) -> None:
-        self.actor, self.request = actor, request
-        space = None if request.mode == SearchMode.KEYWORD else active_space(actor.team_id)
-        self._embedding = QueryEmbedding(space, request.query)
-        self.space = space if space and space.dimensions else None
-        self._searchable = Searchable(actor, request.filter)
-
-    def rank(
-        self, among: Q | None = None, *, is_broad: bool = False, with_rules: bool = False, exhaustive: bool = False
-    ) -> Ranking | None:
-        """Rank the memories in use, or else those `among`. `is_broad` says that `among` should keep most of a team."""
-        pools = self._searchable.pools(among, is_broad=is_broad) if among else self._searchable.in_use
-        return self._rank(pools, with_rules, exhaustive)
-
-    def rank_apart(self, among: Q, *, is_broad: bool = False, with_rules: bool = False) -> list[Ranking | None]:
-        """One ranking of the team's memories, and a second of the end user's if the search has one."""
-        parts = self._searchable.pools(among, is_broad=is_broad).parts
-        return [self._rank(Pools.of_one(part), with_rules, exhaustive=False) for part in parts]
-
-    def _rank(self, pools: Pools, with_rules: bool, exhaustive: bool) -> Ranking | None:
-        if self.request.mode == SearchMode.SEMANTIC and not self._embedding.required():
-            return None
-        lookups = Lookups(self.query, pools, self.space, self.request.limit, with_rules, exhaustive)
-        return _RANKERS[self.request.mode](lookups)
-
-    @property
-    def warning(self) -> str:
-        return self._embedding.failure and f"Answered from keywords alone. {self._embedding.failure}"
-
-    @cached_property
-    def query(self) -> Query:
-        if self.request.mode == SearchMode.KEYWORD:
-            return Query.of_keywords(self.actor.team_id, self.request.query, self._searchable.private_ids)
-        if self.request.mode == SearchMode.HYBRID:
-            return Query.of_text(
-                self.actor.team_id, self.request.query, self._embedding.if_available, self._searchable.private_ids
-            )
-        return Query.of_vector(self._embedding.required)
+def _query_of(actor: Actor, request: Search, embedding: QueryEmbedding, searchable: Searchable) -> Query:
+    if request.mode == SearchMode.KEYWORD:
+        return Query.of_keywords(actor.team_id, request.query, searchable.private_ids)
+    if request.mode == SearchMode.HYBRID:
+        return Query.of_text(actor.team_id, request.query, embedding.if_available, searchable.private_ids)
+    return Query.of_vector(embedding.required)
 
 
 def search_by_vector(actor: Actor, request: VectorSearch) -> Results:

@@ -16,9 +16,10 @@ from apps.search.intent import asks_for_help, asks_what_the_assistant_said
 from apps.search.query import Query
 from apps.search.threads import Threads
 
-#: What a word is worth when a neighbouring message holds it instead.
+#: What a word is worth when a neighbouring message holds it: nearly all, as a reply seldom repeats its question.
 NEIGHBOUR_SHARE = 0.85
 #: BM25 is relative to the best candidate's, unless even that is under this share of the terms' weight.
+#: Otherwise one common word in common would count as a perfect match.
 WEAKEST_BEST_BM25 = 0.4
 #: In terms. "Thanks" says little, and among people a message says more up to its full length.
 USUAL_LENGTH, FULL_LENGTH = 12, 40

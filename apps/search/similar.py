@@ -18,9 +18,13 @@ from apps.teams.agents import reading_as
 MOST_SIMILAR = 4
 _HITS_READ = 12
 _CHARACTERS_COMPARED = 400
+#: Under this cosine, two notes are seldom about the same thing, and a reviewer would only be distracted.
 _LEAST_SIMILARITY = 0.45
+#: Takes the cosine's place while either memory waits for its vector.
 _LEAST_SHARED_WORDS = 0.5
-_MOST_FOR_A_WRITER, _LEAST_LIKENESS = 3, 0.2
+_MOST_FOR_A_WRITER = 3
+#: Low, since a correction is often worded unlike what it corrects.
+_LEAST_LIKENESS = 0.2
 
 
 def similar_to(actor: Actor, memory: Memory) -> list[Hit]:
@@ -47,10 +51,7 @@ def _is_alike(hit: Hit) -> bool:
 
 
 def may_repeat_or_replace(actor: Actor, memory: Memory) -> list[Hit]:
-    """The memories that a new one may repeat or replace, most alike first.
-
-    The bar is low, since a correction is often worded unlike what it corrects.
-    """
+    """The memories that a new one may repeat or replace, most alike first."""
     search = Search(query=_opening_of(memory), limit=_HITS_READ, with_copies=True)
     hits = find(actor, search, IN_USE & ~Q(kind=MESSAGE) & ~SUMMARIES).hits
     related = [hit for hit in hits if hit.memory != memory and _likeness(hit) >= _LEAST_LIKENESS]

@@ -14,8 +14,10 @@ from apps.search.inputs import Search, SearchMode
 from apps.search.searching import find
 
 _MOST_TWINS = 40
-#: How close a proposal is to be shown with another, and to be taken for the same.
-_SHOWN, _LIKELY_SAME = 0.55, 0.6
+#: Rewordings of one statement are at least this close, so anything that is gets shown.
+_SHOWN = 0.55
+#: Between the two, a pair is as often two statements on one subject.
+_LIKELY_SAME = 0.6
 #: A vector stands for so much of a text, so the rest of a longer one could say anything.
 _LONGEST_COMPARED = 1000
 _PLAIN_PROPOSALS = IN_USE & NEEDS_REVIEW & ~FLAGGED & Q(tier=Tier.PROPOSED, key="", supersedes=None)

@@ -4,7 +4,8 @@ import hashlib
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core import limits
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded
 from apps.core.ids import digest_of

@@ -2,7 +2,8 @@ from itertools import permutations
 
 import pytest
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.errors import Forbidden, Invalid
 from apps.graph.facts import FactEnd, end_fact
 from apps.graph.models import Edge, Entity

@@ -4,7 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from tests.support.cast import edit, graphql, remember
 from tests.support.documents import ingest
 from tests.support.doors import call, rest

@@ -104,3 +104,25 @@ def test_the_context_command_prints_the_block(shell, team):
 
     assert shell(command).stdout == team.context("How long do refunds take?").text + "\n"
     assert shell(f"{TEAMLORE} context refunds --budget 0").stderr.startswith("Error: ")
+
+
+@pytest.mark.parametrize(("options", "is_told"), [("", False), ("--with-replies", True)])
+def test_a_follow_up_has_the_earlier_prompts_and_on_request_the_replies(hook, team, options, is_told):
+    team.add("Kestrel invoices are numbered by the ledger service.")
+    wait_for(lambda: not team.stats().pending)
+    session = {"session_id": f"follow-up{options}"}
+    hook(ASKING | session | {"prompt": "Open the next ticket in my queue"}, options)
+    hook({"hook_event_name": "Stop", "last_assistant_message": "Kestrel invoices are misnumbered"} | session, options)
+
+    assert ("ledger" in hook(ASKING | session | {"prompt": "go on"}, options)) == is_told
+
+
+def test_an_earlier_prompt_is_a_subject_until_the_session_is_cleared(hook):
+    session = {"session_id": "cleared"}
+    start, go_on = {"hook_event_name": "SessionStart"} | session, ASKING | session | {"prompt": "go on"}
+    hook(ASKING | session)
+
+    hook(start | {"source": "compact"})
+    assert "Refunds" in hook(go_on)
+    hook(start | {"source": "clear"})
+    assert "Refunds" not in hook(go_on)

@@ -1,6 +1,7 @@
 """What an intruder must not reach: one of everything, tagged brand-b, with a marker in its text."""
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.actor import Role
 from apps.feedback.records import NewFeedback, set_feedback
 from apps.graph.curating import EntityMerge, merge_entities, record_merge

@@ -1,6 +1,7 @@
 import pytest
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.learning.judging import judge_due_proposals
 from apps.learning.models import ThreadToSummarise
 from apps.learning.summaries import summarise_due_threads

@@ -2,7 +2,8 @@
 
 import pytest
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.memories.history.restoring import Restorations, restore_all
 from apps.memories.inputs import Pinning

@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.errors import Conflict
 from apps.core.paging import Paging

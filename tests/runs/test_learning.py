@@ -2,7 +2,8 @@
 
 import pytest
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.errors import Invalid, LimitExceeded
 from apps.memories.inputs import Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed

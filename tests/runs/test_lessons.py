@@ -1,6 +1,7 @@
 import pytest
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.errors import Forbidden
 from apps.memories.inputs import Promotion
 from apps.memories.models import Memory, Tier

@@ -1,7 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.actor import Role
 from apps.core.errors import Forbidden, Invalid

@@ -2,8 +2,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from apps.context.inputs import ContextRequest
 from apps.context.models import Receipt
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.recalling import build_context
 from apps.core.paging import Paging
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory, Tier

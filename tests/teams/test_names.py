@@ -2,7 +2,8 @@
 
 import pytest
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.actor import Role
 from apps.core.errors import Invalid
 from apps.feedback.guard import check_guard

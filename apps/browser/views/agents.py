@@ -11,9 +11,9 @@ from apps.browser.fields import given, list_in
 from apps.browser.notices import listed_or, say, undo_by
 from apps.browser.pages import Request, action, found, page, show
 from apps.browser.paging import paging_in
+from apps.browser.previews import preview_in
 from apps.browser.questions import require_unchanged, seal_for
 from apps.browser.views.runs import revert_preview
-from apps.context.recalling import ContextRequest, preview_context
 from apps.memories.conversations import History, read_history
 from apps.memories.inputs import MemoryFilter
 from apps.memories.reading import list_memories
@@ -61,9 +61,8 @@ def conversations(request: Request) -> HttpResponse:
 
 @page
 def context(request: Request) -> HttpResponse:
-    fields = given(request.GET, "task", "skill", "token_budget", "curated_only")
-    asked = ContextRequest(agent_id=agent_named(request), **fields) if "task" in fields else None
-    return show_tab(request, "context", context=asked and preview_context(request.actor, asked))
+    preview = preview_in(request.GET, request.actor, agent_id=agent_named(request))
+    return show_tab(request, "context", context=preview)
 
 
 @page

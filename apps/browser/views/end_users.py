@@ -12,8 +12,8 @@ from apps.browser.fields import given, text_in
 from apps.browser.notices import say, stored_notice
 from apps.browser.pages import Request, action, page, show, wants
 from apps.browser.paging import PAGE_SIZE, Slice, hits_wanted, paging_in
+from apps.browser.previews import preview_in
 from apps.browser.questions import confirm
-from apps.context.recalling import ContextRequest, preview_context
 from apps.core.end_users import EndUserReference
 from apps.documents.reading import DocumentFilter, list_documents
 from apps.end_users import holdings, sharing
@@ -64,9 +64,7 @@ def activity(request: Request) -> HttpResponse:
 @page
 def context(request: Request) -> HttpResponse:
     reader = request.actor.acting_for(end_user_in(request).id)
-    fields = given(request.GET, "task", "agent_id", "skill", "token_budget", "curated_only")
-    preview = preview_context(reader, ContextRequest(**fields)) if "task" in fields else None
-    return _show_tab(request, "context", context=preview)
+    return _show_tab(request, "context", context=preview_in(request.GET, reader))
 
 
 @page

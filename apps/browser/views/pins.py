@@ -5,9 +5,9 @@ from django.http import HttpResponse
 from apps.browser.fields import given
 from apps.browser.notices import done, named, undo_by
 from apps.browser.pages import Request, action, page, show
-from apps.context.block import cost_of
+from apps.context.inputs import DEFAULT_BUDGET
+from apps.context.markup import cost_of
 from apps.context.pins import pin_costs
-from apps.context.recalling import DEFAULT_BUDGET
 from apps.memories.inputs import Pinning
 from apps.memories.review import promoting
 

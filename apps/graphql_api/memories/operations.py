@@ -9,7 +9,7 @@ from apps.graphql_api.common import Connection, DeleteResult
 from apps.graphql_api.memories.inputs import MemoryFilter, MemoryInput, MemoryPatch
 from apps.graphql_api.memories.types import Memory, MemoryStats, Order, Tier
 from apps.graphql_api.search import SearchHit
-from apps.graphql_api.support import Info, field, given, paging
+from apps.graphql_api.support import Info, field, given, paging, text_or_null
 from apps.memories import inputs as core
 from apps.memories import reading
 from apps.memories.history import restoring
@@ -25,6 +25,7 @@ from apps.search.similar import similar_for_writer
 class StoreResult:
     memory: Memory = field("The new memory, or the one that the write repeated.")
     created: bool = field("False where the write repeated an existing memory.")
+    warning: str | None = text_or_null("warning", "Set where the memory that it supersedes waits for a curator.")
 
     @field(
         "Up to three active memories that this one may repeat or replace. Looked up only when selected.",
@@ -64,7 +65,9 @@ class Mutation:
         "Store a memory. It can be found by keyword at once, and by meaning moments later.", graphql_type=StoreResult
     )
     def store_memory(self, info: Info, input: MemoryInput) -> Any:
-        return storing.store_memory(info.context.actor, core.NewMemory(**given(input)))
+        stored = storing.store_memory(info.context.actor, core.NewMemory(**given(input)))
+        info.context.warn(stored.warning)
+        return stored
 
     @field("Store up to 500 memories, all or nothing. Results are in input order.", graphql_type=list[StoreResult])
     def store_memories(self, info: Info, inputs: list[MemoryInput]) -> Any:

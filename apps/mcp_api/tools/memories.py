@@ -1,7 +1,8 @@
 from functools import partial
 from typing import Annotated, Any
 
-from apps.context.recalling import ContextRequest, build_context
+from apps.context.inputs import ContextRequest
+from apps.context.recalling import build_context
 from apps.core.actor import Actor, Role
 from apps.core.paging import Paging
 from apps.documents.uploading import NewKnowledge, upload_knowledge
@@ -48,11 +49,12 @@ def memory_context(
     tags: AnyTags = None,
     token_budget: int = 1500,
     curated_only: Annotated[bool, about("Leave out what no person has reviewed.")] = False,
+    recent: Annotated[list[dict[str, Any]] | None, about("Earlier turns, each with a role and a content.")] = None,
 ) -> Result:
     """Call this first, at the start of a task. Gives what the team knows that bears on it: memories, facts, and
-    lessons from failures. It is empty if nothing does."""
-    fields = given(agent_id=agent_id, skill=skill, run_id=run_id, tags=tags)
-    request = ContextRequest(task=task, token_budget=token_budget, curated_only=curated_only, **fields)
+    lessons from failures. It is empty if nothing does. An entry's ref serves as its id."""
+    fields = given(agent_id=agent_id, skill=skill, run_id=run_id, tags=tags, recent=recent)
+    request = ContextRequest(task=task, token_budget=token_budget, curated_only=curated_only, compact=True, **fields)
     context = build_context(actor, request)
     return {"text": context.text, "tokens": context.tokens} | compact(warning=context.warning)
 
@@ -134,7 +136,8 @@ def memory_add(
     stored = store_memory(actor, NewMemory(content=content, **what, **origin))
     similar = [of_memory(actor, hit.memory) for hit in similar_for_writer(actor, stored.memory)]
     hint = _HOW_TO_SUPERSEDE if similar and not supersedes else ""
-    return of_memory(actor, stored.memory) | {"created": stored.created} | compact(similar=similar, hint=hint)
+    more = compact(warning=stored.warning, similar=similar, hint=hint)
+    return of_memory(actor, stored.memory) | {"created": stored.created} | more
 
 
 @tool(Role.AGENT, destructive=True)

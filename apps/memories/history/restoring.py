@@ -10,6 +10,7 @@ from apps.core.database import atomic_write
 from apps.core.errors import NotFound
 from apps.core.inputs import Input
 from apps.memories import trust
+from apps.memories.filters import id_meant
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import VERSIONED, Action, Memory, Revision
 from apps.memories.reading import visible_revisions
@@ -49,7 +50,8 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
 
 
 def revision_to_restore(actor: Actor, restoration: Restoration) -> Revision:
-    if earlier := visible_revisions(actor).filter(memory=restoration.id, number=restoration.revision).first():
+    revisions = visible_revisions(actor).filter(memory=id_meant(actor, restoration.id))
+    if earlier := revisions.filter(number=restoration.revision).first():
         return earlier
     raise NotFound("The memory has no such revision, or no longer keeps it.", field="revision")
 

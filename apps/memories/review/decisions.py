@@ -56,7 +56,7 @@ def decide(actor: Actor, decision: Decision) -> Outcome:
     older = lock_memory(actor, decision.replaces, field="replaces") if decision.replaces else None
     if older == memory:
         raise Invalid("A memory cannot replace itself.", field="replaces")
-    twins = [lock_memory(actor, twin, field="twins") for twin in decision.twins if twin.id != memory.pk]
+    twins = [twin for seen in decision.twins if (twin := lock_memory(actor, seen, field="twins")) != memory]
     others = [memory.supersedes_id, older.pk if older else None, *(twin.pk for twin in twins)]
     touched = reachable(actor).filter(pk__in=filter(None, [memory.pk, *others]))
     before = dict(touched.select_for_update().values_list("pk", "revision"))

@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 from apps.core.actor import Actor
 from apps.core.errors import Conflict, NotFound
 from apps.core.ids import digest_of
-from apps.memories.filters import reachable
+from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import Memory
 
 
 def lock_memory(actor: Actor, seen: SeenMemory, field: str = "id") -> Memory:
-    memory = reachable(actor).select_for_update().filter(pk=seen.id).first()
+    memory = reachable(actor).select_for_update().filter(pk=id_meant(actor, seen.id, field)).first()
     if memory is None:
         raise NotFound("No memory has this id.", field=field)
     check_revision(seen.expected_revision, memory.revision)

@@ -10,6 +10,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.peers import as_peers
 from apps.memories import trust
+from apps.memories.filters import id_meant
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
 from apps.memories.review.promoting import move_to_tier
@@ -18,12 +19,23 @@ from apps.memories.writing.changes import create, revise, supersede
 from apps.memories.writing.locking import lock_memory
 from apps.teams.agents import agent_meant, writing_as
 
+_WAITS = (
+    "This waits for a curator. The memory that it supersedes stays in use until they promote this one,"
+    " and agents are told both."
+)
+_NOT_RECORDED = (
+    "This repeats a memory that you may not change, so the one that it would supersede stays in use."
+    " Flag that one as outdated."
+)
+
 
 @dataclass(frozen=True)
 class Stored:
     memory: Memory
     #: False where the write repeated an existing memory.
     created: bool
+    #: Set where the memory that it supersedes has not ended yet.
+    warning: str = ""
 
 
 def store_memory(actor: Actor, new: NewMemory) -> Stored:
@@ -37,21 +49,24 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
     writers = {agent_id: writing_as(actor, agent_id) for agent_id in {new.agent_id for new in batch.inputs}}
     drafts = [draft_memory(writers[new.agent_id], new) for new in batch.inputs]
     stored = create(actor, drafts)
-    for new, draft, memory in zip(batch.inputs, drafts, stored, strict=True):
+    outcomes = []
+    for new, draft, memory in zip(batch.inputs, drafts, as_peers(stored), strict=True):
         writer = writers[new.agent_id]
         if memory is not draft:
             repeat(writer, memory, new)
-        if new.supersedes and new.supersedes != memory.pk and memory.status == Status.ACTIVE:
-            _supersede_if_allowed(writer, memory, new.supersedes, new.run_id)
-    return [_outcome(actor, draft, memory) for draft, memory in zip(drafts, as_peers(stored), strict=True)]
+        warning = ""
+        if draft.supersedes_id and draft.supersedes_id != memory.pk and memory.status == Status.ACTIVE:
+            warning = _supersede_if_allowed(writer, memory, draft.supersedes_id, new.run_id)
+        outcomes.append(_outcome(actor, draft, memory, warning))
+    return outcomes
 
 
-def _outcome(actor: Actor, draft: Memory, memory: Memory) -> Stored:
+def _outcome(actor: Actor, draft: Memory, memory: Memory, warning: str) -> Stored:
     if memory is draft or actor.scope.admits(memory):
-        return Stored(memory, created=memory is draft)
+        return Stored(memory, memory is draft, warning)
     # The draft repeats another's unreviewed memory, which this actor may not read, so only the draft goes back.
     draft.pk, draft.status = memory.pk, memory.status
-    return Stored(draft, created=False)
+    return Stored(draft, False, warning)
 
 
 def find_repeated(actor: Actor, new: NewMemory) -> Memory | None:
@@ -117,15 +132,18 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
         changes = new.model_dump(include={"confidence", "expires_at"}, exclude_none=True)
         if new.occurred_at and memory.sort.folds:
             changes["occurred_at"] = max(new.occurred_at, memory.occurred_at)
-    if new.supersedes not in (None, memory.pk):
-        changes["supersedes_id"] = new.supersedes
+    if new.supersedes and (older_id := id_meant(writer, new.supersedes)) != memory.pk:
+        changes["supersedes_id"] = older_id
     revise(writer, memory, Action.REPEATED, new.run_id, **changes)
     if new.tier != Tier.PROPOSED and not memory.is_curated:
         move_to_tier(writer, memory, new.tier, new.run_id)
 
 
-def _supersede_if_allowed(writer: Actor, memory: Memory, older_id: UUID, run_id: str) -> None:
-    """End the older memory now if the writer may change it. Otherwise it ends when the newer one is promoted."""
+def _supersede_if_allowed(writer: Actor, memory: Memory, older_id: UUID, run_id: str) -> str:
+    """End the older memory now if the writer may change it. Otherwise give a warning that says why it stays."""
     older = lock_memory(writer, SeenMemory(id=older_id), field="supersedes")
     if trust.may_change(writer, older):
         supersede(writer, older, memory, run_id)
+    if older.status != Status.ACTIVE:
+        return ""
+    return _WAITS if memory.supersedes_id == older.pk else _NOT_RECORDED

@@ -1,0 +1,70 @@
+"""Each hit's chance of being needed, and which later statements may update it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.conf import settings
+
+from apps.context import signals
+from apps.context.history import History
+from apps.context.model import Chances, ContextModel
+from apps.context.shortlist import Shortlist
+from apps.search.evidence import Evidence, Flags
+from apps.search.signals import occurred_within
+from apps.search.updates import may_update
+
+#: The default bar. It is low because an agent loses more by a missing entry than by reading a needless one.
+BAR = 0.05
+#: From this chance on, a later statement is always told with the earlier one, and labelled as a possible update.
+_LIKELY_UPDATE = 0.12
+
+
+@dataclass(frozen=True)
+class Update:
+    older_id: str
+    newer_id: str
+    #: That the newer one is needed, because of the older one.
+    chance: float
+    is_likely: bool
+
+
+def chances_of(hits: Shortlist, history: History | None, model: ContextModel, *, for_end_user: bool) -> Chances:
+    evidence, query = hits.evidence, hits.leading.query
+    chances = model.needed.chances(signals.needed_signals(hits))
+    floor = settings.TEAMLORE_CONTEXT_FLOOR
+    if floor is None or not evidence.has_vector.any():
+        chances = chances * model.answerable.chances(signals.answerable_signals(hits, for_end_user=for_end_user))
+    # With no meaning to compare and no word in common, nothing speaks for a hit. A reply leans on its thread.
+    is_blind = (hits.match["by_words_alone"] == 1) & (hits.match["shares_a_word"] == 0) & ~evidence.is_conversation
+    chances = np.where(is_blind, 0, chances)
+    if query.names_only_a_time:
+        chances = np.where(occurred_within(query.periods, evidence), 1, chances)
+    if history:
+        chances = np.where(evidence.is_chunk, chances, model.history.chances(signals.history_signals(hits, history)))
+    return chances
+
+
+def under_the_floor(hits: Shortlist) -> Flags:
+    """The hits that the operator's TEAMLORE_CONTEXT_FLOOR rules out. One with no vector has no cosine to judge by."""
+    floor = settings.TEAMLORE_CONTEXT_FLOOR
+    return hits.evidence.has_vector & (floor is not None and hits.match["cosine"] < floor)
+
+
+def updates_to(
+    hits: Shortlist, columns: list[int], chances: Chances, among: Evidence, model: ContextModel
+) -> list[Update]:
+    """The statements `among` that may update the hits in `columns`. Nothing here can tell whether one really does."""
+    lookups, older = hits.leading.lookups, hits.evidence.of_columns(columns)
+    if not lookups.query.is_understood:
+        return []
+    is_possible = may_update(older, among) & older.has_vector[:, None] & among.has_vector
+    if (floor := settings.TEAMLORE_CONTEXT_FLOOR) is not None:
+        is_possible &= older.vectors @ among.vectors.T >= floor
+    of_update = is_possible * model.update.chances(signals.update_signals(older, among, lookups))
+    is_likely = of_update >= _LIKELY_UPDATE
+    is_likeliest = is_likely & (of_update == of_update.max(axis=1, keepdims=True))
+    needed = np.where(is_likeliest, 1, of_update) * chances[columns, None]
+    return [
+        Update(older.ids[row], among.ids[column], float(needed[row, column]), bool(is_likely[row, column]))
+        for row, column in np.argwhere(is_possible & (is_likely | (needed >= BAR))).tolist()
+    ]

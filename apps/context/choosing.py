@@ -1,0 +1,70 @@
+"""Step two of a context: giving each candidate a chance of being needed, and cutting at one bar."""
+
+from dataclasses import dataclass, field
+from uuid import UUID
+
+import numpy as np
+
+from apps.context.chances import BAR, Update, chances_of, under_the_floor, updates_to
+from apps.context.choice import Choice, Chosen, Section, likeliest_first
+from apps.context.gathering import Gathered, Gatherer
+from apps.context.model import Chances, ContextModel
+from apps.context.reasons import reason_for
+from apps.context.shortlist import Shortlist, shortlist_of
+from apps.search.hits import load_memories
+
+_FOLLOWS_A_HIT = "It was said later than another entry on the same matter, and may update it."
+
+
+@dataclass
+class _Candidate:
+    chance: float
+    reason: str
+    may_update: set[UUID] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Chooser:
+    gatherer: Gatherer
+    model: ContextModel
+
+    @property
+    def bar(self) -> float:
+        asked = self.gatherer.request.min_chance
+        return BAR if asked is None else asked
+
+    def choose(self, gathered: Gathered | None, section: Section) -> Choice:
+        """The hits that pass the bar, with the later statements that may update them."""
+        if not gathered:
+            return []
+        hits, history = shortlist_of(gathered, self.model.follow_up), gathered.history
+        chances = chances_of(hits, history, self.model, for_end_user=bool(self.gatherer.reader.end_user))
+        passes = (chances >= self.bar) & ~under_the_floor(hits)
+        if history and history.fits_the_budget and self.gatherer.request.min_chance is None:
+            passes |= ~hits.evidence.is_chunk
+        if not (columns := np.flatnonzero(passes).tolist()):
+            return []
+        candidates = {hits.ids[each]: _Candidate(chances[each], reason_for(hits, each, history)) for each in columns}
+        for update in self._updates(hits, columns, chances):
+            self._add_update(candidates, update)
+        chosen = [
+            Chosen(memory, section, float(each.chance), each.reason, frozenset(each.may_update))
+            for memory, each in zip(load_memories(list(candidates)), candidates.values(), strict=True)
+        ]
+        return likeliest_first(chosen)
+
+    def _updates(self, hits: Shortlist, columns: list[int], chances: Chances) -> list[Update]:
+        updates = updates_to(hits, columns, chances, hits.evidence, self.model)
+        # A correction is worded like the note that it corrects, and may be no hit for the task.
+        best = int(chances.argmax())
+        if best in columns and (neighbours := self.gatherer.neighbours_of(hits.leading.lookups, hits.evidence, best)):
+            updates += updates_to(hits, [best], chances, neighbours, self.model)
+        return updates
+
+    def _add_update(self, candidates: dict[str, _Candidate], update: Update) -> None:
+        if update.chance >= self.bar:
+            candidates.setdefault(update.newer_id, _Candidate(update.chance, _FOLLOWS_A_HIT))
+        if newer := candidates.get(update.newer_id):
+            newer.chance = max(newer.chance, update.chance)
+            if update.is_likely:
+                newer.may_update.add(UUID(update.older_id))

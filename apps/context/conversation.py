@@ -1,0 +1,63 @@
+"""What a task says by itself, and what the turns before it add. The word lists are English."""
+
+import re
+from collections.abc import Sequence
+
+from apps.context.inputs import RecentTurn
+from apps.context.markup import without_blocks
+from apps.index.terms import stored_words
+from apps.memories.sorts import ASSISTANT_ROLES, USER_ROLES
+
+#: Older turns are more often about another subject than about the task.
+_EXCHANGES_READ = 2
+#: A turn names its subject early, and the time to embed a text grows with its length.
+_CHARACTERS_OF_A_TURN = 130
+_LONGEST_SMALL_TALK = 200
+# A word that could be a subject, such as "leave" or "go", is listed only within a phrase.
+_SMALL_TALK = re.compile(
+    r"""\b(?:
+      # Greetings and thanks,
+      hi|hello|hey|(?:good\ )?(?:morning|afternoon|evening)|good\ ?night|(?:good)?bye|see\ you(?:\ later)?
+    | have\ a\ (?:good|nice|great|lovely)\ \w+|(?:many\ )?thanks?(?:\ a\ lot)?|thx|ty|cheers|much|please|pls|sorry
+      # agreeing or declining,
+    | ok(?:ay)?|k|y|n|yes|yeah|yep|yup|nope|nah|sure|fine|good|great|cool|nice|perfect|lovely|awesome|excellent
+    | (?:al)?right|exactly|correct|agreed|understood|lgtm|sounds|looks|makes\ sense|fair\ enough|got\ it|well\ done
+    | that\ (?:works|worked|helps|helped)|that.?s\ (?:all|everything)|now|done|no\ (?:problem|worries)|never\ ?mind
+    | h+m+|oh|ah|ha(?:ha)+|lol
+      # and steering the work without naming it.
+    | go\ (?:on|ahead|for\ it)|let.?s\ (?:go|do)|keep\ going|carry\ on|continue|proceed|next|try\ again
+    | wait|stop|hold\ on|(?:a|one)\ (?:sec|second|moment|minute)|leave\ it|(?:that|this|other|first|second|last)\ one
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BACK_REFERENCE = re.compile(
+    r"""
+      ^\W*(?:and|or|but|so|also|what\ about|how\ about)\b
+    | \b(?:its?|that|this|those|these|them|they|their|he|she|his|her|him|there|same|too|as\ well|ones?|else|other)\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def has_a_subject(text: str) -> bool:
+    """False for thanks, "go on" and the like, which a search would match with code and prose by accident."""
+    return len(text) > _LONGEST_SMALL_TALK or any(stored_words(_SMALL_TALK.sub(" ", text)))
+
+
+def refers_back(task: str) -> bool:
+    return bool(_BACK_REFERENCE.search(task))
+
+
+def subject_of(recent: Sequence[RecentTurn]) -> str:
+    """The start of each turn of the last exchanges. Small talk, system prompts and tools' output are passed over."""
+    openings: list[str] = []
+    exchanges = 0
+    for turn in reversed(recent):
+        role = turn.role.lower()
+        opening = without_blocks(turn.content).strip()[:_CHARACTERS_OF_A_TURN]
+        if role in USER_ROLES + ASSISTANT_ROLES and has_a_subject(opening):
+            openings.append(opening)
+            exchanges += role in USER_ROLES
+        if exchanges == _EXCHANGES_READ or len(openings) == 2 * _EXCHANGES_READ:
+            break
+    return "\n".join(reversed(openings))

@@ -1,0 +1,58 @@
+"""Finding the lines of a pasted log that are worth searching for.
+
+An embedder reads only the start of a long text, and the one line that matters drowns among the rest.
+"""
+
+import re
+from collections import Counter, defaultdict
+
+from apps.core.database import array_literal, fetch
+from apps.index.keywords import term_id
+from apps.index.terms import stored_words
+from apps.search.query import term_weight
+
+#: A task with more lines or characters than this is read line by line.
+_MOST_LINES_READ_WHOLE = 4
+_MOST_CHARACTERS_READ_WHOLE = 1000
+_LINES_SEARCHED = 3
+#: A term that more memories hold than this tells too little to pick a line by.
+_MOST_HOLDERS = 100
+#: A longer line is cut at the end of a sentence, or else at a space.
+_LINE = re.compile(r"\S.{0,299}$|\S.{80,299}[.!?](?= )|\S.{80,299}(?= )|\S.{0,299}", re.MULTILINE)
+# End users' memories have no postings, so their term lists are read instead.
+_HOLDERS = f"""
+    SELECT wanted, memory_id::text FROM unnest(%(terms)s::bigint[]) wanted,
+        LATERAL (SELECT memory_id FROM index_posting WHERE term = wanted LIMIT {_MOST_HOLDERS}) posting
+    UNION ALL
+    SELECT held, memory_id::text FROM index_termlist, unnest(terms) held
+    WHERE memory_id = ANY(%(private_ids)s::uuid[]) AND held IN (SELECT unnest(%(terms)s::bigint[]))
+"""
+
+
+def is_pasted(task: str) -> bool:
+    return len(task) > _MOST_CHARACTERS_READ_WHOLE or len(_LINE.findall(task)) > _MOST_LINES_READ_WHOLE
+
+
+def telling_lines(task: str, team_id: int, private_ids: str | None) -> list[str]:
+    """The lines that share the most with some one memory, best first."""
+    terms_by_line = {line.strip(): _terms_in(line, team_id) for line in _LINE.findall(task)}
+    lines_with_term = Counter(term for terms in terms_by_line.values() for term in terms)
+    holders = defaultdict(list)
+    for term, memory_id in fetch(_HOLDERS, {"terms": array_literal(lines_with_term), "private_ids": private_ids}):
+        holders[term].append(memory_id)
+
+    def best_match(line: str) -> float:
+        scores: dict[str, float] = defaultdict(float)
+        for term in terms_by_line[line]:
+            # What the log repeats on many lines, such as its own prefix, is not what went wrong.
+            weight = term_weight(min(len(holders[term]), _MOST_HOLDERS), _MOST_HOLDERS) / lines_with_term[term]
+            for memory_id in holders[term]:
+                scores[memory_id] += weight
+        return max(scores.values(), default=0)
+
+    return sorted(terms_by_line, key=best_match, reverse=True)[:_LINES_SEARCHED]
+
+
+def _terms_in(line: str, team_id: int) -> set[int]:
+    """Bare numbers are left out: in a log, most are times and counts."""
+    return {term_id(team_id, term) for word in stored_words(line) for term in word.terms if not term.isdigit()}
