@@ -13,8 +13,9 @@ export const MEMORY = `{ ${memoryFields.join(" ")} }`;
 export type Hit = Pick<Schema.SearchHit, "score" | "relevance" | "similarity"> & { memory: Memory };
 export const HIT = `{ score relevance similarity memory ${MEMORY} }`;
 
-export type Context = Omit<Schema.Context, "memories"> & { memories: Memory[] };
-export const CONTEXT = `{ text marks tokens warning memories ${MEMORY} }`;
+export type ContextEntry = Omit<Schema.ContextEntry, "memory"> & { memory: Memory };
+export type Context = Omit<Schema.Context, "memories" | "entries"> & { memories: Memory[]; entries: ContextEntry[] };
+export const CONTEXT = `{ text marks tokens warning memories ${MEMORY} entries { ref chance reason memory ${MEMORY} } }`;
 
 export type Learning = Omit<Schema.Learning, "memories"> & { memories: Memory[] };
 export const LEARNING = `{ id state error memories ${MEMORY} }`;

@@ -88,6 +88,8 @@ export type Context = {
   text: Scalars['String']['output'];
   /** The memories in the text, in its order, with those of facts and lessons. */
   memories: Array<Memory>;
+  /** The same memories, each with its chance and the reason for it. */
+  entries: Array<ContextEntry>;
   /** One for each entry. Pass them as `alreadyTold` later in the same conversation. */
   marks: Array<Scalars['String']['output']>;
   /** An estimate of the text's tokens, which errs high. */
@@ -96,10 +98,24 @@ export type Context = {
   warning: Maybe<Scalars['String']['output']>;
 };
 
+/** One memory that a context tells. */
+export type ContextEntry = {
+  /** The memory. */
+  memory: Memory;
+  /** A short id, which the block shows too. It is taken wherever a memory's id is. */
+  ref: Scalars['ID']['output'];
+  /** How likely it is to be needed, from 0 to 1. */
+  chance: Scalars['Float']['output'];
+  /** Why it is told, in plain words. */
+  reason: Scalars['String']['output'];
+};
+
 /** A task that an agent is about to do. */
 export type ContextInput = {
   /** The task, or the user's message. */
   task: Scalars['String']['input'];
+  /** The turns before the task, oldest first. They say what the task is about, and are not stored as memories. */
+  recent?: InputMaybe<Array<TurnInput>>;
   /** The agent. Only memories within its allowed tags are used. */
   agentId?: InputMaybe<Scalars['ID']['input']>;
   /** The skill that it is about to use, whose failure lessons are included. */
@@ -112,6 +128,10 @@ export type ContextInput = {
   tokenBudget?: InputMaybe<Scalars['Int']['input']>;
   /** Use only what a curator has reviewed. */
   curatedOnly?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Less markup: what entries share, such as a document and its tier, is said once. */
+  compact?: InputMaybe<Scalars['Boolean']['input']>;
+  /** From 0 to 1. Entries less likely than this to be needed are left out. */
+  minChance?: InputMaybe<Scalars['Float']['input']>;
   /** The `marks` of earlier contexts. Those entries are not told again. */
   alreadyTold?: InputMaybe<Array<Scalars['String']['input']>>;
 };
@@ -1413,12 +1433,12 @@ export type Query = {
   searchByVector: Array<SearchHit>;
   /** A text's vector, from the model that your team's searches use. */
   embedding: Embedding;
-  /** One block of what is relevant to a task, to put before a system prompt. */
-  memoryContext: Context;
   /** The active memory under a key. `memories` and `searchMemories` filter by scope. */
   recallMemory: Maybe<Memory>;
   /** The ids of the workflows that have a key which matches, in order. For more, pass the last as `after`. */
   workflows: Array<Scalars['String']['output']>;
+  /** One block of what is relevant to a task, to put before a system prompt. */
+  memoryContext: Context;
   /** Messages in the order that they were said, of an agent, a task or both. */
   conversation: MemoryConnection;
   /** An agent's whole tree, a subtree or a leaf. A bare key finds the one nested key of that name. */
@@ -1521,12 +1541,6 @@ export type QueryEmbeddingArgs = {
 
 
 /** Everything that reads. */
-export type QueryMemoryContextArgs = {
-  input: ContextInput;
-};
-
-
-/** Everything that reads. */
 export type QueryRecallMemoryArgs = {
   key: Scalars['String']['input'];
   scope?: KeyScope;
@@ -1539,6 +1553,12 @@ export type QueryWorkflowsArgs = {
   filter?: InputMaybe<MemoryFilter>;
   first?: Scalars['Int']['input'];
   after?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+/** Everything that reads. */
+export type QueryMemoryContextArgs = {
+  input: ContextInput;
 };
 
 
@@ -2109,6 +2129,8 @@ export type StoreResult = {
   memory: Memory;
   /** False where the write repeated an existing memory. */
   created: Scalars['Boolean']['output'];
+  /** Set where the memory that it supersedes waits for a curator. */
+  warning: Maybe<Scalars['String']['output']>;
   /** Up to three active memories that this one may repeat or replace. Looked up only when selected. */
   similar: Array<SearchHit>;
 };

@@ -16,6 +16,7 @@ from teamlore.errors import (
 from teamlore.injection import MemoryUnavailableWarning, with_memory
 from teamlore.results import (
     Context,
+    ContextEntry,
     Document,
     Entity,
     Fact,
@@ -36,6 +37,7 @@ __all__ = [
     "AsyncTeamlore",
     "Conflict",
     "Context",
+    "ContextEntry",
     "Document",
     "Entity",
     "Fact",

@@ -43,10 +43,12 @@ def _parser() -> argparse.ArgumentParser:
     hook = commands.add_parser("hook", parents=[shared], help="answer a coding agent's hook")
     hook.add_argument("tool", choices=["claude-code"], help="whose event is on standard input")
     hook.add_argument("--learn", action="store_true", help="hand each finished turn to `learn`")
+    hook.add_argument("--with-replies", action="store_true", help="send the assistant's replies with later prompts")
     context = commands.add_parser("context", parents=[shared], help="print what the team knows about a task")
     context.add_argument("task", nargs="+", metavar="TASK", help="- is read from standard input")
     context.add_argument("--skill", help="also give the failure lessons of this skill")
     context.add_argument("--curated-only", action="store_true", help="leave out what no person has reviewed")
+    context.add_argument("--compact", action="store_true", help="print less markup")
     context.add_argument("--json", action="store_true", help="print JSON, with the memories")
     return parser
 
@@ -60,7 +62,7 @@ def _print_context(options: argparse.Namespace) -> None:
     task = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if options.task == ["-"] else " ".join(options.task)
     wanted = {"agent_id": options.agent, "tags": options.tag, "skill": options.skill}
     context = _client(options, retries=3).context(
-        task, token_budget=options.budget, curated_only=options.curated_only, **wanted
+        task, token_budget=options.budget, curated_only=options.curated_only, compact=options.compact, **wanted
     )
     if options.json:
         print(json.dumps(dataclasses.asdict(context), indent=2, default=datetime.isoformat))
@@ -86,7 +88,8 @@ def _answer_hook(arguments: Sequence[str]) -> None:
         options = _parser().parse_args(arguments)
         event = json.loads(sys.stdin.buffer.read())
         settings = {"token_budget": options.budget, "agent_id": options.agent, "tags": options.tag}
-        claude_code.handle(event, _client(options, retries=0), learns=options.learn, **settings)
+        client = _client(options, retries=0)
+        claude_code.handle(event, client, learns=options.learn, with_replies=options.with_replies, **settings)
     except json.JSONDecodeError as error:
         _explain(f"Standard input is not a hook's JSON: {error}.")
     except Exception as error:

@@ -49,7 +49,7 @@ _ENUMS = {
     "target_type",
 }
 _ENUM_LISTS = {"tiers", "statuses"}
-_NESTED = {"input", "filter", "inputs", "steps", "messages", "value_where"}
+_NESTED = {"input", "filter", "inputs", "steps", "messages", "recent", "value_where"}
 _UNKNOWN_NAME = re.compile(r"(?:Field '(\w+)' is not defined|(?:Unknown argument|unknown field) '(\w+)')")
 
 

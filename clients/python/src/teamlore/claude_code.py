@@ -5,7 +5,7 @@ import hashlib
 import json
 import tempfile
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,17 @@ import platformdirs
 
 from teamlore.client import Teamlore
 from teamlore.errors import Invalid
-from teamlore.texts import MEMORY_CHARACTERS, TASK_CHARACTERS, storable
+from teamlore.texts import MEMORY_CHARACTERS, storable
 
 #: Claude Code shows only a preview of more than 10,000 characters, and a token is at most four.
 LARGEST_BUDGET = 2500
 _MOST_MARKS = 5000
+_RECENT_TURNS = 8
+_CHARACTERS_OF_A_TURN = 500
 _KEPT_SECONDS = 30 * 24 * 3600
 #: After these, the model no longer has what it was told.
 _FRESH_STARTS = ("startup", "clear", "compact")
+_NEW_CONVERSATIONS = ("startup", "clear")
 
 
 @dataclass
@@ -30,9 +33,18 @@ class _Session:
     marks: list[str] = field(default_factory=list)
     #: Of the turn in progress, kept only for learning.
     prompts: list[str] = field(default_factory=list)
+    #: The starts of the last turns, oldest first. They tell the server what a follow-up is about.
+    recent: list[dict[str, str]] = field(default_factory=list)
+
+    def add_turn(self, role: str, text: str) -> None:
+        turn = {"role": role, "content": text[:_CHARACTERS_OF_A_TURN]}
+        if text and [turn] != self.recent[-1:]:
+            self.recent = [*self.recent, turn][-_RECENT_TURNS:]
 
 
-def handle(event: Any, client: Teamlore, *, learns: bool, token_budget: int, **fields: Any) -> None:
+def handle(
+    event: Any, client: Teamlore, *, learns: bool, token_budget: int, with_replies: bool = False, **fields: Any
+) -> None:
     """Prints what Claude Code should add to the conversation, if anything. `fields` are `agent_id` and `tags`."""
     if not (isinstance(event, dict) and event.get("hook_event_name") and event.get("session_id")):
         raise Invalid("Standard input is not a hook's event: it has no hook_event_name or session_id.")
@@ -43,20 +55,26 @@ def handle(event: Any, client: Teamlore, *, learns: bool, token_budget: int, **f
     session = _load(file)
     fields["run_id"] = session_id
 
-    if name == "Stop" and learns:
-        turn = [*(("user", each) for each in session.prompts), ("assistant", event.get("last_assistant_message"))]
-        _save(file, _Session(session.marks))
-        if session.prompts:
-            messages = [{"role": role, "content": _fitted(text)} for role, text in turn if _fitted(text)]
-            client.learn(messages, thread=session_id, **fields)
+    if name == "Stop":
+        prompts, reply = session.prompts, _fitted(event.get("last_assistant_message"))
+        if with_replies:
+            session.add_turn("assistant", reply)
+        _save(file, replace(session, prompts=[]))
+        if learns and prompts:
+            turn = [*(("user", each) for each in prompts), ("assistant", reply)]
+            client.learn([{"role": role, "content": text} for role, text in turn if text], thread=session_id, **fields)
         return
+    recent = []
     if name == "SessionStart":
         _remove_old_sessions()
         if event.get("source") in _FRESH_STARTS:
             session.marks = []
+        if event.get("source") in _NEW_CONVERSATIONS:
+            session.recent = []
         task = f"Begin work on the project {Path(event.get('cwd') or '.').resolve().name}"
     elif name == "UserPromptSubmit":
-        task = _fitted(event.get("prompt"))
+        task, recent = _fitted(event.get("prompt")), session.recent
+        session.add_turn("user", task)
         if learns and task and task not in session.prompts:  # An interrupted turn is often sent again.
             session.prompts.append(task)
     else:
@@ -65,11 +83,13 @@ def handle(event: Any, client: Teamlore, *, learns: bool, token_budget: int, **f
     if not task:
         return
 
-    context = client.context(task[-TASK_CHARACTERS:], token_budget=token_budget, already_told=session.marks, **fields)
+    context = client.context(
+        task, recent=recent, compact=True, token_budget=token_budget, already_told=session.marks, **fields
+    )
     if context.text:
         output = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context.text}}
         print(json.dumps(output), flush=True)
-        _save(file, _Session([*session.marks, *context.marks][-_MOST_MARKS:], session.prompts))
+        _save(file, replace(session, marks=[*session.marks, *context.marks][-_MOST_MARKS:]))
 
 
 def _fitted(text: Any) -> str:

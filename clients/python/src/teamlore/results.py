@@ -67,6 +67,18 @@ class Stored:
     created: bool
     #: Up to three memories that it may repeat or replace.
     similar: list[Hit]
+    #: Set where the memory that it supersedes waits for a curator.
+    warning: str | None = None
+
+
+@dataclass(frozen=True)
+class ContextEntry:
+    memory: Memory
+    #: A short id, which the block shows too. It is taken wherever a memory's id is.
+    ref: str
+    #: How likely it is to be needed, from 0 to 1.
+    chance: float
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,7 @@ class Context:
     tokens: int
     #: Pass them as `already_told` later in the same conversation.
     marks: list[str] = dataclasses.field(default_factory=list)
+    entries: list[ContextEntry] = dataclasses.field(default_factory=list)
 
 
 @dataclass(frozen=True)

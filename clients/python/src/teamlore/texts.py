@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 MEMORY_CHARACTERS = 100_000
-TASK_CHARACTERS = 20_000
 
 
 def storable(text: str) -> str:
