@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint schema bench
+.PHONY: run test lint schema bench fit
 
 run: .venv/.installed
 	@exec $(BIN)/teamlore serve $(ARGS)
@@ -22,6 +22,9 @@ schema: .venv/.installed
 
 bench: .venv/.installed
 	$(BIN)/python -m benchmarks $(or $(DATA),$(error Give the data folder: make bench DATA=path)) $(ARGS)
+
+fit: .venv/.installed
+	$(BIN)/python -m benchmarks.fitting $(or $(DATA),$(error Give the data folder: make fit DATA=path)) $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

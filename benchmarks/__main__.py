@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import (
     against_mem0,
+    context,
     documents,
     end_users,
     graph,
@@ -27,8 +28,8 @@ from tests.support.installation import Installation
 PARTS = {
     "quality": quality.alone,
     "mixed": quality.mixed,
-    "context": quality.context,
-    "languages": quality.across_languages,
+    "context": context.handed_over,
+    "languages": context.across_languages,
     "similar": similar.among_notes,
     "judge": prompts.judge,
     "prompts": prompts.other_prompts,

@@ -5,7 +5,6 @@ from collections import defaultdict
 from benchmarks.bench import milliseconds, p50, p95
 from benchmarks.datasets import averages, recall_and_ndcg
 from benchmarks.mem0_setup import mem0_beside
-from benchmarks.quality import CONTEXT
 
 _TURN = 25
 
@@ -30,7 +29,6 @@ def _compare_on(bench, ask, scopes):
                 reply = ask(scope=scope.name, query=query["text"])
                 times["mem0"].append(reply["ms"])
                 scores["mem0"].append(recall_and_ndcg(reply["rows"], set(query["relevant"])))
-            times["context"] += [milliseconds(api, CONTEXT, task=query["text"]) for query in queries]
         for query in scope.answerable:
             ranked = [hit["id"] for hit in api.search(query["text"])]
             scores["search"].append(recall_and_ndcg(ranked, {stored_as[row] for row in query["relevant"]}))
@@ -38,7 +36,6 @@ def _compare_on(bench, ask, scopes):
         "Teamlore p50, p95 ms": [p50(times["search"]), p95(times["search"])],
         "mem0 p50, p95 ms": [p50(times["mem0"]), p95(times["mem0"])],
         "ratio": round(p50(times["search"]) / p50(times["mem0"]), 2),
-        "context against search": round(p50(times["context"]) / p50(times["search"]), 2),
         "Teamlore recall, nDCG": averages(scores["search"]),
         "mem0 recall, nDCG": averages(scores["mem0"]),
     }

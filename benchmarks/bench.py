@@ -29,7 +29,8 @@ class Bench:
 
     def __post_init__(self):
         set_up_django(self.installation)  # For what HTTP does not show: exhaustive rankings, and sizes on disk.
-        self.sets = read_sets(self.data)
+        self.all_sets = read_sets(self.data)
+        self.sets = {name: scopes for name, scopes in self.all_sets.items() if scopes[0].is_plain}
         self.loaded = functools.cache(self.loaded)
 
     @property

@@ -5,7 +5,8 @@ import statistics
 from collections import Counter
 from dataclasses import replace
 
-from benchmarks.quality import handed_over
+from benchmarks.context import TEXT_ALONE
+from benchmarks.labels import figures_of
 from benchmarks.similar import read_pairs
 from tests.support.installation import wait_for
 
@@ -79,8 +80,7 @@ def learning(bench):
     """The start of a chat with an assistant, and the questions whose evidence lies there."""
     whole = max(bench.chats_with_an_assistant, key=lambda scope: len(_answered_at_the_start(scope)))
     rows, queries = whole.memories[:_MESSAGES_LEARNED_FROM], _answered_at_the_start(whole)
-    api, [stored_as] = bench.loaded(replace(whole, memories=rows))
-    stored_as = dict.fromkeys((row["id"] for row in whole.memories), "") | stored_as
+    api, _ = bench.loaded(replace(whole, memories=rows))
 
     learner, results = bench.new_team(), []
     for start in range(0, len(rows), 6):
@@ -92,7 +92,8 @@ def learning(bench):
     bench.settle(learner)
 
     def answer(team):
-        return round(statistics.fmean(handed_over(team, query, stored_as)["answer"] for query in queries), 2)
+        texts = [(query, team(TEXT_ALONE, input={"task": query["text"]})["text"]) for query in queries]
+        return round(statistics.fmean(figures_of(query, text, [])["answer"] for query, text in texts), 2)
 
     return {
         "usable": f"{sum(result['state'] == 'DONE' for result in results)} of {len(results)}",

@@ -4,9 +4,13 @@ Each sort of memory has its own weights, drawn towards weights that all share. A
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
+from apps.search.evidence import Flags
+from benchmarks.fitting.logistic import Numbers
 
 #: How dearly a sort pays for departing from the shared weights, and those for their size.
 PULL_TOGETHER, PULL_TO_ZERO = 4e-4, 5e-5
@@ -18,11 +22,11 @@ class Example:
     group: str
     sort: int
     #: A row for each candidate, and a column for each signal.
-    values: np.ndarray
-    is_relevant: np.ndarray
+    values: Numbers
+    is_relevant: Flags
 
 
-def fit(examples, allowed, never_negative):
+def fit(examples: Sequence[Example], allowed: Flags, never_negative: Flags) -> Numbers:
     """A row of weights for each sort. `allowed` says which of them may be other than zero."""
     examples, allowed = [each for each in examples if each.is_relevant.any()], allowed.copy()
     while True:
@@ -32,23 +36,23 @@ def fit(examples, allowed, never_negative):
         allowed &= ~negative
 
 
-def _minimise(examples, allowed):
+def _minimise(examples: Sequence[Example], allowed: Flags) -> Numbers:
     penalty, kept = _penalty(allowed), allowed.ravel()
     weights = np.zeros(allowed.shape)
     loss, gradient, curvature = _objective(examples, weights, penalty)
     for _ in range(30):
-        step = np.zeros(kept.size)
-        step[kept] = np.linalg.solve(curvature[np.ix_(kept, kept)], gradient[kept])
-        if step @ gradient < 1e-7:
+        flat_step = np.zeros(kept.size)
+        flat_step[kept] = np.linalg.solve(curvature[np.ix_(kept, kept)], gradient[kept])
+        if flat_step @ gradient < 1e-7:
             break
-        step = step.reshape(allowed.shape)
+        step = flat_step.reshape(allowed.shape)
         while (trial := _objective(examples, weights - step, penalty))[0] > loss:
             step /= 2
         weights, (loss, gradient, curvature) = weights - step, trial
     return weights
 
 
-def _penalty(allowed):
+def _penalty(allowed: Flags) -> Numbers:
     """The matrix of the quadratic cost of the weights."""
     sorts, signals = allowed.shape
     penalty = np.zeros((sorts, signals, sorts, signals))
@@ -58,7 +62,7 @@ def _penalty(allowed):
     return penalty.reshape(allowed.size, allowed.size)
 
 
-def _objective(examples, weights, penalty):
+def _objective(examples: Sequence[Example], weights: Numbers, penalty: Numbers) -> tuple[float, Numbers, Numbers]:
     """The loss, with its first and second derivatives."""
     flat, width = weights.ravel(), weights.shape[1]
     loss, gradient, curvature = flat @ penalty @ flat, 2 * penalty @ flat, 2 * penalty
@@ -72,4 +76,4 @@ def _objective(examples, weights, penalty):
         loss -= share * targets @ log_chances
         gradient[own] += share * (chances - targets) @ each.values
         curvature[own, own] += share * (centred.T * chances) @ centred
-    return loss, gradient, curvature
+    return float(loss), gradient, curvature
