@@ -1,5 +1,6 @@
 """Step two of a context: giving each candidate a chance of being needed, and cutting at one bar."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -33,25 +34,32 @@ class Chooser:
         asked = self.gatherer.request.min_chance
         return BAR if asked is None else asked
 
-    def choose(self, gathered: Gathered | None, section: Section) -> Choice:
-        """The hits that pass the bar, with the later statements that may update them."""
-        if not gathered:
-            return []
-        hits, history = shortlist_of(gathered, self.model.follow_up), gathered.history
-        chances = chances_of(hits, history, self.model, for_end_user=bool(self.gatherer.reader.end_user))
-        passes = (chances >= self.bar) & ~under_the_floor(hits)
-        if history and history.fits_the_budget and self.gatherer.request.min_chance is None:
-            passes |= ~hits.evidence.is_chunk
-        if not (columns := np.flatnonzero(passes).tolist()):
-            return []
-        candidates = {hits.ids[each]: _Candidate(chances[each], reason_for(hits, each, history)) for each in columns}
-        for update in self._updates(hits, columns, chances):
-            self._add_update(candidates, update)
+    def choose(self, gathered: Sequence[Gathered], section: Section) -> Choice:
+        """The hits that pass the bar for the task or any of its lines, with the statements that may update them."""
+        candidates: dict[str, _Candidate] = {}
+        for number, each in enumerate(gathered):
+            # The task is about itself, but it need not be about every one of its lines.
+            weight = 1 if number == 0 else 1 / len(gathered)
+            self._add_hits(candidates, each, weight)
         chosen = [
             Chosen(memory, section, float(each.chance), each.reason, frozenset(each.may_update))
             for memory, each in zip(load_memories(list(candidates)), candidates.values(), strict=True)
         ]
         return likeliest_first(chosen)
+
+    def _add_hits(self, candidates: dict[str, _Candidate], gathered: Gathered, weight: float) -> None:
+        hits, history = shortlist_of(gathered, self.model.follow_up), gathered.history
+        chances = weight * chances_of(hits, history, self.model, for_end_user=bool(self.gatherer.reader.end_user))
+        passes = (chances >= self.bar) & ~under_the_floor(hits)
+        if history and history.fits_the_budget and self.gatherer.request.min_chance is None:
+            passes |= ~hits.evidence.is_chunk
+        columns = np.flatnonzero(passes).tolist()
+        for column in columns:
+            candidate = candidates.setdefault(hits.ids[column], _Candidate(0, ""))
+            if chances[column] >= candidate.chance:
+                candidate.chance, candidate.reason = chances[column], reason_for(hits, column, history)
+        for update in self._updates(hits, columns, chances) if columns else []:
+            self._add_update(candidates, update)
 
     def _updates(self, hits: Shortlist, columns: list[int], chances: Chances) -> list[Update]:
         updates = updates_to(hits, columns, chances, hits.evidence, self.model)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from apps.context.inputs import RecentTurn
 from apps.context.markup import without_blocks
 from apps.index.terms import stored_words
-from apps.memories.sorts import ASSISTANT_ROLES, USER_ROLES
+from apps.memories.sorts import ASSISTANT_ROLES
 
-#: Older turns are more often about another subject than about the task.
-_EXCHANGES_READ = 2
+_MOST_TURNS = 4
+_ROLES_OF_MACHINERY = ("system", "developer", "tool", "function")
 #: A turn names its subject early, and the time to embed a text grows with its length.
 _CHARACTERS_OF_A_TURN = 130
 _LONGEST_SMALL_TALK = 200
@@ -49,15 +49,15 @@ def refers_back(task: str) -> bool:
 
 
 def subject_of(recent: Sequence[RecentTurn]) -> str:
-    """The start of each turn of the last exchanges. Small talk, system prompts and tools' output are passed over."""
+    """The start of each turn of the last exchange, and of the one before it if the last is a follow-up too."""
     openings: list[str] = []
-    exchanges = 0
     for turn in reversed(recent):
         role = turn.role.lower()
         opening = without_blocks(turn.content).strip()[:_CHARACTERS_OF_A_TURN]
-        if role in USER_ROLES + ASSISTANT_ROLES and has_a_subject(opening):
-            openings.append(opening)
-            exchanges += role in USER_ROLES
-        if exchanges == _EXCHANGES_READ or len(openings) == 2 * _EXCHANGES_READ:
+        if role in _ROLES_OF_MACHINERY or not has_a_subject(opening):
+            continue
+        openings.append(opening)
+        names_its_subject = role not in ASSISTANT_ROLES and not refers_back(opening)
+        if names_its_subject or len(openings) == _MOST_TURNS:
             break
     return "\n".join(reversed(openings))

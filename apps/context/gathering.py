@@ -35,17 +35,19 @@ _TERMS_OF_THE_TURNS = 16
 
 @dataclass(frozen=True)
 class Gathered:
-    """The candidates from one pool, ranked once for each query. All the rankings have the same columns."""
+    """The candidates from one pool, ranked for the task or one of its lines, and for the recent turns.
 
-    #: One ranking, two for a pasted log, and none for a task that has no subject.
-    by_task: list[Ranking]
+    Both rankings have the same columns, and at least one of them is set.
+    """
+
+    by_task: Ranking | None
     by_turns: Ranking | None
     #: Set where the pool is an end user's.
     history: History | None
 
     @property
     def rankings(self) -> list[Ranking]:
-        return [*self.by_task, self.by_turns] if self.by_turns else self.by_task
+        return [ranking for ranking in (self.by_task, self.by_turns) if ranking]
 
 
 class Gatherer:
@@ -98,22 +100,26 @@ class Gatherer:
         """`is_broad` says that `among` should keep most of a team's memories."""
         return self._searchable.pools(among, is_broad=is_broad)
 
-    def gather(self, pools: Pools, history: History | None = None) -> Gathered | None:
+    def gather(self, pools: Pools, history: History | None = None) -> list[Gathered]:
+        """The candidates for the whole task first, and then for each line that is searched by itself."""
         hits = min(max(self.request.token_budget // _TOKENS_PER_HIT, _FEWEST_HITS), limits.SEARCH_HITS)
         # The team's rules are looked up once, for the first query. An end user's are told with every task anyway.
         searches = [
             Lookups(query, pools, self.space, hits, with_rules=number == 0 and not history)
             for number, query in enumerate(self.queries.values())
         ]
-        if not (rankings := rank_together(searches, also=history.candidates if history else ())):
-            return None
+        rankings = rank_together(searches, also=history.candidates if history else ())
         by_text = {ranking.query.text: ranking for ranking in rankings}
-        return Gathered([by_text[text] for text in self._task_texts], by_text.get(self._turns_text), history)
+        if not by_text:
+            return []
+        whole, *lines = [by_text[text] for text in self._task_texts] or [None]
+        by_turns = by_text.get(self._turns_text)
+        return [Gathered(whole, by_turns, history), *(Gathered(line, None, history) for line in lines)]
 
     def neighbours_of(self, lookups: Lookups, hits: Evidence, column: int) -> Evidence | None:
-        """The memories nearest to a note, other than the hits. Messages get theirs from their threads instead."""
-        is_note = hits.has_vector[column] and not hits.is_conversation[column] and not hits.is_chunk[column]
-        if not (self.space and is_note and lookups.query.is_understood):
+        """The memories nearest to a hit, other than the hits. A team's messages get theirs from their threads."""
+        is_statement = not hits.is_chunk[column] and (lookups.pool.is_private or not hits.is_conversation[column])
+        if not (self.space and is_statement and hits.has_vector[column] and lookups.query.is_understood):
             return None
         if not lookups.pool.has_any_after(hits.timestamps[column] + LEAST_SECONDS_LATER):
             return None
@@ -122,8 +128,8 @@ class Gatherer:
         return measure(ids, lookups.query, self.space) if ids else None
 
     def _texts_of(self, task: str) -> list[str]:
-        if not pasted.is_pasted(task):
-            return [task] if conversation.has_a_subject(task) else []
-        lines = pasted.telling_lines(task, self.reader.team_id, self._searchable.private_ids)
-        # The best line is also searched alone, since the others may be about something else.
-        return list(dict.fromkeys(["\n".join(lines), lines[0]]))
+        if not conversation.has_a_subject(task):
+            return []
+        if pasted.has_several_lines(task):
+            return pasted.texts_to_search(task, self.reader.team_id, self._searchable.private_ids)
+        return [task]

@@ -37,13 +37,14 @@ class Layout:
         return {**own, "ref": chosen.memory.ref, **_relations(chosen, above)}
 
     def arrange(self, told: Choice) -> Choice:
-        """The order of the block. Entries on one matter stand together, earliest first, as does a whole history."""
+        """The order of the block. A matter, a history or a document stands together, earliest first."""
         matters = _number_matters(told)
         groups = list(dict.fromkeys(map(self.group_of, told)))
 
         def place(each: Chosen) -> tuple[object, ...]:
             memory = each.memory
-            matter = 0 if each.section == Section.END_USER else matters[memory.pk]
+            is_in_own_order = each.section == Section.END_USER or (self._is_compact and memory.document_id)
+            matter = 0 if is_in_own_order else matters[memory.pk]
             comes_last = bool(each.would_replace or each.judged_replaced_by)
             section, group = list(Section).index(each.section), groups.index(self.group_of(each))
             return section, group, matter, comes_last, memory.occurred_at, memory.pk

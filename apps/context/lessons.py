@@ -41,5 +41,5 @@ def choose_lessons(chooser: Chooser, among: Q, agent_id: str) -> Choice:
 def _most_relevant_first(chooser: Chooser, ids: list[UUID]) -> list[UUID]:
     """A lesson that is not embedded yet, and shares no word with the task, is no hit. Those keep their order."""
     gathered = chooser.gatherer.gather(chooser.gatherer.pools(Q(pk__in=ids)))
-    hits = shortlist_of(gathered, chooser.model.follow_up).ids if gathered else []
+    hits = shortlist_of(gathered[0], chooser.model.follow_up).ids if gathered else []
     return list(dict.fromkeys([*map(UUID, hits), *ids]))

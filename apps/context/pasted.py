@@ -1,4 +1,4 @@
-"""Finding the lines of a pasted log that are worth searching for.
+"""Finding the lines of a pasted log, or of a list of requests, that are worth searching for.
 
 An embedder reads only the start of a long text, and the one line that matters drowns among the rest.
 """
@@ -11,10 +11,13 @@ from apps.index.keywords import term_id
 from apps.index.terms import stored_words
 from apps.search.query import term_weight
 
-#: A task with more lines or characters than this is read line by line.
-_MOST_LINES_READ_WHOLE = 4
+#: A task with more lines than this is searched line by line too.
+_MOST_LINES_OF_ONE_REQUEST = 2
+#: An embedder reads about this much.
 _MOST_CHARACTERS_READ_WHOLE = 1000
-_LINES_SEARCHED = 3
+_LINES_JOINED = 3
+_LINES_SEARCHED_ALONE = 5
+_TIMESTAMP = re.compile(r"\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*|\b\d\d:\d\d:\d\d\S*")
 #: A term that more memories hold than this tells too little to pick a line by.
 _MOST_HOLDERS = 100
 #: A longer line is cut at the end of a sentence, or else at a space.
@@ -29,12 +32,22 @@ _HOLDERS = f"""
 """
 
 
-def is_pasted(task: str) -> bool:
-    return len(task) > _MOST_CHARACTERS_READ_WHOLE or len(_LINE.findall(task)) > _MOST_LINES_READ_WHOLE
+def has_several_lines(task: str) -> bool:
+    return len(_LINE.findall(task)) > _MOST_LINES_OF_ONE_REQUEST
 
 
-def telling_lines(task: str, team_id: int, private_ids: str | None) -> list[str]:
-    """The lines that share the most with some one memory, best first."""
+def texts_to_search(task: str, team_id: int, private_ids: str | None) -> list[str]:
+    """First the task, or as much of it as matters. Then each line that matches at least half as well as the best."""
+    task = _TIMESTAMP.sub("", task).strip() or task
+    matches = _best_matches(task, team_id, private_ids)
+    lines = sorted(matches, key=matches.__getitem__, reverse=True)
+    whole = task if len(task) <= _MOST_CHARACTERS_READ_WHOLE else "\n".join(lines[:_LINES_JOINED])
+    alone = [line for line in lines[:_LINES_SEARCHED_ALONE] if 2 * matches[line] >= matches[lines[0]] > 0]
+    return list(dict.fromkeys([whole, *alone]))
+
+
+def _best_matches(task: str, team_id: int, private_ids: str | None) -> dict[str, float]:
+    """For each line, how much it shares with the one memory that it shares the most with."""
     terms_by_line = {line.strip(): _terms_in(line, team_id) for line in _LINE.findall(task)}
     lines_with_term = Counter(term for terms in terms_by_line.values() for term in terms)
     holders = defaultdict(list)
@@ -50,7 +63,7 @@ def telling_lines(task: str, team_id: int, private_ids: str | None) -> list[str]
                 scores[memory_id] += weight
         return max(scores.values(), default=0)
 
-    return sorted(terms_by_line, key=best_match, reverse=True)[:_LINES_SEARCHED]
+    return {line: best_match(line) for line in terms_by_line}
 
 
 def _terms_in(line: str, team_id: int) -> set[int]:

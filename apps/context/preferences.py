@@ -1,6 +1,8 @@
 """An end user's lasting preferences, which apply to tasks that never name them."""
 
-from more_itertools import unique_everseen
+from collections import Counter
+
+from more_itertools import flatten, unique_everseen
 
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.core.database import fetch
@@ -9,6 +11,8 @@ from apps.search.hits import load_memories
 from apps.search.pools import Pool
 
 _MOST_PREFERENCES = 12
+_PREFERENCES_READ = 200
+_USES_OF_A_ROUTINE_TERM = 4
 #: So many of the memories that bear on the task get room before the preferences, which may not.
 _RELEVANT_FIRST = 3
 _IS_LASTING = "It is one of the end user's lasting preferences, which are told with every task."
@@ -25,15 +29,27 @@ _LASTING = f"""
 def with_preferences(relevant: Choice, pool: Pool) -> Choice:
     rows = fetch(
         f"""
-        SELECT id::text FROM memories_memory WHERE {pool.where} AND ({_LASTING})
-        ORDER BY occurred_at DESC LIMIT {_MOST_PREFERENCES}
+        SELECT id::text, (SELECT terms FROM index_termlist WHERE memory_id = memories_memory.id)
+        FROM memories_memory WHERE {pool.where} AND ({_LASTING})
+        ORDER BY occurred_at DESC LIMIT {_PREFERENCES_READ}
         """,
         pool.params,
     )
     as_hit = {each.memory: each for each in relevant}
     chosen = {}
-    for memory in unique_everseen(load_memories([id for (id,) in rows]), key=lambda memory: memory.content):
+    lasting = load_memories(_distinctive_first(dict(rows))[:_MOST_PREFERENCES])
+    for memory in unique_everseen(lasting, key=lambda memory: memory.content):
         may_update = as_hit[memory].may_update if memory in as_hit else frozenset()
         chosen[memory] = Chosen(memory, Section.END_USER, ALWAYS, _IS_LASTING, may_update)
     in_order = dict.fromkeys([*list(as_hit)[:_RELEVANT_FIRST], *chosen, *as_hit])
     return [chosen.get(memory) or as_hit[memory] for memory in in_order]
+
+
+def _distinctive_first(terms_by_id: dict[str, list[int]]) -> list[str]:
+    """A dozen complaints in nearly the same words must not push out the one mention of an allergy."""
+    uses = Counter(flatten(terms_by_id.values()))
+
+    def is_routine(id: str) -> bool:
+        return 2 * sum(uses[term] >= _USES_OF_A_ROUTINE_TERM for term in terms_by_id[id]) > len(terms_by_id[id])
+
+    return sorted(terms_by_id, key=is_routine)

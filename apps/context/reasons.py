@@ -26,6 +26,8 @@ def reason_for(hits: Shortlist, column: int, history: History | None) -> str:
         return "The end user has mentioned this only once, so it may be a fact about them and not routine."
     elif history and history.fits_the_budget:
         return "It is part of the end user's history, which is short enough to tell whole."
+    elif hits.by_turns["relevance"][column] > hits.by_task["relevance"][column]:
+        match = "is close to the recent conversation in meaning"
     elif evidence.is_conversation[column]:
         match = f"is close to {subject} in meaning, or stands beside a message that is"
     else:

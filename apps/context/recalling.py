@@ -98,7 +98,7 @@ def _recall(reader: Actor, agent_id: str, request: ContextRequest, model: Contex
         if features.summaries:
             block = build_block(with_summaries(choice, block, gatherer, trusted), request, excerpter)
     as_peers([entry.memory for entry in block.entries])
-    warning = f"{gatherer.warning} {_pin_warning(block)}".strip()
+    warning = f"{gatherer.warning} {_budget_warning(block)}".strip()
     return Context(block.text, block.entries, block.tokens, warning, block.crowded_out)
 
 
@@ -129,7 +129,9 @@ def _choose(chooser: Chooser, trusted: Q, features: _Features, agent_id: str) ->
     return choice
 
 
-def _pin_warning(block: Block) -> str:
+def _budget_warning(block: Block) -> str:
     left_out = sum(each.section == Section.PINNED for each in block.crowded_out)
     told = sum(entry.memory.is_pinned for entry in block.entries)
-    return f"{left_out} of the {left_out + told} pinned memories did not fit. Raise the budget." if left_out else ""
+    if left_out:
+        return f"{left_out} of the {left_out + told} pinned memories did not fit. Raise the budget."
+    return "Nothing that bears on the task fits. Raise the budget." if block.crowded_out and not block.entries else ""

@@ -1,4 +1,4 @@
-"""Merging the rankings for a task, its lines and its recent turns into one list of hits."""
+"""Merging the rankings for a task and its recent turns into one list of hits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,11 +48,10 @@ class Shortlist:
 
 
 def shortlist_of(gathered: Gathered, follow_up: Regression) -> Shortlist:
-    """A hit counts by its best line of the task, and by the recent turns as far as the task follows up on them."""
+    """A hit counts by the task, and by the recent turns as far as the task follows up on them."""
     share_of_turns = _share_of_turns(gathered, follow_up)
     matches = [_match(ranking) for ranking in gathered.rankings]
-    of_lines, by_turns = matches[: len(gathered.by_task) or 1], matches[-1]
-    by_task = {name: np.max([each[name] for each in of_lines], axis=0) for name in by_turns}
+    by_task, by_turns = matches[0], matches[-1]
 
     leading = gathered.rankings[-1 if _is_most(share_of_turns) else 0]
     scores = blend(by_task, by_turns, share_of_turns)["relevance"] + CURATED_BOOST * leading.evidence.is_curated
@@ -86,7 +85,7 @@ def _share_of_turns(gathered: Gathered, follow_up: Regression) -> float:
         return 0
     if not gathered.by_task:
         return 1
-    return float(follow_up.chances(follow_up_signals(gathered.by_task[0], gathered.by_turns)))
+    return float(follow_up.chances(follow_up_signals(gathered.by_task, gathered.by_turns)))
 
 
 def _without_earlier_copies(columns: list[int], evidence: Evidence) -> list[int]:

@@ -30,6 +30,8 @@ def answerable_signals(hits: Shortlist, *, for_end_user: bool) -> Signals:
     """The task and its turns are measured apart, so that turns on another subject take nothing from a good answer."""
     of_task = _of_best_hits(hits, hits.by_task)
     of_turns = _of_best_hits(hits, hits.by_turns) if hits.share_of_turns else of_task
+    if not hits.is_follow_up:  # However well the turns are answered, that may at most double the task's closeness.
+        of_turns = of_turns | {"closeness": min(of_turns["closeness"], 2 * of_task["closeness"])}
     return {
         **blend(of_task, of_turns, hits.share_of_turns),
         "few_hits": len(hits.ids) <= _PLACE_OF_THE_BACKGROUND,
@@ -135,6 +137,8 @@ def update_signals(older: Evidence, newer: Evidence, lookups: Lookups) -> Signal
         "closeness": lookups.above_chance(older.vectors @ newer.vectors.T),
         "tells_of_change": newer.tells_of_change,
         "asks": newer.holds_question,
+        # A customer changes a fact in words that share little with the old ones.
+        "of_end_user": lookups.pool.is_private,
         # People tell each other of new things all the time, and seldom to correct themselves.
         "among_people": newer.is_conversation & has_author & ~newer.by_user & ~newer.by_assistant,
     }

@@ -42,7 +42,7 @@ class Context:
     entries: list[ContextEntry] = field("The same memories, each with its chance and the reason for it.")
     marks: list[str] = field("One for each entry. Pass them as `alreadyTold` later in the same conversation.")
     tokens: int = field("An estimate of the text's tokens, which errs high.")
-    warning: str | None = text_or_null("warning", "Set where the task could not be embedded, or pins did not fit.")
+    warning: str | None = text_or_null("warning", "Set where the task was not embedded, or the budget is too small.")
 
 
 @strawberry.type

@@ -137,4 +137,4 @@ def _gather(team: Team, query: Row, variant: Variant, only: list[str] | None = N
     if not gathered:
         return None
     needed = team.ids_with(labels_in(query, "relevant"))
-    return Case(team, query, variant, gathered, needed if only is None else needed & set(only))
+    return Case(team, query, variant, gathered[0], needed if only is None else needed & set(only))

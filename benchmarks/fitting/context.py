@@ -27,10 +27,10 @@ _WEIGHTS = {
 _WEIGHT_OF_UNCORRECTED = 0.2
 #: What missing a needed entry costs, against telling a needless one. A message is short and seldom says enough
 #: alone. A needless passage takes much of the budget, and a needless rule may be obeyed.
-_COST_OF_A_MISSED = {"message": 3, "preference": 2, "passage": 0.6, "rule": 0.7, "other": 1.5}
+_COST_OF_A_MISSED = {"message": 3, "preference": 2, "passage": 0.6, "rule": 0.7, "other": 1.7}
 #: What staying silent on a task that has an answer costs, against speaking on one that has none. A team has chosen
 #: to upload its documents, and many a task needs a section that it hardly resembles.
-_COST_OF_WRONG_SILENCE = {"passage": 3, "other": 1.3}
+_COST_OF_WRONG_SILENCE = {"passage": 3, "other": 1.4}
 #: The bar is low, so that a task gets all that it may need. A doubt whether it needs anything would then never
 #: bring a hit under the bar, unless the log-odds of `answerable` were made this many times as steep.
 _STEEPNESS_OF_ANSWERABLE = 3
@@ -72,7 +72,7 @@ def _follow_up(case: Case) -> Iterator[Examples]:
     gathered = case.gathered
     if case.variant not in (Variant.AS_ASKED, Variant.MOVED_ON) or not (gathered.by_task and gathered.by_turns):
         return
-    by_task, by_turns = gathered.by_task[0], gathered.by_turns
+    by_task, by_turns = gathered.by_task, gathered.by_turns
     if (is_needed := np.isin(by_task.evidence.ids, list(case.needed))).any():
         of_task, of_turns = (np.exp(signals.log_shares(each.relevance)) @ is_needed for each in (by_task, by_turns))
         target = of_turns / (of_task + of_turns)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from apps.browser.addresses import link
 from apps.context.budget import Cost, share_out
 from apps.context.excerpts import best_passage
 from apps.context.inputs import ContextRequest
@@ -15,8 +16,9 @@ from apps.index.models import Embedding
 from apps.memories.models import Tier
 from apps.search.query import Query
 from tests.support.cast import edit, embed_all, graphql, remember, remember_all
-from tests.support.context import contents, context, days_ago
+from tests.support.context import TASK, contents, context, days_ago
 from tests.support.documents import ingest
+from tests.support.people import logged_in, text_of
 
 FILLER = "The committee met again and went through the agenda, and item {} was put off until next time. "
 ANSWER = "The spare key to the server room hangs behind the reception desk."
@@ -189,3 +191,15 @@ def test_what_was_told_in_one_form_is_not_told_again_in_the_other(agent):
     remember(agent, "Refunds take five days")
 
     assert context(agent, compact=True, already_told=context(agent).marks).text == ""
+
+
+def test_a_budget_that_nothing_fits_into_is_said_in_the_api_and_the_browser(agent):
+    remember(agent, "Refunds take five days", agent_id="bot")
+    pat = logged_in("pat", "acme", "curator")
+
+    def preview(**fields):
+        return text_of(pat.get(link("agent-context", agent="bot", task=TASK, **fields)))
+
+    assert context(agent, token_budget=70).warning.startswith("Nothing that bears on the task fits")
+    assert "Nothing that bears on the task fits" in preview(token_budget=70)
+    assert "It shares words with the task: refunds, take." in preview()

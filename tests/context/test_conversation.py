@@ -88,3 +88,26 @@ def test_a_log_with_nothing_known_in_it_brings_nothing(agent):
     log = "\n".join(f"kernel: usb {number}-1: new full-speed USB device number {number}" for number in range(50))
 
     assert contents(agent, log) == []
+
+
+def test_each_item_of_a_list_gets_its_own_note(agent):
+    task = "Please do these:\n1. restore the staging database\n2. send the invoices\n3. compile the assets"
+
+    assert set(contents(agent, task)) >= set(OTHERS[1:4])
+
+
+def test_a_logs_timestamps_are_no_words(agent):
+    remember(agent, "The on-call rotation changes each Monday at 10:00")
+
+    assert contents(agent, "\n".join(f"2026-12-01 10:00:{n:02} INFO heartbeat seq={n} ok" for n in range(60))) == []
+
+
+@pytest.mark.parametrize("role", ["user", "customer"])
+def test_go_on_means_the_later_of_two_subjects(agent, role):
+    recent = [{"role": role, "content": text} for text in (INSTALLING[0]["content"], "When do refunds arrive?")]
+
+    assert contents(agent, "go on", recent=recent) == [REFUNDS]
+
+
+def test_a_short_question_on_nothing_known_does_not_bring_the_earlier_subject(agent):
+    assert contents(agent, "What is the capital of Peru?", recent=INSTALLING) == []

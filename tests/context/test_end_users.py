@@ -103,3 +103,21 @@ def test_the_team_keeps_its_share_beside_a_history_that_could_fill_the_budget(cu
 
     assert policy in built.text
     assert len(built.entries) > 4
+
+
+def test_a_dozen_like_complaints_do_not_push_out_an_allergy(for_ann):
+    say(for_ann, 90, allergy := "I'm allergic to peanuts")
+    things = "tent, stove, rope, lamp, mat, pole, map, flask, knife, boot, sock, hat, coat"
+    for day, thing in enumerate(things.split(", ")):
+        say(for_ann, day, f"I don't like how the {thing} was packed")
+
+    assert allergy in contents(for_ann, "Recommend a trail meal", token_budget=500)
+
+
+def test_a_short_later_statement_comes_with_the_older_one_from_a_long_history(for_ann):
+    say(for_ann, 90, "I am on the Basic plan")
+    say(for_ann, 20, later := "I upgraded to Premium yesterday")
+    for day in range(40):
+        say(for_ann, day + 30, f"Where is parcel P{day}, with the item{day} and gadget{day}?", f"It is at depot {day}.")
+
+    assert later in contents(for_ann, "Which plan am I on?")

@@ -119,9 +119,9 @@ def _spelled(fields: Mapping[str, Any], nested: set[str]) -> dict[str, Any]:
 
 
 def _value(name: str, value: Any, nested: set[str]) -> Any:
-    if name in nested:
+    if name in nested and not isinstance(value, str):  # The server says what is wrong with a text here.
         inner = nested - {"input"}
-        return _spelled(value, inner) if isinstance(value, Mapping) else [_spelled(each, inner) for each in value]
+        return _spelled(value, inner) if isinstance(value, Mapping) else [_value(name, each, nested) for each in value]
     if name in _ENUM_LISTS:
         return [each.upper() for each in value]
     return value.upper().replace("PIPELINE", "WORKFLOW") if name in _ENUMS else value

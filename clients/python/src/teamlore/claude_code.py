@@ -13,7 +13,7 @@ import platformdirs
 
 from teamlore.client import Teamlore
 from teamlore.errors import Invalid
-from teamlore.texts import MEMORY_CHARACTERS, storable
+from teamlore.texts import as_task, storable
 
 #: Claude Code shows only a preview of more than 10,000 characters, and a token is at most four.
 LARGEST_BUDGET = 2500
@@ -93,7 +93,7 @@ def handle(
 
 
 def _fitted(text: Any) -> str:
-    return storable(text).strip()[:MEMORY_CHARACTERS] if isinstance(text, str) else ""
+    return as_task(storable(text).strip()) if isinstance(text, str) else ""
 
 
 def _folder() -> Path:

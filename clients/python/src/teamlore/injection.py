@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from teamlore.client import AsyncTeamlore, Teamlore, blocking
 from teamlore.errors import TeamloreError
-from teamlore.texts import MEMORY_CHARACTERS, text_of
+from teamlore.texts import as_task, text_of
 
 Client = TypeVar("Client")
 Call = dict[str, Any]
@@ -106,5 +106,5 @@ def _task_in(messages: Any) -> str:
     """The last thing that the user wrote. A turn that holds only tool results is passed over."""
     for message in reversed([{"role": "user", "content": messages}] if isinstance(messages, str) else messages):
         if isinstance(message, Mapping) and message.get("role") == "user" and (text := text_of(message)):
-            return text[-MEMORY_CHARACTERS:]
+            return as_task(text)
     return ""

@@ -19,3 +19,9 @@ def text_of(message: Mapping[str, Any]) -> str:
         else [each.get("text") or "" for each in content if isinstance(each, Mapping)]
     )
     return storable("\n".join(parts)).strip()
+
+
+def as_task(text: str) -> str:
+    """Of a text that is too long, both ends are kept: a request is at its start, and a log's error at its end."""
+    half = MEMORY_CHARACTERS // 2
+    return text if len(text) <= MEMORY_CHARACTERS else f"{text[: half - 1]}\n{text[-half:]}"
