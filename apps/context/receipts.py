@@ -16,14 +16,14 @@ from apps.memories.filters import id_meant, own_if_any, visible
 from apps.memories.models import Memory
 from apps.memories.reading import visible_revisions
 
-# The lock passes over a memory that is being deleted, which the foreign key would refuse.
+# Only a deletion conflicts with this lock. Such a memory is passed over, since the foreign key would refuse it.
 _RECORD = """
     INSERT INTO context_receipt
         (team_id, end_user, run_id, agent_id, tags, created_at, memory_id, revision, excerpt_start, excerpt_end)
     SELECT team_id, %(end_user)s, %(run)s, %(agent)s, %(tags)s::text[], statement_timestamp(), told.*
     FROM unnest(%(ids)s::uuid[], %(revisions)s::int[], %(starts)s::int[], %(ends)s::int[]) AS told(id, revision, s, e)
     JOIN memories_memory USING (id)
-    ORDER BY id FOR KEY SHARE OF memories_memory
+    ORDER BY id FOR KEY SHARE OF memories_memory SKIP LOCKED
     ON CONFLICT DO NOTHING
 """
 

@@ -161,9 +161,13 @@ def hash64(*parts: object) -> int:
     return int.from_bytes(digest, signed=True)
 
 
-def lock_rows(rows: QuerySet[Any]) -> list[Any]:
-    """Lock rows and give their ids. They are locked in key order, so that two writers cannot deadlock over them."""
-    return list(rows.order_by("pk").select_for_update().values_list("pk", flat=True))
+def lock_rows(rows: QuerySet[Any], *, to_delete: bool = False) -> list[Any]:
+    """Lock rows and give their ids. They are locked in key order, so that two writers cannot deadlock over them.
+
+    Only a lock `to_delete` them stops others from inserting rows that refer to these.
+    """
+    locking = rows.order_by("pk").select_for_update(no_key=not to_delete, of=["self"])
+    return list(locking.values_list("pk", flat=True))
 
 
 def lock(*name: object, shared: bool = False) -> None:

@@ -65,3 +65,9 @@ def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
             document.save()
         else:
             document.delete()
+
+
+def lock_documents_of(memories: Sequence[Memory]) -> list[UUID]:
+    if ids := {memory.document_id for memory in memories if memory.document_id}:
+        lock_rows(Document.objects.filter(pk__in=ids), to_delete=True)
+    return []

@@ -24,7 +24,7 @@ def erase_end_user(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
     theirs = eraser.scope.own
     # A worker saves only while it holds the row of its work. So what it has saved by now is seen
     # below, and anything later finds the row gone.
-    for work in (Run, Document, Learning, ThreadToSummarise):
+    for work in (Run, Learning, ThreadToSummarise, Document):
         lock_rows(work.objects.filter(**theirs))
     counts = count_held(actor, end_user)
 

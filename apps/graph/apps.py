@@ -8,6 +8,7 @@ class GraphConfig(AppConfig):
         from apps.graph import following, timelines
         from apps.memories.writing import followers
 
+        followers.before_locking.append(following.lock_entities_of)
         followers.after_revision.append(following.follow_revision)
         followers.before_erasure.append(following.follow_erasure)
         followers.ended_by_promotion.append(timelines.ended_by_promotion)

@@ -79,8 +79,11 @@ def link(scope: Scope, source: Mention, target: Mention, *, to_tidy: bool = Fals
     lock_graph(scope.team_id, shared=True)
     for key in sorted({source.key, target.key}):
         lock("entity", scope.team_id, scope.end_user, key)  # A row's lock would not cover a name's first use.
+    # The source may go by other names than the one that is locked above.
+    namesakes = with_keys(scope, source.key, target.key).filter(**scope.own)
+    lock_entities({pk for each in namesakes for pk in (each.pk, survivor_of(each).pk)})
     named_source, named_target = (_resolve(scope, mention, to_tidy) for mention in (source, target))
-    edge = Edge(
+    return Edge(
         source=survivor_of(named_source),
         target=survivor_of(named_target),
         named_source=named_source,
@@ -90,8 +93,6 @@ def link(scope: Scope, source: Mention, target: Mention, *, to_tidy: bool = Fals
         source_type=source.stated_type,
         target_type=target.stated_type,
     )
-    lock_entities([edge.source_id])  # The source may go by other names than the one locked above.
-    return edge
 
 
 def lock_entities(ids: Collection[UUID]) -> None:

@@ -130,5 +130,5 @@ def _repeated_by(writer: Actor, edge: Edge, draft: Memory) -> Memory | None:
     standing = (with_status(Status.ACTIVE) & is_current) | Q(status=Status.REJECTED)
     for memory in visible(writer).filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
         if fold_case(memory.content) == fold_case(draft.content):
-            return Memory.objects.select_for_update().filter(pk=memory.pk).first()
+            return Memory.objects.select_for_update(no_key=True).filter(pk=memory.pk).first()
     return None

@@ -16,6 +16,15 @@ KEYED_CONFIDENCE = 0.7
 KEYED_RELATION = "remembers"
 
 
+def lock_entities_of(memories: Sequence[Memory]) -> list[UUID]:
+    """Whoever changes a fact holds its entities, so the other facts on its timeline need no lock yet."""
+    if facts := [memory for memory in memories if memory.kind == RELATION]:
+        entities.lock_graph(facts[0].team_id, shared=True)
+        ends = Edge.objects.filter(memory__in=facts).values_list("source", "named_source", "named_target")
+        entities.lock_entities({pk for of_edge in ends for pk in of_edge})
+    return []
+
+
 def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
     if facts := [memory.pk for memory in memories if memory.kind == RELATION]:
         entities.lock_graph(actor.team_id, shared=True)

@@ -29,6 +29,7 @@ _ENQUEUE = """
     INSERT INTO index_embeddingjob AS job (memory_id, space_id, size, is_bulk, queued_at, due_at, attempts, error)
     SELECT memory_id, space_id, size, %(bulk)s, %(now)s, %(due)s, 0, ''
     FROM unnest(%(memories)s::uuid[], %(sizes)s::int[]) text(memory_id, size), unnest(%(spaces)s::bigint[]) space_id
+    ORDER BY memory_id, space_id
     ON CONFLICT (memory_id, space_id) DO UPDATE
     SET due_at = least(job.due_at, excluded.due_at), claim = NULL, attempts = 0, error = '',
         size = excluded.size, is_bulk = excluded.is_bulk
@@ -45,6 +46,9 @@ class Batch:
         """These memories' jobs that the batch still holds. An edit, a deletion or another worker takes a job away."""
         return EmbeddingJob.objects.filter(memory_id__in=memory_ids, claim=self.claim)
 
+    def lock(self, memory_ids: Collection[UUID]) -> list[EmbeddingJob]:
+        return _in_lock_order(self.jobs(memory_ids))
+
 
 def enqueue(spaces: Sequence[Space], sizes: Mapping[UUID, int], delay: timedelta = timedelta()) -> None:
     """A memory has one job however often it changes, due at the earliest time asked for. Sizes are in characters."""
@@ -52,6 +56,14 @@ def enqueue(spaces: Sequence[Space], sizes: Mapping[UUID, int], delay: timedelta
     is_bulk = len(sizes) > BATCH_SIZE or sum(sizes.values()) > _LONGEST_SINGLE_WRITE
     texts = {"memories": list(sizes), "sizes": list(sizes.values()), "bulk": is_bulk}
     execute(_ENQUEUE, texts | {"spaces": [space.pk for space in spaces], "now": now, "due": now + delay})
+
+
+def lock_jobs(memory_ids: Collection[UUID]) -> None:
+    _in_lock_order(EmbeddingJob.objects.filter(memory_id__in=memory_ids))
+
+
+def _in_lock_order(jobs: QuerySet[EmbeddingJob]) -> list[EmbeddingJob]:
+    return list(jobs.order_by("memory_id", "space").select_for_update())
 
 
 def _due() -> QuerySet[EmbeddingJob]:
@@ -95,7 +107,7 @@ def _claim_from(space: Space, waiting: QuerySet[EmbeddingJob]) -> Batch | None:
 @transaction.atomic
 def record_failures(batch: Batch, errors: Mapping[UUID, str]) -> None:
     """The texts are at fault: each is tried again after a growing wait, and then given up."""
-    for job in batch.jobs(errors):
+    for job in batch.lock(errors):
         due_at = timezone.now() + SHORTEST_WAIT * job.attempts if job.attempts < MOST_ATTEMPTS else None
         batch.jobs([job.memory_id]).update(due_at=due_at, claim=None, error=errors[job.memory_id])
         if due_at is None:
@@ -105,6 +117,7 @@ def record_failures(batch: Batch, errors: Mapping[UUID, str]) -> None:
 @transaction.atomic
 def record_outage(batch: Batch, error: str, least_wait: timedelta) -> None:
     """The embedder is at fault: no attempt counts, and the space waits longer as the outage goes on."""
+    batch.lock(batch.memory_ids)
     now, held = timezone.now(), batch.jobs(batch.memory_ids)
     since = held.aggregate(since=Min("queued_at"))["since"] or now
     backoff = min((now - since) / 4, LONGEST_WAIT)
@@ -114,9 +127,11 @@ def record_outage(batch: Batch, error: str, least_wait: timedelta) -> None:
     EmbeddingJob.objects.filter(pk__in=waiting.values("pk")).update(due_at=due_at, error=error)
 
 
+@transaction.atomic
 def retry(jobs: QuerySet[EmbeddingJob]) -> int:
     now = timezone.now()
-    return jobs.filter(due_at=None).update(queued_at=now, due_at=now, attempts=0, error="")
+    failed = [job.pk for job in _in_lock_order(jobs.filter(due_at=None))]
+    return EmbeddingJob.objects.filter(pk__in=failed).update(queued_at=now, due_at=now, attempts=0, error="")
 
 
 def backlog_age() -> timedelta:

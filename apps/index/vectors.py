@@ -53,12 +53,11 @@ def save_vectors(batch: Batch, texts: Mapping[UUID, Text], embedded: Mapping[UUI
     rows = {memory_id: _rows(space, memory_id, texts[memory_id], windows) for memory_id, windows in embedded.items()}
 
     with transaction.atomic():
-        jobs = batch.jobs(embedded)
-        unchanged = list(jobs.order_by("memory_id").select_for_update().values_list("memory_id", flat=True))
+        unchanged = [job.memory_id for job in batch.lock(embedded)]
         Embedding.objects.filter(memory_id__in=unchanged, space=space).delete()
         columns = ["memory_id", "space_id", "position", "vector", "token_signs", "token_starts", "is_private"]
         copy_rows("index_embedding", columns, (row for memory_id in unchanged for row in rows[memory_id]))
-        jobs.delete()
+        batch.jobs(unchanged).delete()
     Space.objects.filter(pk=space.pk, needs_tuning=False).update(needs_tuning=True)
 
 

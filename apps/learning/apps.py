@@ -8,5 +8,6 @@ class LearningConfig(AppConfig):
         from apps.learning import citations, judging, summaries
         from apps.memories.writing import followers
 
+        followers.before_locking += [citations.learned_from, summaries.summaries_of]
         followers.after_revision += [judging.follow_revision, summaries.follow_revision]
         followers.before_erasure += [citations.follow_erasure, summaries.follow_erasure]

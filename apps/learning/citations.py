@@ -1,13 +1,19 @@
 """What the deletion of a message does to the memories that were learned from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef
 
 from apps.core.actor import Actor
 from apps.memories.models import Citation, Memory, Tier
+from apps.memories.sorts import MESSAGE
 from apps.memories.writing.erasing import erase_all
+
+
+def learned_from(memories: Sequence[Memory]) -> Iterable[UUID]:
+    messages = [memory for memory in memories if memory.kind == MESSAGE]
+    return Citation.objects.filter(message__in=messages).values_list("memory", flat=True)
 
 
 def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:

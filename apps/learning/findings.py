@@ -25,6 +25,7 @@ from apps.memories.filters import IN_USE, SUMMARIES, visible
 from apps.memories.inputs import NewMemory
 from apps.memories.models import Citation, Memory, Status
 from apps.memories.sorts import CHUNK, MESSAGE
+from apps.memories.writing.locking import lock_named
 from apps.memories.writing.storing import store_memory
 from apps.providers.language import ask, configured_language_model
 from apps.runs.novelty import is_known, texts_told
@@ -122,7 +123,8 @@ def _save(learning: Learning, writer: Actor, passed: Sequence[_Checked], message
     if not Learning.objects.filter(pk=learning.pk).exclude(due_at=None).select_for_update().values("pk"):
         return
     # A message that was deleted, changed or reverted while the model was at work teaches nothing.
-    cited = visible(writer).filter(pk__in=[checked.message.pk for checked in passed]).order_by("pk").select_for_update()
+    lock_named(writer, [memory.pk for each in passed for memory in (each.message, each.replaces) if memory])
+    cited = visible(writer).filter(pk__in=[checked.message.pk for checked in passed])
     unchanged = set(cited.values_list("pk", "revision"))
     learned = list[UUID]()
     for checked in passed:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from apps.core.actor import Actor
-from apps.core.database import atomic_write
+from apps.core.database import atomic_write, lock_rows
 from apps.core.work import set_aside, work_through
 from apps.learning import prompts
 from apps.memories.models import Judgement, Memory, Status, Verdict
@@ -51,6 +51,6 @@ def _judge(judgement: Judgement) -> None:
 
 @atomic_write
 def _save(judgement: Judgement, other: Memory | None, verdict: str) -> None:
-    if other and not Memory.objects.filter(pk=other.pk, content=other.content).select_for_update().values("pk"):
+    if other and not lock_rows(Memory.objects.filter(pk=other.pk, content=other.content)):
         other, verdict = None, ""
     Judgement.objects.filter(pk=judgement.pk).update(other=other, verdict=verdict, due_at=None, error="")

@@ -23,7 +23,7 @@ from apps.memories.models import Action, Memory, Status
 from apps.memories.sorts import MESSAGE, SUMMARISER, Sorts
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase_all
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import lock_memories, seal_of
 from apps.memories.writing.storing import draft_memory
 from apps.providers.language import LanguageModelFailed, ask, configured_language_model
 from apps.teams.policies import policy_of
@@ -32,6 +32,13 @@ LONG_THREAD = 20
 #: How long a summary waits after a message, so that a lively thread is summarised once for many messages.
 _SUMMARY_DELAY = timedelta(seconds=30)
 _LONGEST_SUMMARY = 2000
+
+
+def summaries_of(memories: Sequence[Memory]) -> Iterable[UUID]:
+    threads = {memory.thread for memory in memories if memory.kind == MESSAGE and memory.thread}
+    of_team = Memory.objects.filter(SUMMARIES, team_id=memories[0].team_id).exclude(thread="")
+    owners = {memory.end_user for memory in memories}
+    return of_team.filter(thread__in=threads, end_user__in=owners).values_list("pk", flat=True)
 
 
 def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
@@ -108,7 +115,8 @@ def _save(thread: ThreadToSummarise, summary: Memory | None, window: Sequence[Me
     """Save a summary unless what it was made from has changed. The thread stays due until a turn finds nothing left."""
     ThreadToSummarise.objects.filter(pk=thread.pk).update(attempts=0, error="", due_at=timezone.now())
     read = [*window, summary] if summary else window
-    now = Memory.objects.filter(pk__in=[memory.pk for memory in read]).order_by("pk").select_for_update()
+    now = Memory.objects.filter(pk__in=[memory.pk for memory in read])
+    lock_memories(now)
     if seal_of(now) != seal_of(read):
         return
     writer = Actor(Scope(thread.team_id).for_end_user(thread.end_user), Role.AGENT, SUMMARISER)

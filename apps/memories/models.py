@@ -141,7 +141,10 @@ class Memory(Versioned):
     class Meta:
         verbose_name_plural = "memories"
         constraints = [
-            models.UniqueConstraint(fields=["fingerprint"], name="repeats_are_one_memory"),
+            # With a condition, so that Postgres takes it for no key, and a change to it holds up no receipt.
+            models.UniqueConstraint(
+                fields=["fingerprint"], condition=Q(fingerprint__isnull=False), name="one_per_fingerprint"
+            ),
             models.UniqueConstraint(
                 fields=["team", "end_user", "workflow_id", "key"], condition=~Q(key=""), name="one_per_key"
             ),

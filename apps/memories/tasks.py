@@ -35,7 +35,8 @@ def follow_embedder_setting() -> None:
 
 @shared_task
 def count_accesses(counts: dict[str, int]) -> None:
-    access.add_accesses(counts)
+    if left := access.add_accesses(counts):
+        count_accesses.apply_async([left], countdown=access.FLUSH_SECONDS)
 
 
 @shared_task

@@ -9,7 +9,7 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.ids import digest_of
 from apps.core.text import storable
-from apps.memories.keys.values import DEFAULT_KIND, KeyedValue, is_taken, store_keyed
+from apps.memories.keys.values import DEFAULT_KIND, KeyedValue, is_taken, lock_keys, store_keyed
 from apps.memories.models import KeyScope
 from apps.providers.language import ask, configured_language_model
 from apps.runs.inputs import RunReport
@@ -70,6 +70,7 @@ def extract(run: Run, report: RunReport) -> list[KeyedValue]:
 def store_extracted(writer: Actor, writes: Sequence[KeyedValue]) -> int:
     """Store findings and give their number. A key that is taken gets a suffix, so a model never overwrites a value."""
     stored = 0
+    lock_keys(writer, writes)
     for write in writes:
         keys = [write.key, f"{write.key}_{digest_of(write.value, write.tags).hex[:6]}"]
         choices = [write.model_copy(update={"key": key}) for key in keys]

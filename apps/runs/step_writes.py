@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic.alias_generators import to_camel
 
 from apps.core.actor import Actor
 from apps.core.errors import Invalid, TeamloreError
-from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.keys.values import KeyedValue, lock_keys, store_keyed
 from apps.runs.inputs import RunReport, Step, StepWrite
 
 _VARIABLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
@@ -16,17 +18,28 @@ _VARIABLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 
 def make_writes(writer: Actor, report: RunReport) -> list[dict[str, Any]]:
     """Make each step's writes and give their outcomes. An outcome names the key's template, never the run's data."""
-    outcomes = []
+    outcomes, writes = [], []
     for step in report.steps:
         for settings in step.persistent_memory.writes:
             template = settings.get("key") if isinstance(settings, dict) else None
-            outcome = {"step_id": step.id, "key": str(template or ""), "memory_id": None, "error": None}
-            try:
-                outcome["memory_id"] = str(store_keyed(writer, _as_keyed_value(report, step, settings)).pk)
-            except TeamloreError as error:
-                outcome["error"] = error.describe(to_camel)
-            outcomes.append(outcome)
+            outcomes.append(
+                outcome := {"step_id": step.id, "key": str(template or ""), "memory_id": None, "error": None}
+            )
+            with _noting_errors(outcome):
+                writes.append((outcome, _as_keyed_value(report, step, settings)))
+    lock_keys(writer, [write for _, write in writes])
+    for outcome, write in writes:
+        with _noting_errors(outcome):
+            outcome["memory_id"] = str(store_keyed(writer, write).pk)
     return outcomes
+
+
+@contextmanager
+def _noting_errors(outcome: dict[str, Any]) -> Iterator[None]:
+    try:
+        yield
+    except TeamloreError as error:
+        outcome["error"] = error.describe(to_camel)
 
 
 def _as_keyed_value(report: RunReport, step: Step, settings: Any) -> KeyedValue:

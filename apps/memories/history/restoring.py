@@ -15,7 +15,7 @@ from apps.memories.inputs import SeenMemory
 from apps.memories.models import VERSIONED, Action, Memory, Revision
 from apps.memories.reading import visible_revisions
 from apps.memories.writing.changes import revise
-from apps.memories.writing.locking import lock_memory
+from apps.memories.writing.locking import lock_memory, lock_named
 
 
 class Restoration(SeenMemory):
@@ -59,4 +59,5 @@ def revision_to_restore(actor: Actor, restoration: Restoration) -> Revision:
 @atomic_write
 def restore_all(actor: Actor, restorations: Restorations) -> list[Memory]:
     """Restore every memory or none. It is a conflict if any of them has changed since its expected revision."""
+    lock_named(actor, [step.id for step in restorations.steps])
     return [restore_memory(actor, step) for step in restorations.steps]

@@ -23,7 +23,7 @@ from apps.memories.inputs import Rejection
 from apps.memories.models import Memory, Revision, Status
 from apps.memories.review.promoting import reject
 from apps.memories.writing import followers
-from apps.memories.writing.locking import check_seen
+from apps.memories.writing.locking import check_seen, lock_memories
 
 #: The reason of the rejections that a revert makes.
 REVERTED = "Reverted with its writer's other changes."
@@ -99,6 +99,7 @@ def _plan(actor: Actor, writes: Writes) -> list[Undo]:
     ids = list(theirs.values_list("memory", flat=True).distinct()[: limits.REVERTED_MEMORIES + 1])
     if len(ids) > limits.REVERTED_MEMORIES:
         raise LimitExceeded(f"That is over {limits.REVERTED_MEMORIES:,} memories. Choose a shorter time.")
+    lock_memories(Memory.objects.filter(pk__in=ids))
     histories: dict[UUID, dict[int, _Step]] = {pk: {} for pk in ids}
     steps = Revision.objects.filter(memory__in=ids).annotate(is_theirs=Exists(theirs.filter(pk=OuterRef("pk"))))
     for pk, number, is_theirs, restores in steps.values_list("memory", "number", "is_theirs", "restores"):

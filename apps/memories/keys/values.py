@@ -1,5 +1,8 @@
 """Keyed memories: exact values that many agents can update at once."""
 
+import operator
+from collections.abc import Collection
+from functools import reduce
 from typing import Annotated, Any
 
 from django.db.models import Q, QuerySet
@@ -20,7 +23,7 @@ from apps.memories.keys.merging import MergeStrategy, merged, spell_out
 from apps.memories.models import Action, KeyScope, Memory, Status, Tier
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase
-from apps.memories.writing.locking import check_revision
+from apps.memories.writing.locking import check_revision, lock_memories
 from apps.memories.writing.storing import draft_memory
 from apps.teams.credentials import screened
 from apps.teams.idempotency import Retriable, is_retry
@@ -94,9 +97,8 @@ def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
     write = write.model_copy(update={"value": screened(actor.team_id, write.value, "value")})
     if actor.end_user and _named(write).filter(_CURATED_BY_THE_TEAM, team_id=actor.team_id).exists():
         raise Forbidden("The team has curated this key, and its value holds for everyone. Choose another.", field="key")
-    # A row's lock would not cover a key's first write.
-    lock("key", actor.team_id, actor.end_user, write.workflow_id, write.key)
-    memory = _named(write).filter(**actor.scope.own).select_for_update().first()
+    _lock_name(actor, write)
+    memory = _named(write).filter(**actor.scope.own).select_for_update(no_key=True).first()
     if memory and not actor.scope.admits(memory):
         raise Conflict("Is taken by a memory that you cannot see. Choose another key.", field="key")
     if is_repeated:
@@ -110,11 +112,25 @@ def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
 def delete_keyed(actor: Actor, reference: KeyReference) -> int:
     actor.require(Role.AGENT, "delete memories")
     own_first = _named(reference).filter(actor.scope.filter(Memory)).order_by("-end_user")
-    memory = own_first.select_for_update().first()
+    memory = own_first.select_for_update(no_key=True).first()
     if memory is None:
         raise NotFound("No memory has this key.", field="key")
     trust.require_change(actor, memory)
     return erase(actor, [memory.pk])
+
+
+def lock_keys(actor: Actor, references: Collection[KeyReference]) -> None:
+    """For a transaction that writes several keys, in whatever order."""
+    for reference in sorted(references, key=lambda each: (each.workflow_id, each.key)):
+        _lock_name(actor, reference)
+    if references:
+        named = reduce(operator.or_, (Q(workflow_id=each.workflow_id, key=each.key) for each in references))
+        lock_memories(Memory.objects.exclude(key="").filter(named, **actor.scope.own))
+
+
+def _lock_name(actor: Actor, reference: KeyReference) -> None:
+    """A row's lock would not cover a key's first write."""
+    lock("key", actor.team_id, actor.end_user, reference.workflow_id, reference.key)
 
 
 def _named(reference: KeyReference) -> QuerySet[Memory]:

@@ -19,7 +19,7 @@ from apps.memories.review.endings import endings_of
 from apps.memories.review.promoting import keep, promote, reject
 from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.editing import edit_memory
-from apps.memories.writing.locking import check_seen, lock_memory
+from apps.memories.writing.locking import check_seen, lock_memory, lock_named
 
 _VERDICTS = (Action.PROMOTED, Action.REJECTED, Action.SUPERSEDED)
 
@@ -52,6 +52,7 @@ class Outcome:
 @atomic_write
 def decide(actor: Actor, decision: Decision) -> Outcome:
     actor.require(Role.CURATOR, "review memories")
+    lock_named(actor, [each.id for each in (decision, decision.replaces, *decision.twins) if each])
     memory = lock_memory(actor, decision)
     older = lock_memory(actor, decision.replaces, field="replaces") if decision.replaces else None
     if older == memory:
@@ -59,7 +60,7 @@ def decide(actor: Actor, decision: Decision) -> Outcome:
     twins = [twin for seen in decision.twins if (twin := lock_memory(actor, seen, field="twins")) != memory]
     others = [memory.supersedes_id, older.pk if older else None, *(twin.pk for twin in twins)]
     touched = reachable(actor).filter(pk__in=filter(None, [memory.pk, *others]))
-    before = dict(touched.select_for_update().values_list("pk", "revision"))
+    before = dict(touched.values_list("pk", "revision"))
 
     ended: list[Memory] = []
     if decision.keeps:

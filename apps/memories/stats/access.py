@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from apps.core.background import send
-from apps.core.database import execute
+from apps.core.database import array_literal, fetch
 from apps.memories.models import Memory
 
-_FLUSH_SECONDS = 2
+FLUSH_SECONDS = 2
 
 _counts: Counter[str] = Counter()
 _guard = threading.Lock()
@@ -19,7 +19,7 @@ def note_access(memories: Iterable[Memory]) -> None:
         was_empty = not _counts
         _counts.update(memory.pk.hex for memory in memories)
         if was_empty and _counts:
-            timer = threading.Timer(_FLUSH_SECONDS, _flush)
+            timer = threading.Timer(FLUSH_SECONDS, _flush)
             timer.daemon = True
             timer.start()
 
@@ -31,15 +31,19 @@ def _flush() -> None:
     send("apps.memories.tasks.count_accesses", counts)
 
 
-def add_accesses(counts: Mapping[str, int]) -> None:
-    execute(
+def add_accesses(counts: Mapping[str, int]) -> dict[str, int]:
+    """Add the counts, and give back those of memories that a writer holds. Waiting would hold up embedding."""
+    held = fetch(
         """
-        UPDATE memories_memory memory
-        SET access_count = access_count + access.count, last_accessed_at = now(), is_used = true
-        FROM unnest(%(ids)s::uuid[], %(counts)s::int[]) AS access(id, count)
-        WHERE memory.id = access.id AND memory.id = ANY(ARRAY(
-            SELECT id FROM memories_memory WHERE id = ANY(%(ids)s::uuid[]) ORDER BY id FOR NO KEY UPDATE
-        ))
+        WITH free AS (SELECT id FROM memories_memory WHERE id = ANY(%(ids)s::uuid[]) FOR NO KEY UPDATE SKIP LOCKED),
+        counted AS (
+            UPDATE memories_memory memory
+            SET access_count = access_count + access.count, last_accessed_at = now(), is_used = true
+            FROM unnest(%(ids)s::uuid[], %(counts)s::int[]) AS access(id, count)
+            WHERE memory.id = access.id AND memory.id = ANY(ARRAY(SELECT id FROM free))
+        )
+        SELECT id FROM memories_memory WHERE id = ANY(%(ids)s::uuid[]) EXCEPT SELECT id FROM free
         """,
-        {"ids": list(counts), "counts": list(counts.values())},
+        {"ids": array_literal(counts), "counts": array_literal(counts.values())},
     )
+    return {id.hex: counts[id.hex] for (id,) in held}

@@ -71,7 +71,7 @@ def revise(
         index_entries.index_changed(memory)
         Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()  # These judged the earlier text.
     if memory.is_in_force and not was_in_force and memory.supersedes_id:
-        for older in reachable(writer).select_for_update().filter(pk=memory.supersedes_id):
+        for older in reachable(writer).select_for_update(no_key=True).filter(pk=memory.supersedes_id):
             supersede(writer, older, memory, run_id)
 
 

@@ -14,7 +14,7 @@ from apps.memories.filters import matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
 from apps.memories.writing import followers
-from apps.memories.writing.locking import check_seen, lock_memory
+from apps.memories.writing.locking import check_seen, lock_memories, lock_memory
 from apps.teams import audit
 
 _IDS_PER_STATEMENT = 1000
@@ -34,9 +34,9 @@ def delete_memories(actor: Actor, wanted: MemoryFilter, seen: str | None = None)
     if seen is None:
         for follow in followers.before_clearing:
             follow(actor, wanted)
-    doomed = list(matching_now.order_by("pk").select_for_update().only("revision"))
-    check_seen(seen, doomed)
-    return erase(actor, [memory.pk for memory in doomed])
+    doomed = lock_memories(matching_now)
+    check_seen(seen, Memory.objects.filter(pk__in=doomed))
+    return erase(actor, doomed)
 
 
 def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
@@ -51,13 +51,14 @@ def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
 
 
 def erase_all(actor: Actor, memories: QuerySet[Memory]) -> int:
-    return erase(actor, lock_rows(memories))
+    return erase(actor, lock_memories(memories))
 
 
 def erase(actor: Actor, memory_ids: Sequence[UUID]) -> int:
     """Delete memories that the caller has locked and may delete."""
     for start in range(0, len(memory_ids), _IDS_PER_STATEMENT):
         ids = memory_ids[start : start + _IDS_PER_STATEMENT]
+        lock_rows(Memory.objects.filter(pk__in=ids), to_delete=True)
         for follow in followers.before_erasure:
             follow(actor, ids)
         remove_texts(actor.team_id, ids)

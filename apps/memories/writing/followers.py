@@ -7,6 +7,9 @@ from apps.core.actor import Actor
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory
 
+#: Called with memories that are about to be locked. Each takes the locks that come before theirs, and gives the ids
+#: of other memories that a change to these will reach.
+before_locking: list[Callable[[Sequence[Memory]], Iterable[UUID]]] = []
 #: Called with the memories of each new revision, as they now stand.
 after_revision: list[Callable[[Actor, Sequence[Memory]], None]] = []
 #: Called with the ids of memories that are locked and about to be deleted.

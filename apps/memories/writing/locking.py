@@ -1,23 +1,58 @@
-"""Locking a memory as its caller last saw it, which is how every change begins."""
+"""Locking memories as their caller last saw them, which is how every change begins.
+
+Every transaction takes its locks in one order, so that no two wait for each other: rows of waiting work, keys' names,
+documents, entities, memories, and last embedding jobs. Rows of one table are locked in the order of their ids.
+"""
 
 from collections.abc import Iterable
+from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from apps.core.actor import Actor
+from apps.core.database import lock_rows
 from apps.core.errors import Conflict, NotFound
 from apps.core.ids import digest_of
+from apps.index.jobs import lock_jobs
 from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import Memory
+from apps.memories.sorts import CHUNK, MESSAGE, RELATION
+from apps.memories.writing import followers
+
+#: A change to one of these reaches no other memory, document or entity.
+_STANDS_ALONE = Q(supersedes=None) & ~Q(kind__in=[CHUNK, MESSAGE, RELATION])
 
 
 def lock_memory(actor: Actor, seen: SeenMemory, field: str = "id") -> Memory:
-    memory = reachable(actor).select_for_update().filter(pk=id_meant(actor, seen.id, field)).first()
+    wanted = reachable(actor).filter(pk=id_meant(actor, seen.id, field))
+    memory = wanted.filter(_STANDS_ALONE).select_for_update(no_key=True).first()
+    if memory is None and lock_memories(wanted):
+        memory = wanted.first()
     if memory is None:
         raise NotFound("No memory has this id.", field=field)
     check_revision(seen.expected_revision, memory.revision)
     return memory
+
+
+def lock_memories(memories: QuerySet[Memory]) -> list[UUID]:
+    """Lock memories with all that a change to them may reach, and give the ids of those that still match.
+
+    A transaction that changes several memories calls this once for all of them, before it changes any.
+    """
+    found = list(memories.only("team", "end_user", "kind", "thread", "document_id", "supersedes"))
+    if not found:
+        return []
+    ids = {memory.pk for memory in found}
+    reached = {memory.supersedes_id for memory in found if memory.supersedes_id}
+    for follow in followers.before_locking:
+        reached.update(follow(found))
+    lock_jobs(lock_rows(Memory.objects.filter(pk__in=ids | reached)))
+    return list(memories.filter(pk__in=ids).order_by("pk").values_list("pk", flat=True))
+
+
+def lock_named(actor: Actor, ids_or_refs: Iterable[UUID | str]) -> None:
+    lock_memories(reachable(actor).filter(pk__in=[id_meant(actor, each) for each in ids_or_refs]))
 
 
 def check_revision(expected: int | None, actual: int) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
 
+from django.db.models import Q
+
 from apps.core.ids import digest_of
 from apps.core.text import fold_case
 from apps.memories.filters import with_status
@@ -20,6 +22,10 @@ def holder_of(draft: Memory) -> Memory | None:
     if not draft.sort.folds:
         return None
     return Memory.objects.filter(fingerprint=_digest_of(draft)).exclude(with_status(Status.EXPIRED)).first()
+
+
+def holding_any_of(drafts: Iterable[Memory]) -> Q:
+    return Q(fingerprint__in=[_digest_of(draft) for draft in drafts if draft.sort.folds])
 
 
 def release_expired(fingerprints: Iterable[UUID | None]) -> None:
@@ -48,8 +54,9 @@ def _insert_or_lock(drafts: Mapping[UUID, Memory]) -> dict[UUID, Memory]:
     Memory.objects.bulk_create([drafts[fingerprint] for fingerprint in sorted(drafts)], ignore_conflicts=True)
     inserted = set(Memory.objects.filter(pk__in=[draft.pk for draft in drafts.values()]).values_list("pk", flat=True))
     holders = {fingerprint: draft for fingerprint, draft in drafts.items() if draft.pk in inserted}
-    others = Memory.objects.filter(fingerprint__in=drafts.keys() - holders.keys()).order_by("pk").select_for_update()
-    return holders | {memory.fingerprint: memory for memory in others if memory.fingerprint}
+    others = Memory.objects.filter(fingerprint__in=drafts.keys() - holders.keys())
+    locked = others.order_by("pk").select_for_update(no_key=True)
+    return holders | {memory.fingerprint: memory for memory in locked if memory.fingerprint}
 
 
 def _digest_of(memory: Memory) -> UUID:

@@ -4,19 +4,21 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
+from apps.core.errors import NotFound
 from apps.core.peers import as_peers
 from apps.memories import trust
-from apps.memories.filters import id_meant
+from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
 from apps.memories.review.promoting import move_to_tier
 from apps.memories.writing import repeats
 from apps.memories.writing.changes import create, revise, supersede
-from apps.memories.writing.locking import lock_memory
+from apps.memories.writing.locking import lock_memories, lock_memory
 from apps.teams.agents import agent_meant, writing_as
 
 _WAITS = (
@@ -48,6 +50,10 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
     actor.require(Role.AGENT, "write memories")
     writers = {agent_id: writing_as(actor, agent_id) for agent_id in {new.agent_id for new in batch.inputs}}
     drafts = [draft_memory(writers[new.agent_id], new) for new in batch.inputs]
+    if older_ids := {draft.supersedes_id for draft in drafts} - {None}:
+        to_lock = Memory.objects.filter(Q(pk__in=older_ids) | repeats.holding_any_of(drafts))
+        if not older_ids <= set(lock_memories(to_lock)):
+            raise NotFound("No memory has this id.", field="supersedes")
     stored = create(actor, drafts)
     outcomes = []
     for new, draft, memory in zip(batch.inputs, drafts, as_peers(stored), strict=True):
@@ -92,8 +98,10 @@ def details_to_apply(new: NewMemory) -> dict[str, Any]:
 def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
     """An unsaved memory, within what the writer may write. `own_fields` are those of its sort."""
     trust.require_tier(writer, new.tier)
-    older = lock_memory(writer, SeenMemory(id=new.supersedes), field="supersedes") if new.supersedes else None
-    if older:
+    older = None
+    if new.supersedes:
+        if not (older := reachable(writer).filter(pk=id_meant(writer, new.supersedes, "supersedes")).first()):
+            raise NotFound("No memory has this id.", field="supersedes")
         trust.require_one_owner(older, writer.end_user)
     now = timezone.now()
     memory = Memory(
