@@ -62,6 +62,9 @@ class Scope:
     def reviewed_only(self, own_name: str) -> "Scope":
         return replace(self, _reviewed_or_by=own_name)
 
+    def with_unreviewed(self) -> "Scope":
+        return replace(self, _reviewed_or_by=None)
+
     @property
     def is_reviewed_only(self) -> bool:
         return self._reviewed_or_by is not None

@@ -22,7 +22,7 @@ from apps.memories.inputs import DEFAULT_CONFIDENCE
 from apps.memories.models import STAGED, Action, Memory, Status
 from apps.memories.sorts import CHUNK
 from apps.memories.writing.changes import create, revise_chunks
-from apps.memories.writing.erasing import erase_all
+from apps.memories.writing.erasing import Override, erase_all
 from apps.teams.credentials import SecretRefused
 
 _BATCH_CHARACTERS = 500_000
@@ -114,7 +114,7 @@ def _publish(upload: Upload) -> None:
     if (document := _lock_if_current(upload)) is None:
         return
     writer = upload.writer
-    erase_all(writer, document.chunks())
+    erase_all(writer, document.chunks(), Override.NEW_VERSION_OF_A_DOCUMENT)
     revise_chunks(writer, upload.staged_chunks(), Action.CREATED, upload.run_id, status=Status.ACTIVE, tier=upload.tier)
     document.digest, document.chunk_count, document.warnings = upload.digest, upload.staged_count, upload.warnings
     document.source, document.tier, document.status = upload.source, upload.tier, Status.ACTIVE

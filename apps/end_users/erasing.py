@@ -10,7 +10,7 @@ from apps.documents.models import Document
 from apps.end_users.holdings import count_held, require_charge_of
 from apps.learning.models import Learning, ThreadToSummarise
 from apps.memories.models import Memory
-from apps.memories.writing.erasing import erase_all
+from apps.memories.writing.erasing import Override, erase_all
 from apps.runs.models import Run
 from apps.teams import audit
 from apps.teams.models import AuditEntry, IdempotentRequest, Token
@@ -30,7 +30,7 @@ def erase_end_user(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
 
     for model in (Run, Document, Learning, Receipt, Token, IdempotentRequest):
         model._default_manager.filter(**theirs).only("pk").delete()
-    counts["memories"] = erase_all(eraser, Memory.objects.filter(**theirs))
+    counts["memories"] = erase_all(eraser, Memory.objects.filter(**theirs), Override.ERASURE_OF_A_PERSON)
     for added_to in (ThreadToSummarise, AuditEntry):  # Last, since erasing memories adds to these.
         added_to.objects.filter(**theirs).delete()
     if any(counts.values()):

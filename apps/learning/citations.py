@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef
 
 from apps.core.actor import Actor
-from apps.memories.models import Citation, Memory, Tier
+from apps.memories.models import REJECTED_BY_A_CURATOR, Citation, Memory, Tier
 from apps.memories.sorts import MESSAGE
 from apps.memories.writing.erasing import erase_all
 
@@ -17,7 +17,11 @@ def learned_from(memories: Sequence[Memory]) -> Iterable[UUID]:
 
 
 def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
-    """An unreviewed memory may be close to a quotation, so it goes with the last message behind it."""
+    """An unreviewed memory may be close to a quotation, so it goes with the last message behind it.
+
+    A rejected one stays, or it could be learned again.
+    """
     citing = Citation.objects.filter(message__in=memory_ids).values("memory")
     has_other_evidence = Exists(Citation.objects.filter(memory=OuterRef("pk")).exclude(message__in=memory_ids))
-    erase_all(actor, Memory.objects.filter(~has_other_evidence, pk__in=citing, tier=Tier.PROPOSED))
+    learned = Memory.objects.filter(~has_other_evidence, pk__in=citing, tier=Tier.PROPOSED)
+    erase_all(actor, learned.exclude(REJECTED_BY_A_CURATOR))

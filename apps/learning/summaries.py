@@ -5,12 +5,13 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.ids import digest_of
+from apps.core.peers import grouped
 from apps.core.scope import Scope
 from apps.core.text import storable
 from apps.core.work import set_aside, work_through
@@ -19,7 +20,7 @@ from apps.learning.models import ThreadToSummarise
 from apps.learning.transcripts import as_shown, first_window
 from apps.memories.filters import SUMMARIES
 from apps.memories.inputs import NewMemory
-from apps.memories.models import Action, Memory, Status
+from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.sorts import MESSAGE, SUMMARISER, Sorts
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase_all
@@ -49,8 +50,7 @@ def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
 
 def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
     messages = Memory.objects.filter(pk__in=memory_ids, kind=MESSAGE).exclude(thread="")
-    one_of_each = list(messages.distinct("end_user", "thread", "tags").only("team", "end_user", "thread", "tags"))
-    _schedule(actor, _erase_summaries(actor, one_of_each))
+    _schedule(actor, _erase_summaries(actor, list(messages.only("team", "end_user", "thread", "tags"))))
 
 
 def summarise_due_threads() -> None:
@@ -65,16 +65,18 @@ def summarise(team_id: int, so_far: str, window: Sequence[Memory]) -> str:
     raise LanguageModelFailed("The language model gave an empty summary.")
 
 
-def _erase_summaries(actor: Actor, messages: Iterable[Memory]) -> list[Memory]:
-    """Erase the summaries of these messages' threads, and give the messages whose thread had one.
+def _erase_summaries(actor: Actor, messages: Sequence[Memory]) -> list[Memory]:
+    """Erase the summaries that may cover these messages, and give the messages whose thread had one.
 
-    A summary must not go on saying what a changed or deleted message no longer does.
+    A summary must not go on saying what a changed or deleted message no longer does. It covers the messages that have
+    its tags, or had them.
     """
     had_one = []
-    for message in messages:
-        of_thread = {"team_id": message.team_id, "end_user": message.end_user, "thread": message.thread}
-        if erase_all(actor, Memory.objects.filter(SUMMARIES, **of_thread)):
-            had_one.append(message)
+    for (end_user, thread), of_thread in grouped(((each.end_user, each.thread), each) for each in messages).items():
+        has_had_its_tags = Exists(Revision.objects.filter(memory__in=of_thread, tags=OuterRef("tags")))
+        summaries = Memory.objects.filter(SUMMARIES, team_id=actor.team_id, end_user=end_user, thread=thread)
+        if erase_all(actor, summaries.filter(has_had_its_tags)):
+            had_one += of_thread
     return had_one
 
 

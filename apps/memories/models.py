@@ -49,6 +49,12 @@ class Status(models.TextChoices):
     EXPIRED = "expired"
 
 
+#: The reason of the rejections that a revert makes. Such a rejection is no verdict on what the memory says.
+REVERTED = "Reverted with its writer's other changes."
+WAS_REVERTED = Q(status=Status.REJECTED, rejection_reason=REVERTED)
+REJECTED_BY_A_CURATOR = Q(status=Status.REJECTED) & ~Q(rejection_reason=REVERTED)
+
+
 class IndexState(models.TextChoices):
     PENDING = "pending"
     READY = "ready"

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from apps.core.actor import Actor, Role
 from apps.core.errors import Forbidden, Invalid
-from apps.memories.models import Memory, Status, Tier
+from apps.memories.models import REJECTED_BY_A_CURATOR, Memory, Status, Tier
 
 
 class Owned(Protocol):
@@ -36,6 +36,14 @@ def changeable_by(actor: Actor) -> Q:
         return Q()
     owned = Q(end_user=actor.end_user) if actor.end_user else Q(proposed_by=actor.name)
     return owned & Q(tier=Tier.PROPOSED) & ~Q(status=Status.REJECTED)
+
+
+def erasable_by(actor: Actor) -> Q:
+    """What an erasure may take, whoever wrote it. Only a curator erases what a curator has promoted or rejected."""
+    in_scope = actor.reaching_end_users().scope.with_unreviewed().filter(Memory)
+    if actor.has(Role.CURATOR):
+        return in_scope
+    return in_scope & Q(tier=Tier.PROPOSED, end_user=actor.end_user) & ~REJECTED_BY_A_CURATOR
 
 
 def may_change(actor: Actor, memory: Owned) -> bool:

@@ -19,7 +19,7 @@ from apps.learning.models import Learning
 from apps.memories.filters import CURATED, reachable, with_status
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.sorts import CHUNK
-from apps.memories.writing.erasing import erase_all
+from apps.memories.writing.erasing import Override, erase_all
 from apps.runs.models import Run
 from apps.teams import audit
 from apps.teams.models import AuditEntry, IdempotentRequest, Invitation, Team
@@ -153,5 +153,5 @@ def _remove(actor: Actor, rows: QuerySet[Any]) -> int:
     removed = 0
     while ids := list(rows.values_list("pk", flat=True)[:_ROWS_PER_TRANSACTION]):
         batch = rows.filter(pk__in=ids)  # The conditions hold again under the lock, in case one was just promoted.
-        removed += atomic_write(erase_all)(actor, batch) if rows.model is Memory else batch.delete()[0]
+        removed += atomic_write(erase_all)(actor, batch, Override.UPKEEP) if rows.model is Memory else batch.delete()[0]
     return removed

@@ -11,7 +11,7 @@ from apps.graph.models import Entity
 from apps.index.hnsw import drop_orphaned_indexes
 from apps.index.spaces import lock_spaces
 from apps.memories.models import Memory
-from apps.memories.writing.erasing import erase_all
+from apps.memories.writing.erasing import Override, erase_all
 from apps.notifications.models import Webhook
 from apps.runs.models import Run
 from apps.teams.models import Agent, AuditEntry, GroupGrant, Membership, Team, Token
@@ -45,7 +45,7 @@ def delete_team(actor: Actor) -> None:
     lock_spaces(actor.team_id, shared=False)
     team = Team.objects.filter(pk=actor.team_id)
     list(team.select_for_update())
-    erase_all(actor.reaching_end_users(), Memory.objects.filter(team_id=actor.team_id))
+    erase_all(actor, Memory.objects.filter(team_id=actor.team_id), Override.DELETION_OF_THE_TEAM)
     Document.objects.filter(team_id=actor.team_id).delete()
     team.delete()
     transaction.on_commit(drop_orphaned_indexes)  # Within the transaction, that would hold up every team's searches.

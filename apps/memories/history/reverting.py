@@ -20,13 +20,10 @@ from apps.core.peers import as_peers
 from apps.memories.filters import reachable
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.inputs import Rejection
-from apps.memories.models import Memory, Revision, Status
+from apps.memories.models import REVERTED, Memory, Revision, Status
 from apps.memories.review.promoting import reject
 from apps.memories.writing import followers
 from apps.memories.writing.locking import check_seen, lock_memories
-
-#: The reason of the rejections that a revert makes.
-REVERTED = "Reverted with its writer's other changes."
 
 
 class Remedy(models.TextChoices):

@@ -17,10 +17,9 @@ from apps.core.paging import Paging
 from apps.core.text import fold_case, storable
 from apps.memories import trust
 from apps.memories.filters import CURATED, active_matching, with_status
-from apps.memories.history.reverting import REVERTED
 from apps.memories.inputs import AnyTier, KeyValue, MemoryFilter, NewMemory, Scope, WritableKind
 from apps.memories.keys.merging import MergeStrategy, merged, spell_out
-from apps.memories.models import Action, KeyScope, Memory, Status, Tier
+from apps.memories.models import REVERTED, Action, KeyScope, Memory, Status, Tier
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase
 from apps.memories.writing.locking import check_revision, lock_memories
