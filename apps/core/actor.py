@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from django.db import models
 
@@ -31,6 +32,8 @@ class Actor:
     agent: str = ""
     #: The prefix of the token that the request came with.
     token: str = ""
+    #: Set for a worker: when the work that it does in this actor's name was asked for.
+    asked_at: datetime | None = None
 
     @classmethod
     def system(cls, team_id: int, job: str) -> "Actor":

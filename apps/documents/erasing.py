@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from uuid import UUID
 
 from django.db.models import Count
@@ -6,9 +7,10 @@ from django.db.models import Count
 from apps.core.actor import Actor
 from apps.core.database import atomic_write, lock_rows
 from apps.documents.models import Document, Upload
-from apps.documents.reading import DocumentReference, lock_document
+from apps.documents.reading import DocumentReference, lock_document, reachable
 from apps.memories import trust
 from apps.memories.filters import scope_asked_for, work_matching
+from apps.memories.history.writes import PendingWork, WorkKind, Writes
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import STAGED, Memory
 from apps.memories.writing.erasing import erase_all
@@ -49,9 +51,20 @@ def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
     for pk in lock_rows(Document.objects.filter(pk__in=matching)):
         document = lock_document(actor, DocumentReference(id=pk))
         if trust.may_change(actor, document):
-            discard_upload(actor, document)
-            Document.objects.filter(pk=pk, chunk_count=0).delete()
-            audit.record(actor, "document.upload_discarded", [pk])
+            _cancel_upload(actor, document)
+
+
+def pending_uploads(actor: Actor, writes: Writes) -> Iterator[PendingWork]:
+    theirs = reachable(actor).filter(upload__in=Upload.objects.filter(writes.work))
+    for document in theirs.filter(pk__in=lock_rows(theirs, to_delete=True)).order_by("pk"):
+        cancel = partial(_cancel_upload, actor, document)
+        yield PendingWork(WorkKind.UPLOAD, document.pk, document.name, document.upload.asked_at, cancel)
+
+
+def _cancel_upload(actor: Actor, document: Document) -> None:
+    discard_upload(actor, document)
+    Document.objects.filter(pk=document.pk, chunk_count=0).delete()
+    audit.record(actor, "document.upload_discarded", [document.pk])
 
 
 def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:

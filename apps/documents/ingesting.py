@@ -34,7 +34,8 @@ def read_due_uploads() -> None:
 
 
 def publish_embedded_uploads() -> None:
-    for upload in Upload.objects.filter(staged_count__gt=0).defer("data").select_related("document"):
+    staged = Upload.objects.filter(staged_count__gt=0, due_at__isnull=False)
+    for upload in staged.defer("data").select_related("document"):
         # Publishing a large upload takes a while, and the workers that come meanwhile must not all wait for it.
         with sole_runner("publish", upload.pk) as ours, contained():
             if ours:

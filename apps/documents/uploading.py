@@ -25,6 +25,7 @@ from apps.documents.review import DocumentPromotion, promote_document
 from apps.memories import trust
 from apps.memories.inputs import AnyTier, Source
 from apps.memories.models import Status, Tier
+from apps.memories.writing.erasing import erase_all
 from apps.teams import audit
 from apps.teams.credentials import screened
 from apps.teams.models import SecretPolicy
@@ -103,7 +104,8 @@ def retry_document(actor: Actor, reference: DocumentReference) -> Document:
         raise Conflict("Only a document that has failed can be retried.")
     if Upload.objects.filter(document=document, data=b"").exists():
         raise Conflict("Its file was not kept, since it held a secret. Take that out, and upload it again.")
-    Upload.objects.filter(document=document).update(due_at=timezone.now(), attempts=0, error="")
+    erase_all(actor, document.upload.staged_chunks())  # Left where its token was revoked while they were embedded.
+    Upload.objects.filter(document=document).update(due_at=timezone.now(), attempts=0, error="", staged_count=0)
     send_after_commit(_TASK)
     return reachable(actor).get(pk=document.pk)
 

@@ -10,7 +10,8 @@ from apps.graphql_api.common import Connection, DeleteResult, Tagged
 from apps.graphql_api.memories.types import Memory
 from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging, text_or_null
 from apps.memories.history import reverting
-from apps.memories.history.reverting import Remedy
+from apps.memories.history.planning import Remedy
+from apps.memories.history.writes import WorkKind, Writes
 from apps.memories.reading import memory_named_by
 from apps.runs import models, reporting
 from apps.runs.inputs import ChosenRun, RunReference, RunReport
@@ -84,9 +85,26 @@ class Undo:
     reason: str | None = text_or_null("reason", "Why it is left alone.")
 
 
+describe_enum(
+    WorkKind,
+    "What a worker has been asked to do.",
+    RUN="Make a reported run's writes, and learn from it.",
+    LEARNING="Learn from a conversation.",
+    UPLOAD="Read a file into a document.",
+)
+
+
+@strawberry.type(description="Work that a worker has not finished.")
+class PendingWork:
+    kind: WorkKind = field("What it is.")
+    name: str = field("The run's id, the document's name, or the size of the conversation.")
+    asked_at: datetime = field("When it was asked for.")
+
+
 @strawberry.type(description="What a revert does, or would do.")
 class Reversal:
     items: list[Undo] = field("Every memory that the writer touched.")
+    pending_work: list[PendingWork] = field("The writer's unfinished work, which the revert cancels.")
     until: datetime = field("The end of the time. Pass a preview's to the revert, so that it covers no more.")
 
 
@@ -150,7 +168,7 @@ class Query:
 
     @field("What `revertWrites` would do. For curators.", graphql_type=Reversal)
     def revert_preview(self, info: Info, input: WritesInput) -> Any:
-        return reverting.preview_revert(info.context.actor, reverting.Writes(**given(input)))
+        return reverting.preview_revert(info.context.actor, Writes(**given(input)))
 
 
 @strawberry.type
@@ -169,4 +187,4 @@ class Mutation:
 
     @field("Take back what one run, agent or token wrote. For curators.", graphql_type=Reversal)
     def revert_writes(self, info: Info, input: WritesInput) -> Any:
-        return reverting.revert_writes(info.context.actor, reverting.Writes(**given(input)))
+        return reverting.revert_writes(info.context.actor, Writes(**given(input)))

@@ -1,15 +1,17 @@
 """Handing over a conversation. Its messages are stored at once, and a worker learns from them."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic import Field
 
 from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.background import send_after_commit
-from apps.core.database import atomic_write
+from apps.core.database import atomic_write, lock_rows
 from apps.core.errors import NotFound
 from apps.core.ids import digest_of
 from apps.core.inputs import Id, Input, Name, OptionalName, Tags
@@ -17,6 +19,7 @@ from apps.core.peers import as_peers
 from apps.learning.models import Learning
 from apps.memories.conversations import Turn
 from apps.memories.filters import reachable
+from apps.memories.history.writes import CANCELLED, PendingWork, WorkKind, Writes
 from apps.memories.inputs import NewMemory
 from apps.memories.models import Memory
 from apps.memories.sorts import MESSAGE
@@ -25,6 +28,7 @@ from apps.memories.writing.storing import draft_memory
 from apps.providers.language import configured_language_model
 from apps.teams.agents import writing_as
 from apps.teams.idempotency import Retriable, is_retry
+from apps.teams.tokens import TOKEN_REVOKED
 
 
 class Conversation(Retriable):
@@ -63,7 +67,7 @@ def learn(actor: Actor, conversation: Conversation) -> Learning:
         send_after_commit("apps.learning.tasks.learn_from_conversations")
     return Learning.objects.create(
         **actor.scope.own,
-        **Learning.writer_fields(writer) | {"writer_agent": messages[0].agent_id},
+        **Learning.writer_fields(writer),
         tags=messages[0].tags,
         run_id=conversation.run_id,
         request_key=request_key,
@@ -83,3 +87,11 @@ def find_learning(actor: Actor, reference: LearningReference) -> Learning | None
 
 def memories_learned(actor: Actor, learning: Learning) -> list[Memory]:
     return as_peers(list(reachable(actor).filter(pk__in=learning.memory_ids).order_by("pk")))
+
+
+def pending_learnings(actor: Actor, writes: Writes) -> Iterator[PendingWork]:
+    unfinished = visible(actor).filter(writes.work, Q(due_at__isnull=False) | Q(error=TOKEN_REVOKED))
+    for learning in Learning.objects.filter(pk__in=lock_rows(unfinished)).order_by("pk"):
+        cancel = partial(Learning.objects.filter(pk=learning.pk).update, due_at=None, error=CANCELLED)
+        name = f"{len(learning.message_ids)} messages"
+        yield PendingWork(WorkKind.LEARNING, learning.pk, name, learning.asked_at, cancel)

@@ -319,6 +319,11 @@ class Revision(Versioned):
     agent_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     created_at = models.DateTimeField()
+    asked_at = models.DateTimeField(null=True, blank=True, help_text="Set where a worker made it, for earlier work.")
+    # Where an unbroken series of changes by one run, agent or token began. Unset where it begins with this one.
+    run_since = models.PositiveIntegerField(null=True, blank=True)
+    agent_since = models.PositiveIntegerField(null=True, blank=True)
+    token_since = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["memory", "number"], name="one_revision_per_number")]

@@ -44,7 +44,7 @@ def store_lesson(run: Run, report: RunReport, summary: Summary | None) -> Memory
     failure = digest_of(step.id, fold_case(step.error)) if step else digest_of(report.title)
     # The lesson is written under the reporter's token and agent, so that reverting either takes it back.
     scope = Scope(run.team_id).for_end_user(run.end_user)
-    extractor = Actor(scope, Role.AGENT, FAILURE_EXTRACTOR, run.writer_agent, run.writer_token)
+    extractor = Actor(scope, Role.AGENT, FAILURE_EXTRACTOR, run.writer_agent, run.writer_token, run.asked_at)
     new = NewMemory(
         content=_text_of(report, step, summary),
         kind="error",

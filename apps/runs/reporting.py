@@ -1,7 +1,5 @@
 """Taking in a finished run, and reading runs back."""
 
-from dataclasses import replace
-
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -18,7 +16,7 @@ from apps.memories.reading import visible_revisions
 from apps.runs.inputs import ChosenRun, RunReference, RunReport
 from apps.runs.models import Run, RunState
 from apps.teams import audit
-from apps.teams.agents import agent_meant, writing_as
+from apps.teams.agents import writing_as
 from apps.teams.credentials import screened
 
 _TASK = "apps.runs.tasks.process_runs"
@@ -42,7 +40,7 @@ def report_run(actor: Actor, report: RunReport) -> Run:
         )
     free_text = report.model_dump(include={"title", "input", "steps"})
     report = RunReport(**report.model_dump() | screened(actor.team_id, free_text, "report"))
-    writer = replace(writing_as(actor, report.agent_id), agent=agent_meant(actor, report.agent_id))
+    writer = writing_as(actor, report.agent_id)
     tags = writer.scope.tags_to_write(report.tags)
     lock("run", actor.team_id, actor.end_user, report.run_id)
     if earlier := _visible(writer).filter(run_id=report.run_id, **actor.scope.own).order_by("created_at").first():
@@ -79,8 +77,10 @@ def retry_run(actor: Actor, reference: ChosenRun) -> Run:
     run = _run_to_change(actor, reference)
     if run.state != RunState.FAILED:
         raise Conflict("Only a run whose processing has failed can be retried.")
-    run.due_at, run.attempts, run.error = timezone.now(), 0, ""
-    run.save(update_fields=["due_at", "attempts", "error"])
+    again = {"due_at": timezone.now(), "attempts": 0, "error": ""}
+    if not Run.objects.filter(pk=run.pk, report__isnull=False).update(**again):
+        raise Conflict("This run was reverted. Report the job again under a new run id.")
+    vars(run).update(again)
     send_after_commit(_TASK)
     return run
 

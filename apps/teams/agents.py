@@ -1,5 +1,7 @@
 """Agents: names that callers pick, and the tags each is limited to."""
 
+from dataclasses import replace
+
 from django.db.models import QuerySet
 
 from apps.core.actor import Actor, Role
@@ -36,11 +38,11 @@ def reading_as(actor: Actor, agent_id: str | None) -> Actor:
 
 
 def writing_as(actor: Actor, agent_id: str | None) -> Actor:
-    """Like `reading_as`, and an agent's first write creates it."""
+    """Like `reading_as`, and the writes are recorded as the agent's. An agent's first write creates it."""
     name = agent_meant(actor, agent_id)
     if name == actor.agent:
         return actor
-    return actor.limited_to(ensure_agent(actor, name).allowed_tags)
+    return replace(actor, agent=name).limited_to(ensure_agent(actor, name).allowed_tags)
 
 
 def ensure_agent(actor: Actor, name: str) -> Agent:

@@ -3,6 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from apps.core import limits
@@ -118,6 +119,7 @@ class Writer(models.Model):
     writer_agent = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     writer_tags = ArrayField(models.TextField(), null=True, blank=True)
     writer_reviewed_only = models.BooleanField(default=False, db_default=False)
+    asked_at = models.DateTimeField(default=timezone.now, db_default=Now())
 
     class Meta:
         abstract = True
@@ -139,7 +141,7 @@ class Writer(models.Model):
     def writer_for(self, row: Scoped) -> Actor:
         """Never more than an agent: nobody is there to review what a worker writes."""
         scope = Scope(row.team_id).for_end_user(row.end_user)
-        actor = Actor(scope, Role.AGENT, self.writer_name, self.writer_agent, token=self.writer_token)
+        actor = Actor(scope, Role.AGENT, self.writer_name, self.writer_agent, self.writer_token, self.asked_at)
         return actor.limited_to(self.writer_tags).reviewed_only(self.writer_reviewed_only)
 
 

@@ -5,22 +5,25 @@ import re
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from apps.core.actor import Actor, Role
-from apps.core.database import atomic_write, fetch
+from apps.core.database import atomic_write, fetch, lock_rows
 from apps.core.end_users import HEADER, NOBODY, EndUserId, from_header
 from apps.core.errors import Invalid, NotFound, Unauthenticated
 from apps.core.inputs import Input, Moment, Name, OptionalName, Tags
 from apps.core.scope import Scope
 from apps.teams import audit
 from apps.teams.agents import ensure_agent
-from apps.teams.models import Token
+from apps.teams.models import Token, Writer
 from apps.teams.rates import spend_request
 
 _HEADER = re.compile(r"(?i:bearer) +(?P<secret>tl_(?P<prefix>[0-9a-f]{12})_[0-9a-f]{48}) *")
+TOKEN_REVOKED = "The token that asked for this was revoked before a worker had finished it."
 _LAST_USE_PRECISION = timedelta(minutes=1)
 
 # Runs before every call, where building the same query through the ORM costs five times as much.
@@ -104,8 +107,16 @@ def revoke_token(actor: Actor, reference: TokenReference) -> Token:
     if token.revoked_at is None:
         token.revoked_at = timezone.now()
         token.save(update_fields=["revoked_at"])
+        _stop_work_of(token)
         audit.record(actor, "token.revoked", [token.prefix])
     return token
+
+
+def _stop_work_of(token: Token) -> None:
+    """The work is kept as failed, so that a curator can retry what a harmless token left."""
+    for model in Writer.__subclasses__():
+        rows: QuerySet[Any] = model._default_manager.filter(writer_token=token.prefix, due_at__isnull=False)
+        rows.filter(pk__in=lock_rows(rows)).update(due_at=None, error=TOKEN_REVOKED)
 
 
 def actor_of(request: HttpRequest) -> Actor:

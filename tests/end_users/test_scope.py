@@ -7,7 +7,8 @@ from apps.core.errors import Forbidden
 from apps.core.paging import Paging
 from apps.graph.reading import EntityFilter, Traversal, list_entities, traverse
 from apps.memories.conversations import History, clear_agent, read_history
-from apps.memories.history.reverting import Writes, revert_writes
+from apps.memories.history.reverting import revert_writes
+from apps.memories.history.writes import Writes
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys.values import KeyedValue, KeyReference, delete_keyed, recall, store_keyed
 from apps.memories.writing.erasing import delete_memories

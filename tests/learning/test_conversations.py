@@ -8,7 +8,8 @@ from apps.core.end_users import EndUserReference
 from apps.end_users.erasing import erase_end_user
 from apps.learning.findings import learn_from_due_conversations
 from apps.learning.models import Learning
-from apps.memories.history.reverting import Writes, revert_writes
+from apps.memories.history.reverting import revert_writes
+from apps.memories.history.writes import Writes
 from apps.memories.inputs import MemoryFilter, Promotion
 from apps.memories.reading import evidence_of
 from apps.memories.review.promoting import promote

@@ -16,7 +16,8 @@ from apps.end_users.erasing import erase_end_user
 from apps.learning.conversations import Conversation, learn
 from apps.learning.findings import learn_from_due_conversations
 from apps.memories.history.restoring import Restoration, restore_memory
-from apps.memories.history.reverting import Writes, preview_revert, revert_writes
+from apps.memories.history.reverting import preview_revert, revert_writes
+from apps.memories.history.writes import Writes
 from apps.memories.inputs import Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import FLAGGED, VERSIONED, Flag, Memory, Status, Tier

@@ -11,7 +11,8 @@ from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.errors import Conflict
 from apps.core.paging import Paging
 from apps.memories.history.restoring import Restoration, Restorations, restore_all, restore_memory
-from apps.memories.history.reverting import Writes, preview_revert, revert_writes
+from apps.memories.history.reverting import preview_revert, revert_writes
+from apps.memories.history.writes import Writes
 from apps.memories.inputs import MemoryReference, Promotion, Rejection, SeenMemory
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Status, Tier

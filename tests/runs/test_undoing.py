@@ -8,7 +8,8 @@ from apps.core.actor import Role
 from apps.core.errors import Forbidden, Invalid
 from apps.core.paging import Paging
 from apps.graph.facts import FactEnd, end_fact
-from apps.memories.history.reverting import Writes, preview_revert, revert_writes
+from apps.memories.history.reverting import preview_revert, revert_writes
+from apps.memories.history.writes import Writes
 from apps.memories.inputs import Promotion
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier

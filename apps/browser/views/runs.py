@@ -15,8 +15,9 @@ from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core import limits
 from apps.core.errors import LimitExceeded
 from apps.memories.history import reverting
+from apps.memories.history.planning import Remedy, Undo
 from apps.memories.history.restoring import Restoration
-from apps.memories.writing.locking import seal_of
+from apps.memories.history.writes import Writes
 from apps.runs import reporting
 from apps.runs.inputs import ChosenRun, RunReference
 
@@ -65,38 +66,43 @@ def preview(request: Request) -> HttpResponse:
 
 
 def revert_preview(request: Request, fields: dict[str, Any]) -> dict[str, Any]:
-    writes = reverting.Writes(**fields)
+    writes = Writes(**fields)
     try:
-        items = reverting.preview_revert(request.actor, writes).items
+        reversal = reverting.preview_revert(request.actor, writes)
     except LimitExceeded as excess:  # The page keeps its form, in which to choose a shorter time.
         return {"writes": writes, "excess": describe(excess)}
     return {
         "writes": writes,
-        "page": slice_of(items, request.GET),
-        "total": len(items),
-        "reverted": len(_reverted(items)),
-        "seal": seal_of(item.memory for item in items),
+        "page": slice_of(reversal.items, request.GET),
+        "total": len(reversal.items),
+        "reverted": len(_reverted(reversal.items)) + len(reversal.pending_work),
+        "pending_work": reversal.pending_work,
+        "seal": reversal.seal,
     }
 
 
 @action
 def revert(request: Request) -> HttpResponse:
-    writes = reverting.Writes(**given(request.POST, *_WRITES))
-    items = reverting.revert_writes(request.actor, writes, request.POST.get("seen")).items
-    reverted = _reverted(items)
+    writes = Writes(**given(request.POST, *_WRITES))
+    reversal = reverting.revert_writes(request.actor, writes, request.POST.get("seen"))
+    items, reverted = reversal.items, _reverted(reversal.items)
     notice = f"Reverted {named([item.memory for item in reverted])}." if reverted else "Nothing was reverted."
     if left := len(items) - len(reverted):
         notice += f" Left {left:,} alone."
+    if reversal.pending_work:
+        notice += (
+            f" Cancelled the work that was waiting: {len(reversal.pending_work):,}. Undo does not bring that back."
+        )
     return done(request, notice, "runs", undo_by_restoring(request, _steps_to_undo(reverted)))
 
 
-def _reverted(items: list[reverting.Undo]) -> list[reverting.Undo]:
-    return [item for item in items if item.remedy != reverting.Remedy.LEAVE]
+def _reverted(items: list[Undo]) -> list[Undo]:
+    return [item for item in items if item.remedy != Remedy.LEAVE]
 
 
-def _steps_to_undo(reverted: list[reverting.Undo]) -> list[Restoration]:
+def _steps_to_undo(reverted: list[Undo]) -> list[Restoration]:
     """A superseded memory ends again before its successor returns. A document has no earlier revision to go to."""
     if len(reverted) > limits.BATCH or any(item.memory.document_id for item in reverted):
         return []
-    memories = [item.memory for item in sorted(reverted, key=lambda item: item.remedy == reverting.Remedy.REJECT)]
+    memories = [item.memory for item in sorted(reverted, key=lambda item: item.remedy == Remedy.REJECT)]
     return [Restoration(id=each.pk, revision=each.revision - 1, expected_revision=each.revision) for each in memories]

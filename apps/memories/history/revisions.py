@@ -3,18 +3,37 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from more_itertools import flatten
+
 from apps.core.actor import Actor
 from apps.core.database import execute
 from apps.memories.models import VERSIONED, Action, Memory
 from apps.memories.writing import followers
 
 _COLUMNS = ", ".join(f'"{name}"' for name in VERSIONED)
+#: For each column that names a revision's writer, the column that says where that writer's series of changes began.
+SERIES = {"run_id": "run_since", "agent_id": "agent_since", "token": "token_since"}
+_SERIES_STARTS = ", ".join(
+    f"CASE WHEN writer.{name} <> '' AND writer.{name} = last.{name} THEN coalesce(last.{since}, last.number) END"
+    for name, since in SERIES.items()
+)
 _KEEP = f"""
-    INSERT INTO memories_revision
-        (memory_id, number, action, actor, token, restores, agent_id, run_id, created_at, {_COLUMNS})
-    SELECT id, revision, %(action)s, %(actor)s, %(token)s, %(restores)s,
-           CASE revision WHEN 1 THEN agent_id ELSE %(agent)s END, coalesce(%(run)s, run_id), updated_at, {_COLUMNS}
-    FROM memories_memory WHERE id = ANY(%(ids)s)
+    INSERT INTO memories_revision (
+        memory_id, number, action, actor, restores, created_at, asked_at,
+        {", ".join(SERIES)}, {", ".join(SERIES.values())}, {_COLUMNS}
+    )
+    SELECT id, revision, %(action)s, %(actor)s, %(restores)s, updated_at, %(asked_at)s,
+           writer.*, {_SERIES_STARTS}, {_COLUMNS}
+    FROM memories_memory memory
+    CROSS JOIN LATERAL (
+        SELECT coalesce(%(run)s, run_id) AS run_id, CASE revision WHEN 1 THEN agent_id ELSE %(agent)s END AS agent_id,
+               %(token)s::text AS token
+    ) writer
+    LEFT JOIN LATERAL (
+        SELECT number, {", ".join(SERIES)}, {", ".join(SERIES.values())} FROM memories_revision
+        WHERE revision > 1 AND memory_id = memory.id AND number = revision - 1
+    ) last ON true
+    WHERE id = ANY(%(ids)s)
 """
 
 
@@ -23,13 +42,19 @@ def keep_revisions(
 ) -> None:
     """Copy each memory's row, as it now stands, into a revision. With no `run_id`, the memory's own is used."""
     origin = {"actor": writer.name, "token": writer.token, "agent": writer.agent, "run": run_id}
-    execute(_KEEP, {"ids": list(ids), "action": action.value, "restores": restores, **origin})
+    execute(
+        _KEEP, {"ids": list(ids), "action": action.value, "restores": restores, "asked_at": writer.asked_at, **origin}
+    )
 
 
 def drop_old_revisions(memory: Memory) -> None:
     kept = memory.sort.revisions_kept
-    if kept and memory.revision > kept:
-        old = memory.revisions.filter(number__lte=memory.revision - kept)
-        for needed in followers.revisions_needed:
-            old = old.exclude(number__in=needed(memory))
-        old.delete()
+    if not kept or memory.revision <= kept:
+        return
+    # A revert of a series that began before what is kept needs the series' first revision, and the one before it.
+    starts = memory.revisions.filter(number__gt=memory.revision - kept).values_list(*SERIES.values())
+    needed_by_reverts = {number for start in flatten(starts) if start and start > 1 for number in (start - 1, start)}
+    old = memory.revisions.filter(number__lte=memory.revision - kept).exclude(number__in=needed_by_reverts)
+    for needed in followers.revisions_needed:
+        old = old.exclude(number__in=needed(memory))
+    old.delete()

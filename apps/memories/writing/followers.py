@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from uuid import UUID
 
 from apps.core.actor import Actor
+from apps.memories.history.writes import PendingWork, WorkKind, Writes
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory
 
@@ -16,6 +17,8 @@ after_revision: list[Callable[[Actor, Sequence[Memory]], None]] = []
 before_erasure: list[Callable[[Actor, Sequence[UUID]], None]] = []
 #: Each gives the numbers of a memory's revisions that must be kept, however old they are.
 revisions_needed: list[Callable[[Memory], Iterable[int]]] = []
+#: Each locks and gives one kind of the unfinished work that would add to some writes.
+pending_work: dict[WorkKind, Callable[[Actor, Writes], Iterable[PendingWork]]] = {}
 #: Called with a document's id and a reason, when a revert takes back its chunks.
 reject_document: list[Callable[[Actor, UUID, str], None]] = []
 #: Called with memories. Gives pairs of ids: one of those memories, and another that its promotion would end.

@@ -1,0 +1,129 @@
+"""Working out what a revert must do about each memory, from its history."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import models
+from django.db.models import Case, QuerySet, When
+from more_itertools import unique_everseen
+
+from apps.core import limits
+from apps.core.actor import Actor
+from apps.core.errors import LimitExceeded
+from apps.core.peers import as_peers
+from apps.memories.filters import reachable
+from apps.memories.history.revisions import SERIES
+from apps.memories.history.writes import Writes
+from apps.memories.models import Memory, Revision, Status
+from apps.memories.writing.locking import lock_memories
+
+
+class Remedy(models.TextChoices):
+    REJECT = "reject"
+    RESTORE = "restore"
+    LEAVE = "leave"
+
+
+@dataclass(frozen=True)
+class Undo:
+    """What a revert does about one memory. For a document, `memory` is its first chunk."""
+
+    memory: Memory
+    remedy: Remedy
+    to_revision: int | None = None
+    #: Why the memory is left alone, where the remedy is LEAVE.
+    reason: str = ""
+
+
+class _Step(NamedTuple):
+    """What a revert needs to know of one revision."""
+
+    is_theirs: bool
+    restores: int | None
+    #: Where its writer's unbroken series of changes began.
+    series_start: int | None
+
+
+_History = Mapping[int, _Step]
+_UNKNOWN_STEP = _Step(is_theirs=False, restores=None, series_start=None)
+
+
+def plan_revert(actor: Actor, writes: Writes) -> list[Undo]:
+    """The memories stay locked, so the plan holds until the transaction ends."""
+    touched = _touched_by(actor, writes)
+    before_locking = list(_one_for_each_document(touched))
+    lock_memories(touched)
+    locked = touched.in_bulk([memory.pk for memory in before_locking])
+    histories = _histories_of(list(locked), writes)
+    memories = as_peers([locked.get(memory.pk, memory) for memory in before_locking])
+    return [
+        _undo_of(memory, _with_creation(memory, histories[memory.pk], writes))
+        if memory.pk in locked
+        else Undo(memory, Remedy.LEAVE, reason="It has been replaced or deleted since.")
+        for memory in memories
+    ]
+
+
+def _touched_by(actor: Actor, writes: Writes) -> QuerySet[Memory]:
+    theirs = Revision.objects.filter(writes.revisions, memory__in=reachable(actor))
+    ids = list(theirs.values_list("memory", flat=True).distinct()[: limits.REVERTED_MEMORIES + 1])
+    if len(ids) > limits.REVERTED_MEMORIES:
+        raise LimitExceeded(f"That is over {limits.REVERTED_MEMORIES:,} memories. Choose a shorter time.")
+    return Memory.objects.filter(pk__in=ids)
+
+
+def _one_for_each_document(memories: QuerySet[Memory]) -> Iterator[Memory]:
+    """A document is reverted whole, so its first chunk stands for it."""
+    return unique_everseen(memories.order_by("created_at", "pk"), key=lambda memory: memory.document_id or memory.pk)
+
+
+def _histories_of(ids: list[UUID], writes: Writes) -> dict[UUID, dict[int, _Step]]:
+    is_theirs = Case(When(writes.revisions, then=True), default=False)
+    columns = ["memory", "number", is_theirs, "restores", SERIES[writes.writer_column]]
+    histories: dict[UUID, dict[int, _Step]] = {pk: {} for pk in ids}
+    for pk, number, *step in Revision.objects.filter(memory__in=ids).values_list(*columns):
+        histories[pk][number] = _Step(*step)
+    return histories
+
+
+def _with_creation(memory: Memory, history: _History, writes: Writes) -> _History:
+    """A dropped first revision is reached only as the start of a series, and the memory still has its time."""
+    is_in_time = writes.since is None or memory.created_at >= writes.since
+    starts_a_series = any(step.is_theirs and step.series_start == 1 for step in history.values())
+    return {1: _UNKNOWN_STEP._replace(is_theirs=True), **history} if is_in_time and starts_a_series else history
+
+
+def _undo_of(memory: Memory, history: _History) -> Undo:
+    standing = list(_standing_revisions(memory.revision, history))
+    theirs = list(takewhile(lambda number: history.get(number, _UNKNOWN_STEP).is_theirs, standing))
+    others = standing[len(theirs) :]
+    if any(history.get(number, _UNKNOWN_STEP).is_theirs for number in others):
+        return Undo(memory, Remedy.LEAVE, reason="It has been changed or reviewed since.")
+    if not theirs:
+        return Undo(memory, Remedy.LEAVE, reason="These changes have been taken back already.")
+    if not others:
+        if memory.status != Status.ACTIVE:
+            return Undo(memory, Remedy.LEAVE, reason="It is out of use already.")
+        return Undo(memory, Remedy.REJECT)
+    if others[0] not in history or not memory.sort.changes_alone:
+        return Undo(memory, Remedy.LEAVE, reason="Its earlier state cannot be restored.")
+    return Undo(memory, Remedy.RESTORE, others[0])
+
+
+def _standing_revisions(number: int, history: _History) -> Iterator[int]:
+    """The revisions that lead to a memory's present state, latest first, without those taken back already.
+
+    Where old revisions were dropped, they end with the first number that is missing from `history`.
+    """
+    while step := history.get(number):
+        if step.restores and not step.is_theirs:
+            number = step.restores  # Whatever lies between was taken back.
+            continue
+        yield number
+        is_series_theirs = step.is_theirs and history.get(step.series_start or 0, _UNKNOWN_STEP).is_theirs
+        number = step.series_start if step.series_start and is_series_theirs else number - 1
+    if number:
+        yield number
