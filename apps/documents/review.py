@@ -13,7 +13,7 @@ from apps.documents.models import Document, DocumentState
 from apps.documents.reading import SeenDocument, lock_document
 from apps.memories import trust
 from apps.memories.inputs import CuratedTier
-from apps.memories.models import Action, Status, Tier
+from apps.memories.models import REVERTED, WAS_REVERTED, Action, Status, Tier
 from apps.memories.writing.changes import revise_chunks
 from apps.teams import audit
 
@@ -40,8 +40,11 @@ def promote_document(actor: Actor, promotion: DocumentPromotion) -> Document:
 @atomic_write
 def reject_document(actor: Actor, rejection: DocumentRejection) -> Document:
     actor.require(Role.CURATOR, "review documents")
-    changes = {"status": Status.REJECTED}
-    return _change(actor, lock_document(actor, rejection), Action.REJECTED, changes, rejection_reason=rejection.reason)
+    document, changes = lock_document(actor, rejection), {"status": Status.REJECTED}
+    if rejection.reason != REVERTED:  # Rejecting what was only reverted makes it a verdict.
+        reverted = document.chunks().filter(WAS_REVERTED)
+        revise_chunks(actor, reverted, Action.REJECTED, rejection_reason=rejection.reason)
+    return _change(actor, document, Action.REJECTED, changes, rejection_reason=rejection.reason)
 
 
 @atomic_write

@@ -4,12 +4,13 @@ import base64
 import hashlib
 import unicodedata
 from typing import Annotated
+from uuid import UUID
 
 from django.utils import timezone
 from pydantic import AfterValidator, Field, SecretStr
 
 from apps.core import limits
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
 from apps.core.background import send_after_commit
 from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded
@@ -24,7 +25,7 @@ from apps.documents.reading import DocumentReference, lock_document, reachable, 
 from apps.documents.review import DocumentPromotion, promote_document
 from apps.memories import trust
 from apps.memories.inputs import AnyTier, Source
-from apps.memories.models import Status, Tier
+from apps.memories.models import WAS_REVERTED, Status, Tier
 from apps.memories.writing.erasing import erase_all
 from apps.teams import audit
 from apps.teams.credentials import screened
@@ -127,13 +128,24 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
     waiting = document.waiting_upload
     if waiting and waiting.due_at and waiting.digest == digest:
         return document
+    if _was_reverted_for(actor, document):
+        return _queue(actor, new, data, digest, document, new.tier or Tier.PROPOSED)
     was_read_the_old_way = document.digest == digest_of(file_hash, new.chunk_size)
     may_read_again = document.status == Status.ACTIVE and trust.may_change(actor, document)
     if document.digest == digest or (was_read_the_old_way and not may_read_again):
         return _keep_current_version(actor, document, new.tier)
     if not trust.may_change(actor, document):
         raise Forbidden("Only a curator replaces a document that is curated, rejected or someone else's.", field="name")
+    return _queue(actor, new, data, digest, document, new.tier or document.tier)
 
+
+def _was_reverted_for(actor: Actor, document: Document) -> bool:
+    """A revert is no verdict on a document, so whoever could change it before may propose it again."""
+    is_theirs = actor.has(Role.CURATOR) or trust.owns(actor, document)
+    return is_theirs and document.status == Status.REJECTED and document.chunks().filter(WAS_REVERTED).exists()
+
+
+def _queue(actor: Actor, new: NewFile, data: bytes, digest: UUID, document: Document, tier: Tier | str) -> Document:
     discard_upload(actor, document)
     Upload.objects.create(
         **Upload.writer_fields(actor),
@@ -141,7 +153,7 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
         data=data,
         digest=digest,
         source=new.source or document.source,
-        tier=new.tier or document.tier,
+        tier=tier,
         run_id=new.run_id,
         chunk_size=new.chunk_size,
         due_at=timezone.now(),

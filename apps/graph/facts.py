@@ -20,7 +20,7 @@ from apps.graph.names import AnyEntityType, EntityName, Relation
 from apps.memories import trust
 from apps.memories.filters import visible, with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
-from apps.memories.models import Action, Memory, Status, Tier
+from apps.memories.models import REJECTED_BY_A_CURATOR, Action, Memory, Status, Tier
 from apps.memories.sorts import RELATION
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.locking import lock_memory
@@ -127,7 +127,7 @@ def _repeated_by(writer: Actor, edge: Edge, draft: Memory) -> Memory | None:
     alike = Edge.objects.filter(source=edge.source, target=edge.target, relation_type=edge.relation_type)
     # The same date as well as the same words is a retry, even of a fact that has ended.
     is_current = Q(invalid_at=None) | Q(invalid_at__gt=timezone.now()) | Q(occurred_at=draft.occurred_at)
-    standing = (with_status(Status.ACTIVE) & is_current) | Q(status=Status.REJECTED)
+    standing = (with_status(Status.ACTIVE) & is_current) | REJECTED_BY_A_CURATOR
     for memory in visible(writer).filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
         if fold_case(memory.content) == fold_case(draft.content):
             return Memory.objects.select_for_update(no_key=True).filter(pk=memory.pk).first()

@@ -61,6 +61,7 @@ def find_facts(actor: Actor, request: FactSearch) -> FactResults:
     results = find(actor, search, among)
     scores = {hit.memory.pk: hit.score for hit in results.hits}
     facts = load_facts(actor, list(scores))
+    note_access(fact.memory for fact in facts)
     return FactResults([FactHit(fact, scores[fact.pk]) for fact in facts], results.warning)
 
 

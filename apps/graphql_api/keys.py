@@ -11,6 +11,8 @@ from apps.graphql_api.support import Info, describe_enum, field, given, optional
 from apps.memories import inputs as core
 from apps.memories.keys import values
 from apps.memories.keys.merging import MergeStrategy
+from apps.memories.models import Status
+from apps.memories.writing.storing import STAYS_REJECTED
 
 describe_enum(
     MergeStrategy,
@@ -62,7 +64,9 @@ class Query:
 class Mutation:
     @field("Store a value under a key, merging it atomically with what is there.", graphql_type=Memory)
     def store_keyed_memory(self, info: Info, input: KeyedMemoryInput) -> Any:
-        return values.store_keyed(info.context.actor, values.KeyedValue(**given(input)))
+        memory = values.store_keyed(info.context.actor, values.KeyedValue(**given(input)))
+        info.context.warn(STAYS_REJECTED if memory.status == Status.REJECTED else "")
+        return memory
 
     @field("Erase the memory under a key, for good.")
     def delete_keyed_memory(

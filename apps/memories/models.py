@@ -238,6 +238,10 @@ class Memory(Versioned):
         return self.is_curated and self.status == Status.ACTIVE
 
     @property
+    def was_reverted(self) -> bool:
+        return self.status == Status.REJECTED and self.rejection_reason == REVERTED
+
+    @property
     def is_reviewed(self) -> bool:
         return self.is_curated and not self.awaits_review
 

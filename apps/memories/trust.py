@@ -46,11 +46,14 @@ def erasable_by(actor: Actor) -> Q:
     return in_scope & Q(tier=Tier.PROPOSED, end_user=actor.end_user) & ~REJECTED_BY_A_CURATOR
 
 
+def owns(actor: Actor, memory: Owned) -> bool:
+    """What is known of an end user is theirs, whichever agent wrote it."""
+    return memory.end_user == actor.end_user if actor.end_user else memory.proposed_by == actor.name
+
+
 def may_change(actor: Actor, memory: Owned) -> bool:
-    # What is known of an end user is theirs, whichever agent wrote it.
-    is_own = memory.end_user == actor.end_user if actor.end_user else memory.proposed_by == actor.name
     # A rejection has to stand: an agent that could edit or delete the memory could propose it again.
-    is_own_proposal = is_own and not memory.is_curated and memory.status != Status.REJECTED
+    is_own_proposal = owns(actor, memory) and not memory.is_curated and memory.status != Status.REJECTED
     return actor.has(Role.CURATOR) or (actor.has(Role.AGENT) and is_own_proposal)
 
 

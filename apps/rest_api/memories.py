@@ -80,7 +80,7 @@ class Hit(Schema):
 
 class Stored(Data[Memory]):
     similar: list[Hit] | None = Field(None, description="Where it was asked for.")
-    warning: str | None = Field(None, description="Where the memory that it supersedes waits for a curator.")
+    warning: str | None = Field(None, description="Where it stays rejected, or waits to supersede another memory.")
 
 
 class FlagBody(Schema):

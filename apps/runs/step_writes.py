@@ -11,6 +11,8 @@ from pydantic.alias_generators import to_camel
 from apps.core.actor import Actor
 from apps.core.errors import Invalid, TeamloreError
 from apps.memories.keys.values import KeyedValue, lock_keys, store_keyed
+from apps.memories.models import Status
+from apps.memories.writing.storing import STAYS_REJECTED
 from apps.runs.inputs import RunReport, Step, StepWrite
 
 _VARIABLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
@@ -30,7 +32,9 @@ def make_writes(writer: Actor, report: RunReport) -> list[dict[str, Any]]:
     lock_keys(writer, [write for _, write in writes])
     for outcome, write in writes:
         with _noting_errors(outcome):
-            outcome["memory_id"] = str(store_keyed(writer, write).pk)
+            memory = store_keyed(writer, write)
+            outcome["memory_id"] = str(memory.pk)
+            outcome["error"] = STAYS_REJECTED if memory.status == Status.REJECTED else None
     return outcomes
 
 

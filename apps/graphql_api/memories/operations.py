@@ -25,7 +25,7 @@ from apps.search.similar import similar_for_writer
 class StoreResult:
     memory: Memory = field("The new memory, or the one that the write repeated.")
     created: bool = field("False where the write repeated an existing memory.")
-    warning: str | None = text_or_null("warning", "Set where the memory that it supersedes waits for a curator.")
+    warning: str | None = text_or_null("warning", "Set where it stays rejected, or waits to supersede another memory.")
 
     @field(
         "Up to three active memories that this one may repeat or replace. Looked up only when selected.",

@@ -37,7 +37,7 @@ class Writes(Input):
 
     @property
     def revisions(self) -> Q:
-        """A worker's write counts from when it was asked for, so that none slips in between a preview and its revert."""
+        """A worker's write counts from when it was asked for, so none slips in between a preview and its revert."""
         is_theirs = Q(**{self.writer_column: self.run_id or self.agent_id or self.token_id})
         is_early_enough = Q(created_at__lte=self.until) | Q(asked_at__lte=self.until)
         return is_theirs & is_early_enough & (Q(created_at__gte=self.since) if self.since else Q())

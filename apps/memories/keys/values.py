@@ -19,7 +19,8 @@ from apps.memories import trust
 from apps.memories.filters import CURATED, active_matching, with_status
 from apps.memories.inputs import AnyTier, KeyValue, MemoryFilter, NewMemory, Scope, WritableKind
 from apps.memories.keys.merging import MergeStrategy, merged, spell_out
-from apps.memories.models import REVERTED, Action, KeyScope, Memory, Status, Tier
+from apps.memories.models import WAS_REVERTED, Action, KeyScope, Memory, Status, Tier
+from apps.memories.stats.access import note_access
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase
 from apps.memories.writing.locking import check_revision, lock_memories
@@ -75,7 +76,9 @@ class KeyedValue(KeyReference, Retriable):
 
 
 def recall(actor: Actor, reference: KeyReference) -> Memory | None:
-    return _named(reference).filter(active_matching(actor, MemoryFilter())).first()
+    found = list(_named(reference).filter(active_matching(actor, MemoryFilter()))[:1])
+    note_access(found)
+    return next(iter(found), None)
 
 
 def list_workflows(actor: Actor, wanted: MemoryFilter, paging: Paging) -> list[str]:
@@ -86,7 +89,7 @@ def list_workflows(actor: Actor, wanted: MemoryFilter, paging: Paging) -> list[s
 
 
 def is_taken(actor: Actor, reference: KeyReference) -> bool:
-    return _named(reference).filter(actor.scope.owners()).exists()
+    return _named(reference).filter(actor.scope.owners()).exclude(WAS_REVERTED).exists()
 
 
 @atomic_write
@@ -168,8 +171,5 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue) -> Memory:
 
 
 def _stays_rejected(memory: Memory, write: KeyedValue, content: str) -> bool:
-    if memory.status != Status.REJECTED or write.tier not in (None, Tier.PROPOSED):
-        return False
-    # A revert took back one run's counting. It gave no verdict on the number that the next run reaches.
-    counts_again = write.merge == MergeStrategy.INCREMENT and memory.rejection_reason == REVERTED
-    return fold_case(content) == fold_case(memory.content) and not counts_again
+    is_proposed_again = write.tier in (None, Tier.PROPOSED) and fold_case(content) == fold_case(memory.content)
+    return is_proposed_again and memory.status == Status.REJECTED and not memory.was_reverted

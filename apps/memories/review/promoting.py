@@ -25,7 +25,7 @@ def promote(actor: Actor, promotion: Promotion) -> Memory:
 def reject(actor: Actor, rejection: Rejection) -> Memory:
     """Take a memory out of search and context, and keep it so that a repeat stays out too."""
     memory = _lock_for_review(actor, rejection)
-    if memory.status != Status.REJECTED:
+    if memory.status != Status.REJECTED or memory.was_reverted:
         revise(
             actor, memory, Action.REJECTED, status=Status.REJECTED, rejection_reason=rejection.reason, is_pinned=False
         )

@@ -12,8 +12,11 @@ from apps.memories.models import Memory, Status
 
 
 def fingerprint_of(memory: Memory) -> UUID | None:
-    """The digest that a memory shares with its repeats. None if its sort has no repeats, or it has ended."""
-    has_ended = memory.current_status in (Status.SUPERSEDED, Status.EXPIRED)
+    """The digest that a memory shares with its repeats. None if its sort has no repeats, or it has ended.
+
+    A memory that a curator rejected keeps it, so that a repeat stays rejected. One that was reverted does not.
+    """
+    has_ended = memory.current_status in (Status.SUPERSEDED, Status.EXPIRED) or memory.was_reverted
     return _digest_of(memory) if memory.sort.folds and not has_ended else None
 
 

@@ -21,6 +21,7 @@ from apps.memories.writing.changes import create, revise, supersede
 from apps.memories.writing.locking import lock_memories, lock_memory
 from apps.teams.agents import agent_meant, writing_as
 
+STAYS_REJECTED = "A curator has rejected this, so it stays out of use."
 _WAITS = (
     "This waits for a curator. The memory that it supersedes stays in use until they promote this one,"
     " and agents are told both."
@@ -36,7 +37,7 @@ class Stored:
     memory: Memory
     #: False where the write repeated an existing memory.
     created: bool
-    #: Set where the memory that it supersedes has not ended yet.
+    #: Set where the write did less than it asked for.
     warning: str = ""
 
 
@@ -60,7 +61,7 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
         writer = writers[new.agent_id]
         if memory is not draft:
             repeat(writer, memory, new)
-        warning = ""
+        warning = STAYS_REJECTED if memory.status == Status.REJECTED else ""
         if draft.supersedes_id and draft.supersedes_id != memory.pk and memory.status == Status.ACTIVE:
             warning = _supersede_if_allowed(writer, memory, draft.supersedes_id, new.run_id)
         outcomes.append(_outcome(actor, draft, memory, warning))

@@ -67,7 +67,7 @@ class Stored:
     created: bool
     #: Up to three memories that it may repeat or replace.
     similar: list[Hit]
-    #: Set where the memory that it supersedes waits for a curator.
+    #: Set where it stays rejected, or waits to supersede another memory.
     warning: str | None = None
 
 
