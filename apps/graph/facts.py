@@ -18,9 +18,9 @@ from apps.graph.loading import load_facts
 from apps.graph.models import Edge
 from apps.graph.names import AnyEntityType, EntityName, Relation
 from apps.memories import trust
-from apps.memories.filters import visible, with_status
+from apps.memories.filters import true_at, visible, with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
-from apps.memories.models import REJECTED_BY_A_CURATOR, Action, Memory, Status, Tier
+from apps.memories.models import CURATED_TIERS, REJECTED_BY_A_CURATOR, Action, Memory, Status, Tier
 from apps.memories.sorts import RELATION
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.locking import lock_memory
@@ -77,16 +77,15 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
     as_memory = NewMemory(**common, content=new.fact, occurred_at=new.valid_at)
     source, target = Mention.of(new.source_entity, new.source_type), Mention.of(new.target_entity, new.target_type)
     edge = link(actor.scope, source, target, to_tidy=to_tidy)
-    edge.relation_type = new.relation_type or ""
-    heading = " ".join(filter(None, [source.name, edge.relation_type.replace("_", " "), target.name]))
+    edge.relation_type, edge.is_exclusive = new.relation_type or "", new.exclusive
     # After the locks, so that "now" is in the order of writing.
-    memory = draft_memory(writer, as_memory, kind=RELATION, heading=heading)
+    memory = draft_memory(writer, as_memory, kind=RELATION, heading=edge.heading)
 
     if repeated := _repeated_by(writer, edge, memory):
         repeat(writer, repeated, as_memory)
         return load_facts(actor, [repeated.pk])[0]
 
-    edge.memory, edge.valid_at, edge.is_exclusive = memory, memory.occurred_at, new.exclusive
+    edge.memory, edge.valid_at = memory, memory.occurred_at
     edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), not writer.scope.has_every_tag
     edge.save(force_insert=True)  # First, since the timeline is settled as the memory is created.
     create(writer, [memory])
@@ -125,9 +124,11 @@ def end_fact(actor: Actor, end: FactEnd) -> Edge:
 
 def _repeated_by(writer: Actor, edge: Edge, draft: Memory) -> Memory | None:
     alike = Edge.objects.filter(source=edge.source, target=edge.target, relation_type=edge.relation_type)
-    # The same date as well as the same words is a retry, even of a fact that has ended.
-    is_current = Q(invalid_at=None) | Q(invalid_at__gt=timezone.now()) | Q(occurred_at=draft.occurred_at)
-    standing = (with_status(Status.ACTIVE) & is_current) | REJECTED_BY_A_CURATOR
+    if draft.is_curated:  # Promoting an exclusive proposal would end facts that this writer never asked to end.
+        alike = alike.filter(Q(is_exclusive=edge.is_exclusive) | Q(memory__tier__in=CURATED_TIERS))
+    # A fact repeats another that held on its date. On the very same date it is a retry, even if that one has ended.
+    held_then = true_at(draft.occurred_at) | Q(occurred_at=draft.occurred_at)
+    standing = (with_status(Status.ACTIVE) & held_then) | REJECTED_BY_A_CURATOR
     for memory in visible(writer).filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
         if fold_case(memory.content) == fold_case(draft.content):
             return Memory.objects.select_for_update(no_key=True).filter(pk=memory.pk).first()

@@ -102,6 +102,11 @@ class Edge(models.Model):
         return f"Fact {self.pk}"
 
     @property
+    def heading(self) -> str:
+        """What its memory is searched by, and told under, beside its text."""
+        return " ".join(filter(None, [self.source_name, self.relation_type.replace("_", " "), self.target_name]))
+
+    @property
     def invalid_at(self) -> datetime | None:
         return self.memory.invalid_at
 

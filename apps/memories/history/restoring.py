@@ -1,6 +1,7 @@
 """Putting a memory back as an earlier revision left it."""
 
-from typing import Annotated
+from copy import copy
+from typing import Annotated, Any
 
 from pydantic import Field, PositiveInt
 
@@ -12,9 +13,10 @@ from apps.core.inputs import Input
 from apps.memories import trust
 from apps.memories.filters import id_meant
 from apps.memories.inputs import SeenMemory
-from apps.memories.models import VERSIONED, Action, Memory, Revision
+from apps.memories.models import VERSIONED, Action, Memory, Revision, Status
 from apps.memories.reading import visible_revisions
-from apps.memories.writing.changes import revise
+from apps.memories.writing import repeats
+from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.locking import lock_memory, lock_named
 
 
@@ -45,8 +47,19 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
     fields["tags"] = actor.scope.tags_to_write(actor.scope.visible_tags(earlier.tags), current=memory.tags)
     if earlier.supersedes_id and not Memory.objects.filter(pk=earlier.supersedes_id).exists():
         fields["supersedes_id"] = None
+    _fold_repeat(actor, memory, fields)
     revise(actor, memory, Action.RESTORED, restores=earlier.number, **fields)
     return memory
+
+
+def _fold_repeat(actor: Actor, memory: Memory, fields: dict[str, Any]) -> None:
+    """While a memory was out of use, someone may have proposed its text again. That proposal gives way to it."""
+    restored = copy(memory)
+    vars(restored).update(fields)
+    if restored.current_status != Status.ACTIVE or not (repeat := repeats.holder_of(restored)):
+        return
+    if repeat != memory and repeat.status == Status.ACTIVE and not repeat.is_curated:
+        supersede(actor, lock_memory(actor, SeenMemory(id=repeat.pk)), memory)
 
 
 def revision_to_restore(actor: Actor, restoration: Restoration) -> Revision:

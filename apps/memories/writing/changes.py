@@ -24,6 +24,8 @@ from apps.memories.writing import followers, repeats
 from apps.teams import audit
 from apps.teams.credentials import holds_secret, screened
 
+_SAYS_THE_SAME = "{other} already says what memory {own} would, with the same tags. Delete one of the two."
+
 
 def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
     """Store drafts, each under its own `run_id`. Gives for each the draft itself, or the locked memory it repeats."""
@@ -64,7 +66,7 @@ def revise(
         flagging.settle(memory)
     elif restores:
         flagging.reopen(memory, since_revision=restores)
-    _save(memory)
+    _save(writer, memory)
     _record(writer, [memory], action, run_id, restores)
     drop_old_revisions(memory)
     if "content" in changes:
@@ -88,7 +90,7 @@ def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> 
     ended_it = Q(pk=older.successor_id) & ~Q(status=Status.REJECTED)
     is_in_force_over_it = Q(supersedes=older, status=Status.ACTIVE) & CURATED
     if rival := Memory.objects.filter(ended_it | is_in_force_over_it).exclude(pk=newer.pk).first():
-        name = f"Memory {rival.pk}" if writer.reaching_end_users().scope.admits(rival) else "Another memory"
+        name = _name_of(writer, rival)
         raise Conflict(f"{name} has superseded memory {older.pk} already. Supersede that one instead.")
     if older.status != Status.REJECTED:
         revise(writer, older, Action.SUPERSEDED, run_id, status=Status.SUPERSEDED, successor_id=newer.pk)
@@ -116,16 +118,22 @@ def _is_same(first: object, second: object) -> bool:
     return first == second
 
 
-def _save(memory: Memory) -> None:
+def _save(writer: Actor, memory: Memory) -> None:
     memory.revision += 1
     memory.updated_at = timezone.now()
     memory.has_secret = holds_secret(memory.said)
     memory.fingerprint = repeats.fingerprint_of(memory)
     repeats.release_expired([memory.fingerprint])
+    if memory.fingerprint and (other := repeats.holder_of(memory)) and other != memory:
+        raise Conflict(_SAYS_THE_SAME.format(other=_name_of(writer, other), own=memory.pk))
     try:
         memory.save(force_update=True)
-    except IntegrityError:
-        raise Conflict("Another memory already says this, with the same tags. Delete one of the two.") from None
+    except IntegrityError:  # The other one was stored this very moment.
+        raise Conflict(_SAYS_THE_SAME.format(other="Another memory", own=memory.pk)) from None
+
+
+def _name_of(writer: Actor, memory: Memory) -> str:
+    return f"Memory {memory.pk}" if writer.reaching_end_users().scope.admits(memory) else "Another memory"
 
 
 def _record(

@@ -143,8 +143,12 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
             changes["occurred_at"] = max(new.occurred_at, memory.occurred_at)
     if new.supersedes and (older_id := id_meant(writer, new.supersedes)) != memory.pk:
         changes["supersedes_id"] = older_id
+    is_promoted = new.tier != Tier.PROPOSED and not memory.is_curated
+    if is_promoted and memory.proposed_by != writer.name:
+        # The curator has not seen what else the proposal asks for, so none of that may take effect.
+        changes = {"supersedes_id": None, "expires_at": new.expires_at} | changes
     revise(writer, memory, Action.REPEATED, new.run_id, **changes)
-    if new.tier != Tier.PROPOSED and not memory.is_curated:
+    if is_promoted:
         move_to_tier(writer, memory, new.tier, new.run_id)
 
 
