@@ -79,6 +79,7 @@ class Action(models.TextChoices):
     REJECTED = "rejected"
     SUPERSEDED = "superseded"
     ENDED = "ended"
+    FLAGGED = "flagged"
     KEPT = "kept"
     RESTORED = "restored"
 
@@ -143,6 +144,9 @@ class Memory(Versioned):
     invalid_at = models.DateTimeField(null=True, blank=True, help_text="When this fact ended, for whatever reason.")
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
+
+    #: The revision that a change's caller had read, where flags have been raised since. `require_seen` sets it.
+    seen_revision: int | None = None
 
     class Meta:
         verbose_name_plural = "memories"
@@ -348,16 +352,14 @@ class Revision(Versioned):
 class Flag(models.Model):
     """One writer's request that a curator look at a memory again."""
 
-    memory = models.ForeignKey(Memory, models.CASCADE, related_name="flags", db_index=False)
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="flags")
     flagged_by = models.TextField()
     fault = models.CharField(max_length=10, choices=Fault)
     comment = models.TextField(blank=True)
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    raised_at_revision = models.PositiveIntegerField(default=0, db_default=0)
     settled_at_revision = models.PositiveIntegerField(null=True, blank=True, help_text="The curator's answer to it.")
     created_at = models.DateTimeField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["memory", "flagged_by"], name="one_flag_per_writer")]
 
     def __str__(self) -> str:
         return f"{self.flagged_by}: {self.fault}"

@@ -110,13 +110,13 @@ def _merges(actor: Actor) -> Iterator[Line]:
 
 def _memories(whose: Q) -> Iterator[Line]:
     in_order = Prefetch("revisions", Revision.objects.order_by("number"))
-    unsettled = Prefetch("flags", Flag.objects.filter(settled_at_revision=None).order_by("pk"))
+    flags_in_order = Prefetch("flags", Flag.objects.order_by("pk"))
     cited = Prefetch("citations", Citation.objects.order_by("message"))
     memories = (
         Memory.objects.filter(whose)
         .exclude(status=STAGED)
         .order_by("pk")
-        .prefetch_related(in_order, unsettled, cited)
+        .prefetch_related(in_order, flags_in_order, cited)
         .iterator(_BATCH)
     )
     while batch := list(islice(memories, _BATCH)):

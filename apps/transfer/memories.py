@@ -116,7 +116,8 @@ class MemoryImport:
     def _draft(self, pk: UUID, record: records.Memory) -> Memory:
         columns = {name: value for name, value in record if name not in _NOT_COLUMNS}
         memory = Memory(id=pk, team_id=self._team_id, **columns)
-        memory.flagged_as = record.flags[-1].fault if record.flags else ""
+        open_flags = [flag for flag in record.flags if not flag.settled_at_revision]
+        memory.flagged_as = open_flags[-1].fault if open_flags else ""
         memory.has_secret = holds_secret(memory.said)
         memory.is_used = bool(memory.access_count or memory.last_accessed_at)
         memory.fingerprint = repeats.fingerprint_of(memory)

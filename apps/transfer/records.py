@@ -17,7 +17,7 @@ from apps.memories.models import Action, Fault, Tier
 from apps.memories.sorts import CHUNK, RELATION
 
 FORMAT = "teamlore"
-VERSION = 2
+VERSION = 3
 
 AnyText = Annotated[str, text(limits.TEXT_CHARACTERS, may_be_blank=True)]
 # Wider than what one call may send, since several tag scopes can each add their own.
@@ -176,6 +176,10 @@ class Revision(_Versioned):
     run_id: OptionalName
     created_at: Moment
     restores: Count | None = None
+    asked_at: Moment | None = None
+    run_since: Count | None = None
+    agent_since: Count | None = None
+    token_since: Count | None = None
     #: Version 1 lacks these four, and each is then its memory's.
     source: Source = ""
     kind: Kind | None = None
@@ -184,13 +188,13 @@ class Revision(_Versioned):
 
 
 class Flag(Input):
-    """A flag that no curator has settled yet."""
-
     flagged_by: Source
     fault: Fault
     comment: Note
     run_id: OptionalName
     created_at: Moment
+    raised_at_revision: Count = 0
+    settled_at_revision: Count | None = None
 
 
 class Memory(_Versioned):
@@ -226,8 +230,11 @@ class Memory(_Versioned):
     @model_validator(mode="after")
     def _whole(self) -> Self:
         _numbered([*(each.number for each in self.revisions), self.revision + 1])
-        if any((each.restores or 0) >= each.number for each in self.revisions):
-            raise ValueError("A revision can restore only an earlier one.")
+        for each in self.revisions:
+            if (each.restores or 0) >= each.number:
+                raise ValueError("A revision can restore only an earlier one.")
+            if max(each.run_since or 0, each.agent_since or 0, each.token_since or 0) >= each.number:
+                raise ValueError("A series of changes can begin only at an earlier revision.")
         if self.key and self.value is None:
             raise ValueError("It has a key but no value.")
         if (self.kind == RELATION and not self.edge) or (self.kind == CHUNK) != bool(self.document_id):

@@ -18,7 +18,7 @@ from apps.graph.reading import find_fact
 from apps.memories import reading, trust
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import CURATED_TIERS, Revision, Status, Tier
-from apps.memories.review.flagging import open_flags_of
+from apps.memories.review.flagging import open_flags_of, settled_flags_of
 from apps.memories.stats.census import tags_in_use
 from apps.search.inputs import Search
 from apps.search.searching import find
@@ -96,6 +96,7 @@ def detail(request: Request, id: UUID) -> HttpResponse:
         tags=sorted({*tags_in_use(actor), *memory.tags}),
         tiers=CURATED_TIERS,
         flags=open_flags_of(actor, memory),
+        settled_flags=settled_flags_of(actor, memory),
         evidence=reading.evidence_of(actor, memory),
         proposal=Proposal.of(actor, memory),
         revisions=revisions,

@@ -9,7 +9,7 @@ from apps.graphql_api.support import Info, describe_enum, field, paging, text_or
 from apps.memories import models, reading
 from apps.memories.models import Action, Fault, IndexState, KeyScope, Status, Tier
 from apps.memories.reading import Order
-from apps.memories.review.flagging import open_flags_of
+from apps.memories.review.flagging import open_flags_of, settled_flags_of
 from apps.memories.stats.figures import Stats
 
 describe_enum(
@@ -53,6 +53,7 @@ describe_enum(
     PROMOTED="A move to a curated tier.",
     REJECTED="A rejection.",
     SUPERSEDED="A newer memory replaced it.",
+    FLAGGED="Someone asked a curator to look at it again. Nothing else changed.",
     KEPT="A curator answered its flags by leaving it as it was.",
     ENDED="The fact that it states was ended.",
     RESTORED="It was put back to an earlier revision.",
@@ -102,6 +103,11 @@ class OpenFlag:
     flagged_by: str = field("Who they are.")
     run_id: ID | None = text_or_null("run_id", "The run that found it so.", ID | None)
     created_at: datetime = field("When they last flagged it.")
+
+
+@strawberry.type(description="A flag that a curator has answered.")
+class SettledFlag(OpenFlag):
+    settled_at_revision: int = field("The revision that is the answer.")
 
 
 @strawberry.type(description="Something that an agent or a person wrote down.")
@@ -157,6 +163,11 @@ class Memory(Versioned):
     @staticmethod
     def flags(memory: Parent[models.Memory], info: Info) -> list[models.Flag]:
         return open_flags_of(info.context.actor, memory)
+
+    @field("The flags that a curator has answered. Others see only their own.", graphql_type=list[SettledFlag])
+    @staticmethod
+    def settled_flags(memory: Parent[models.Memory], info: Info) -> list[models.Flag]:
+        return settled_flags_of(info.context.actor, memory)
 
     @field("Its history, latest first.")
     @staticmethod

@@ -17,7 +17,7 @@ from apps.core.peers import as_peers
 from apps.memories.filters import reachable
 from apps.memories.history.revisions import SERIES
 from apps.memories.history.writes import Writes
-from apps.memories.models import Memory, Revision, Status
+from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.writing.locking import lock_memories
 
 
@@ -45,6 +45,7 @@ class _Step(NamedTuple):
     restores: int | None
     #: Where its writer's unbroken series of changes began.
     series_start: int | None
+    is_flag: bool = False
 
 
 _History = Mapping[int, _Step]
@@ -68,7 +69,7 @@ def plan_revert(actor: Actor, writes: Writes) -> list[Undo]:
 
 
 def _touched_by(actor: Actor, writes: Writes) -> QuerySet[Memory]:
-    theirs = Revision.objects.filter(writes.revisions, memory__in=reachable(actor))
+    theirs = Revision.objects.filter(writes.revisions, memory__in=reachable(actor)).exclude(action=Action.FLAGGED)
     ids = list(theirs.values_list("memory", flat=True).distinct()[: limits.REVERTED_MEMORIES + 1])
     if len(ids) > limits.REVERTED_MEMORIES:
         raise LimitExceeded(f"That is over {limits.REVERTED_MEMORIES:,} memories. Choose a shorter time.")
@@ -82,10 +83,10 @@ def _one_for_each_document(memories: QuerySet[Memory]) -> Iterator[Memory]:
 
 def _histories_of(ids: list[UUID], writes: Writes) -> dict[UUID, dict[int, _Step]]:
     is_theirs = Case(When(writes.revisions, then=True), default=False)
-    columns = ["memory", "number", is_theirs, "restores", SERIES[writes.writer_column]]
+    columns = ["memory", "number", is_theirs, "restores", SERIES[writes.writer_column], "action"]
     histories: dict[UUID, dict[int, _Step]] = {pk: {} for pk in ids}
-    for pk, number, *step in Revision.objects.filter(memory__in=ids).values_list(*columns):
-        histories[pk][number] = _Step(*step)
+    for pk, number, *step, action in Revision.objects.filter(memory__in=ids).values_list(*columns):
+        histories[pk][number] = _Step(*step)._replace(is_flag=action == Action.FLAGGED)
     return histories
 
 
@@ -122,7 +123,8 @@ def _standing_revisions(number: int, history: _History) -> Iterator[int]:
         if step.restores and not step.is_theirs:
             number = step.restores  # Whatever lies between was taken back.
             continue
-        yield number
+        if not step.is_flag:  # A flag changes nothing that a revert could take back.
+            yield number
         is_series_theirs = step.is_theirs and history.get(step.series_start or 0, _UNKNOWN_STEP).is_theirs
         number = step.series_start if step.series_start and is_series_theirs else number - 1
     if number:

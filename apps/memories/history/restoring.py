@@ -36,8 +36,8 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
     actor.require(Role.CURATOR, "restore a revision")
     memory = lock_memory(actor, restoration)
     # A single chunk can be superseded or kept, so those two actions can be taken back without its document.
-    latest = memory.revisions.filter(number=memory.revision, action__in=[Action.SUPERSEDED, Action.KEPT])
-    if not (restoration.revision == memory.revision - 1 and latest.exists()):
+    since = memory.revisions.filter(number__gt=restoration.revision).exclude(action=Action.FLAGGED)
+    if list(since.values_list("action", flat=True)) not in ([Action.SUPERSEDED], [Action.KEPT]):
         trust.refuse_chunk(memory)
     earlier = revision_to_restore(actor, restoration)
     if restoration.wording_only:

@@ -23,7 +23,7 @@ from apps.memories.models import WAS_REVERTED, Action, KeyScope, Memory, Status,
 from apps.memories.stats.access import note_access
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase
-from apps.memories.writing.locking import check_revision, lock_memories
+from apps.memories.writing.locking import check_revision, lock_memories, require_seen
 from apps.memories.writing.storing import draft_memory
 from apps.teams.credentials import screened
 from apps.teams.idempotency import Retriable, is_retry
@@ -153,7 +153,7 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue) -> Memory:
     if is_in_use and memory.is_curated and not actor.has(Role.CURATOR):
         raise Forbidden("Only a curator changes a curated key. Store your value under another.", field="key")
     if is_in_use or write.expected_revision:
-        check_revision(write.expected_revision, memory.revision)
+        require_seen(memory, write.expected_revision)
     value = merged(write.merge, memory.value if is_in_use else None, write.value)
     check_result(value, "The merged value")
     content = spell_out(write.key, value)

@@ -62,6 +62,9 @@ def decide(actor: Actor, decision: Decision) -> Outcome:
     touched = reachable(actor).filter(pk__in=filter(None, [memory.pk, *others]))
     before = dict(touched.values_list("pk", "revision"))
 
+    if memory.seen_revision:
+        raise Conflict("It has been flagged since it was shown. Read it again.", field="expected_revision")
+
     ended: list[Memory] = []
     if decision.keeps:
         if decision.content:

@@ -12,6 +12,7 @@ from apps.core.errors import Conflict
 from apps.core.inputs import Note, OptionalName, lenient
 from apps.core.peers import grouped, load_with_peers
 from apps.memories import trust
+from apps.memories.history.revisions import drop_old_revisions, keep_revisions
 from apps.memories.inputs import MemoryReference, SeenMemory
 from apps.memories.models import Action, Fault, Flag, Memory, Status
 from apps.memories.writing.locking import lock_memory
@@ -30,29 +31,45 @@ class NewFlag(MemoryReference):
 
 @atomic_write
 def flag_memory(actor: Actor, new: NewFlag) -> Memory:
-    """A writer's later flag takes the place of its earlier one."""
+    """A writer's later flag takes the place of its open one.
+
+    A flag makes a revision, so that `expected_revision` tells which flags a curator has read.
+    """
     actor.require(Role.AGENT, "flag memories")
     memory = lock_memory(actor, SeenMemory(id=new.id))
     trust.require_within_end_user(actor, memory)
     if memory.current_status != Status.ACTIVE:
         raise Conflict(f"It is {memory.current_status} already, so no agent is told it.")
     said = {"fault": new.flag, "comment": screened(actor.team_id, new.comment, "comment"), "run_id": new.run_id}
-    opened = {"settled_at_revision": None, "created_at": timezone.now()}
-    memory.flags.update_or_create(flagged_by=actor.name, defaults=said | opened)
-    memory.flagged_as = new.flag
-    memory.save(update_fields=["flagged_as"])
+    own = memory.flags.filter(flagged_by=actor.name, settled_at_revision=None)
+    if own.filter(**said).exists():
+        return memory
+    own.delete()
+    memory.flagged_as, memory.revision, memory.updated_at = new.flag, memory.revision + 1, timezone.now()
+    memory.save(update_fields=["flagged_as", "revision", "updated_at"])
+    memory.flags.create(**said, flagged_by=actor.name, raised_at_revision=memory.revision, created_at=memory.updated_at)
+    keep_revisions(actor, [memory.pk], Action.FLAGGED, new.run_id)
+    drop_old_revisions(memory)
     audit.record(actor, "memory.flagged", [memory.pk], flag=new.flag)
     return memory
 
 
 def open_flags_of(actor: Actor, memory: Memory) -> list[Flag]:
-    """A memory's open flags. A comment is unreviewed text, so only curators see other writers' flags."""
+    return [flag for flag in _flags_of(actor, memory) if not flag.settled_at_revision] if memory.flagged_as else []
+
+
+def settled_flags_of(actor: Actor, memory: Memory) -> list[Flag]:
+    return [flag for flag in _flags_of(actor, memory) if flag.settled_at_revision]
+
+
+def _flags_of(actor: Actor, memory: Memory) -> list[Flag]:
+    """A comment is unreviewed text, so only curators see other writers' flags."""
 
     def load(memories: Sequence[Memory]) -> dict[UUID, list[Flag]]:
-        flags = Flag.objects.filter(memory__in=memories, settled_at_revision=None).order_by("created_at")
+        flags = Flag.objects.filter(memory__in=memories).order_by("created_at")
         return grouped((flag.memory_id, flag) for flag in flags)
 
-    flags = load_with_peers(memory, "flags", load).get(memory.pk, []) if memory.flagged_as else []
+    flags = load_with_peers(memory, "flags", load).get(memory.pk, [])
     return [flag for flag in flags if actor.has(Role.CURATOR) or flag.flagged_by == actor.name]
 
 
@@ -65,11 +82,18 @@ def is_answer(writer: Actor, action: Action, changed: Collection[str]) -> bool:
 
 
 def settle(memory: Memory) -> None:
-    memory.flags.filter(settled_at_revision=None).update(settled_at_revision=memory.revision + 1)
-    memory.flagged_as = ""
+    """Settle the flags that the curator can have read."""
+    seen = memory.flags.filter(raised_at_revision__lte=memory.seen_revision or memory.revision)
+    seen.filter(settled_at_revision=None).update(settled_at_revision=memory.revision + 1)
+    _label_by_open_flags(memory)
 
 
 def reopen(memory: Memory, since_revision: int) -> None:
     """Taking an answer back opens its flags again."""
     if memory.flags.filter(settled_at_revision__gt=since_revision).update(settled_at_revision=None):
-        memory.flagged_as = memory.flags.filter(settled_at_revision=None).latest("created_at").fault
+        _label_by_open_flags(memory)
+
+
+def _label_by_open_flags(memory: Memory) -> None:
+    latest = memory.flags.filter(settled_at_revision=None).order_by("created_at").last()
+    memory.flagged_as = latest.fault if latest else ""

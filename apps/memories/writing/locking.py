@@ -16,7 +16,7 @@ from apps.core.ids import digest_of
 from apps.index.jobs import lock_jobs
 from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import SeenMemory
-from apps.memories.models import Memory
+from apps.memories.models import Action, Memory
 from apps.memories.sorts import CHUNK, MESSAGE, RELATION
 from apps.memories.writing import followers
 
@@ -31,8 +31,18 @@ def lock_memory(actor: Actor, seen: SeenMemory, field: str = "id") -> Memory:
         memory = wanted.first()
     if memory is None:
         raise NotFound("No memory has this id.", field=field)
-    check_revision(seen.expected_revision, memory.revision)
+    require_seen(memory, seen.expected_revision)
     return memory
+
+
+def require_seen(memory: Memory, expected: int | None) -> None:
+    """A flag makes a revision but changes nothing else, so it is no conflict. It only stays open."""
+    if expected and expected < memory.revision:
+        flags_since = memory.revisions.filter(number__gt=expected, action=Action.FLAGGED).count()
+        if flags_since == memory.revision - expected:
+            memory.seen_revision = expected
+            return
+    check_revision(expected, memory.revision)
 
 
 def lock_memories(memories: QuerySet[Memory]) -> list[UUID]:
