@@ -8,7 +8,7 @@ from pydantic import Field
 from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
-from apps.core.errors import Invalid
+from apps.core.errors import Conflict, Invalid
 from apps.core.inputs import Note, Text
 from apps.memories.filters import reachable
 from apps.memories.history.restoring import Restoration
