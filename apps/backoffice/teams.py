@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from apps.backoffice.base import TeamAdmin
 from apps.core.actor import Actor, Role
 from apps.core.errors import Conflict
-from apps.teams import members
+from apps.teams import makers, members
 from apps.teams.agents import AgentSettings, configure_agent
 from apps.teams.directory import TeamName, create_team, rename_team
 from apps.teams.models import Agent, Membership, Team, Token
-from apps.teams.tokens import TokenReference, revoke_token, tokens_made_by
+from apps.teams.tokens import TokenReference, revoke_token
 from apps.upkeep.models import UpkeepSettings
 from apps.upkeep.removal import SettingsChange, change_settings, memories_to_remove
 from apps.upkeep.team_deletion import count_contents, delete_team
@@ -66,14 +68,31 @@ class MembershipAdmin(_ForAdmins):
     def change(self, actor: Actor, member: Membership, fields: dict[str, Any]) -> None:
         members.change_role(actor, members.MemberRole(username=member.user.username, **fields))
 
+    def save_model(self, request: HttpRequest, obj: Membership, *_: Any, **__: Any) -> None:
+        offer_to_revoke(request, makers.tokens_above(Actor.system(obj.team_id, "admin"), obj.user, Role(obj.role)))
+
     def describe(self, member: Membership) -> str:
-        made = tokens_made_by(Actor.system(member.team_id, "admin"), f"user:{member.user.username}")
-        return (
-            f"{member}. These tokens of theirs work until revoked: {', '.join(map(str, made))}" if made else str(member)
-        )
+        made = tokens_made(member)
+        return f"{member}. {makers.describe(made)}" if made else str(member)
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        super().delete_model(request, obj)
+        offer_to_revoke(request, tokens_made(obj))
 
     def remove(self, actor: Actor, member: Membership) -> None:
         members.remove_member(actor, members.MemberReference(username=member.user.username))
+
+
+def tokens_made(member: Membership) -> list[Token]:
+    return makers.tokens_above(Actor.system(member.team_id, "admin"), member.user, None)
+
+
+def offer_to_revoke(request: HttpRequest, tokens: list[Token]) -> None:
+    if tokens:
+        these = reverse("admin:teams_token_changelist", query={"prefix__in": ",".join(each.prefix for each in tokens)})
+        messages.warning(
+            request, format_html('{} <a href="{}">Choose which to revoke</a>.', makers.describe(tokens), these)
+        )
 
 
 class AgentAdmin(TeamAdmin):
@@ -87,8 +106,8 @@ class AgentAdmin(TeamAdmin):
 
 
 class TokenAdmin(_ForAdmins):
-    list_display = ("prefix", "name", "role", "agent", "allowed_tags", "team", "last_used_at", "revoked_at")
-    list_select_related = ("agent", "team")
+    list_display = ("prefix", "name", "role", "agent", "allowed_tags", "team", "maker", "last_used_at", "revoked_at")
+    list_select_related = ("agent", "team", "maker")
     list_filter = ("role",)
     search_fields = ("prefix", "name")
     actions = ("revoke",)

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
 from apps.backoffice.base import actors_in, showing_refusal
+from apps.backoffice.teams import offer_to_revoke, tokens_made
 from apps.core.actor import Actor
 from apps.core.errors import Conflict, Forbidden
 from apps.teams import members
@@ -32,18 +33,25 @@ class _Form(UserChangeForm):  # type: ignore[type-arg]
 class UserAdmin(admin.UserAdmin):  # type: ignore[type-arg]
     form = _Form
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if not obj.is_active:
+            for membership in obj.memberships.all():
+                offer_to_revoke(request, tokens_made(membership))
+
     @transaction.atomic
     def delete_model(self, request: HttpRequest, obj: User) -> None:
+        left = []
         for membership in obj.memberships.select_related("team"):
             if membership.team not in actors_in(request):
                 raise Forbidden(f"{obj} is also in a team that you are not in.")
             try:
-                members.remove_member(
-                    actors_in(request)[membership.team], members.MemberReference(username=obj.username)
-                )
+                member = members.MemberReference(username=obj.username)
+                left += members.remove_member(actors_in(request)[membership.team], member)
             except Conflict as refusal:
                 raise Conflict(f"{membership}: {refusal.message}") from None
         obj.delete()
+        offer_to_revoke(request, left)
 
     def delete_queryset(self, request: HttpRequest, queryset: Iterable[User]) -> None:
         for user in queryset:

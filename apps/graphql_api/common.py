@@ -54,6 +54,7 @@ class DeleteResult:
     by_sort: list["Count"] = strawberry.field(
         default_factory=list, description="Where several sorts went, how many of each."
     )
+    warning: str | None = strawberry.field(default=None, description="What is left that you may also want gone.")
 
 
 @strawberry.type(description="How many items share a value.")

@@ -8,7 +8,7 @@ from strawberry.scalars import JSON
 from apps.core.actor import Actor, Role
 from apps.graphql_api.common import Connection, DeleteResult
 from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging, text_or_null
-from apps.teams import agents, audit, members, models, tokens
+from apps.teams import agents, audit, makers, members, models, tokens
 
 describe_enum(
     Role,
@@ -59,6 +59,11 @@ class Token:
     revoked_at: datetime | None = field("When it was revoked.")
     last_used_at: datetime | None = field("When it was last used, to the minute.")
 
+    @field("The person who made it, by hand or with a token of theirs.")
+    @staticmethod
+    def made_by(token: Parent[models.Token]) -> str | None:
+        return token.maker.get_username() if token.maker else None
+
 
 @strawberry.type(description="A token that has just been made.")
 class IssuedToken:
@@ -87,6 +92,12 @@ class Member:
     @staticmethod
     def username(membership: Parent[models.Membership]) -> str:
         return membership.user.get_username()
+
+    @field("The working tokens that they made, whose role is higher than theirs.", graphql_type=list[Token])
+    @staticmethod
+    def tokens_above(membership: Parent[models.Membership], info: Info) -> Any:
+        role = Role(membership.role) if membership.user.is_active else None
+        return makers.tokens_above(info.context.actor, membership.user, role)
 
 
 @strawberry.type(description="One change. It holds no memory's text.")
@@ -137,12 +148,13 @@ class Mutation:
     def revoke_token(self, info: Info, id: ID) -> Any:
         return tokens.revoke_token(info.context.actor, tokens.TokenReference(id=id))
 
-    @field("Change a member's role. For admins.", graphql_type=Member)
-    def set_member_role(self, info: Info, username: str, role: Role) -> Any:
-        return members.change_role(info.context.actor, members.MemberRole(username=username, role=role))
+    @field("Change a member's role. `revokeTokens` also revokes its `tokensAbove`. For admins.", graphql_type=Member)
+    def set_member_role(self, info: Info, username: str, role: Role, revoke_tokens: bool = False) -> Any:
+        member = members.MemberRole(username=username, role=role)
+        return members.change_role(info.context.actor, member, revoke_tokens=revoke_tokens)
 
-    @field("Take a person out of the team. For admins.")
-    def remove_member(self, info: Info, username: str) -> DeleteResult:
-        return DeleteResult(
-            deleted=members.remove_member(info.context.actor, members.MemberReference(username=username))
-        )
+    @field("Take a person out of the team. `revokeTokens` also revokes the tokens that they made. For admins.")
+    def remove_member(self, info: Info, username: str, revoke_tokens: bool = False) -> DeleteResult:
+        member = members.MemberReference(username=username)
+        left = members.remove_member(info.context.actor, member, revoke_tokens=revoke_tokens)
+        return DeleteResult(deleted=1, warning=makers.describe(left) or None)

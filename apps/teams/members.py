@@ -8,8 +8,8 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.inputs import Input, Name
-from apps.teams import audit
-from apps.teams.models import Membership, Team
+from apps.teams import audit, makers
+from apps.teams.models import Membership, Team, Token
 
 _OPERATOR = "operator"
 
@@ -72,14 +72,14 @@ def set_password(user: User, password: str) -> None:
 
 
 @atomic_write
-def add_member(actor: Actor, member: MemberRole) -> Membership:
+def add_member(actor: Actor, member: MemberRole, *, revoke_tokens: bool = False) -> Membership:
     """Users span teams, so only the operator may look one up by name."""
     _require_operator(actor, "add an existing user")
     user = User.objects.filter(username=member.username).first()
     if user is None:
         raise NotFound(f"There is no user named {member.username!r}.")
     if user.memberships.filter(team_id=actor.team_id).exists():
-        return change_role(actor, member)
+        return change_role(actor, member, revoke_tokens=revoke_tokens)
     return join(actor, user, member.role)
 
 
@@ -98,21 +98,26 @@ def membership_of(actor: Actor, member: MemberReference) -> Membership:
 
 
 @atomic_write
-def change_role(actor: Actor, member: MemberRole) -> Membership:
+def change_role(actor: Actor, member: MemberRole, *, revoke_tokens: bool = False) -> Membership:
     membership = _membership_to_change(actor, member, stays_admin=member.role == Role.ADMIN)
     was = {"role": membership.role}
     membership.role = member.role
     membership.save(update_fields=["role"])
     audit.record(actor, "member.changed", [member.username], role=member.role, was=was)
+    if revoke_tokens:
+        makers.revoke_all(actor, makers.tokens_above(actor, membership.user, member.role))
     return membership
 
 
 @atomic_write
-def remove_member(actor: Actor, member: MemberReference) -> int:
+def remove_member(actor: Actor, member: MemberReference, *, revoke_tokens: bool = False) -> list[Token]:
+    """Returns the tokens that they made and that still work."""
     membership = _membership_to_change(actor, member, stays_admin=False)
     membership.delete()
     audit.record(actor, "member.removed", [member.username], role=membership.role)
-    return 1
+    if revoke_tokens:
+        makers.revoke_all(actor, makers.tokens_above(actor, membership.user, None))
+    return makers.tokens_above(actor, membership.user, None)
 
 
 @atomic_write

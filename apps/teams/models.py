@@ -60,6 +60,14 @@ class Token(models.Model):
     end_user = end_user_field("The one end user that it acts for, if it is bound to one.")
     reviewed_only = models.BooleanField(default=False, db_default=False)
     created_by = models.TextField(blank=True, help_text="The actor that made it.")
+    maker = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The person who made it, by hand or with a token of theirs.",
+    )
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)

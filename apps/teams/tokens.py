@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -76,26 +77,23 @@ def create_token(actor: Actor, new: NewToken) -> IssuedToken:
         end_user=new.end_user_id or NOBODY,
         reviewed_only=new.reviewed_only,
         created_by=actor.name,
+        maker=_person_behind(actor),
         expires_at=new.expires_at,
     )
     audit.record(actor, "token.created", [prefix], role=new.role, agent=new.agent_id, tags=token.allowed_tags)
     return IssuedToken(token, secret)
 
 
+def _person_behind(actor: Actor) -> User | None:
+    if actor.token:
+        return Token.objects.get(prefix=actor.token).maker
+    sort, _, username = actor.name.partition(":")
+    return User.objects.filter(username=username).first() if sort == "user" else None
+
+
 def list_tokens(actor: Actor) -> list[Token]:
     actor.require_whole_team(Role.ADMIN, "list tokens")
-    return list(Token.objects.filter(team_id=actor.team_id).select_related("agent").order_by("created_at"))
-
-
-def tokens_made_by(actor: Actor, maker: str) -> list[Token]:
-    """The working tokens that a user made, and any that were made with those."""
-    makers, made = {maker}, []
-    for token in list_tokens(actor):  # Oldest first, so a token comes after the one that made it.
-        if token.created_by in makers:
-            makers.add(f"token:{token.prefix}")
-            made.append(token)
-    now = timezone.now()
-    return [token for token in made if not token.revoked_at and (token.expires_at is None or token.expires_at > now)]
+    return list(Token.objects.filter(team_id=actor.team_id).select_related("agent", "maker").order_by("created_at"))
 
 
 @atomic_write

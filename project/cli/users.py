@@ -6,6 +6,12 @@ from django.conf import settings
 
 from project.cli.support import open_database, operator, print_table, role_option, team_option
 
+revoke_option = click.option(
+    "--revoke-tokens",
+    is_flag=True,
+    help="Also revoke the tokens that they made and that give more than they will have.",
+)
+
 
 @click.group(help="Manage the people in a team.")
 def user() -> None:
@@ -32,22 +38,33 @@ def create(name: str, team: str, role: str, staff: bool, superuser: bool, passwo
 @click.argument("name")
 @team_option
 @role_option
-def add(name: str, team: str, role: str) -> None:
+@revoke_option
+def add(name: str, team: str, role: str, revoke_tokens: bool) -> None:
     actor = operator(team)
-    from apps.teams.members import MemberRole, add_member
+    from apps.teams import makers, members
 
-    click.echo(f"{name} is now {add_member(actor, MemberRole(username=name, role=role)).role} in {team}.")
+    wanted = members.MemberRole(username=name, role=role)
+    member = members.add_member(actor, wanted, revoke_tokens=revoke_tokens)
+    click.echo(f"{name} is now {member.role} in {team}.")
+    _warn(makers.describe(makers.tokens_above(actor, member.user, wanted.role)))
 
 
 @user.command(help="Take a user out of a team.")
 @click.argument("name")
 @team_option
-def remove(name: str, team: str) -> None:
+@revoke_option
+def remove(name: str, team: str, revoke_tokens: bool) -> None:
     actor = operator(team)
-    from apps.teams.members import MemberReference, remove_member
+    from apps.teams import makers, members
 
-    remove_member(actor, MemberReference(username=name))
+    left = members.remove_member(actor, members.MemberReference(username=name), revoke_tokens=revoke_tokens)
     click.echo(f"Removed {name} from {team}.")
+    _warn(makers.describe(left))
+
+
+def _warn(of_tokens: str) -> None:
+    if of_tokens:
+        click.echo(f"{of_tokens} `teamlore token revoke` stops one.", err=True)
 
 
 @user.command("list", help="List a team's members.")

@@ -7,7 +7,6 @@ from apps.teams.invitations import Acceptance, Link
 from apps.teams.logins import actors_of
 from apps.teams.members import MemberReference, MemberRole, TeamReference, operator_of
 from apps.teams.models import Invitation
-from apps.teams.tokens import NewToken, authenticate, create_token, tokens_made_by
 from tests.support.people import logged_in
 
 NEW_PASSWORD = "another long phrase"
@@ -75,10 +74,3 @@ def test_a_reset_keeps_within_the_issuers_reach(pat):
             invitations.offer_reset(*pat, MemberReference(username=name))
     with pytest.raises(Forbidden):
         invitations.accept(Acceptance(code=code, password=NEW_PASSWORD))
-
-
-def test_a_members_tokens_include_those_that_theirs_made(pat, admin):
-    first = create_token(pat[0], NewToken(role="admin"))
-    second = create_token(authenticate(f"Bearer {first.secret}"), NewToken(role="agent"))
-
-    assert tokens_made_by(admin, "user:pat") == [first.token, second.token]

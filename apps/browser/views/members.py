@@ -10,7 +10,8 @@ from apps.browser.notices import done, say, undo_by
 from apps.browser.pages import Request, action, page, show
 from apps.browser.questions import confirm, require_unchanged, seal_for
 from apps.core.actor import Role
-from apps.teams import invitations, members, tokens
+from apps.teams import invitations, makers, members
+from apps.teams.models import Token
 from apps.teams.passwordless import may_use_password
 
 
@@ -42,15 +43,21 @@ def withdraw(request: Request) -> HttpResponse:
 
 @action
 def change(request: Request) -> HttpResponse:
-    member = members.MemberRole(**given(request.POST, "username", "role"))
-    before, is_oneself = members.membership_of(request.actor, member).role, member.username == request.user.username
-    require_unchanged(request, before)
-    if is_oneself and member.role != before:
-        members.check_may_leave(request.actor, member)
-        confirm(request, "step_down", member.role, role=member.role)
-    members.change_role(request.actor, member)
-    undo = undo_by(request, "change-member", username=member.username, role=before, seen=seal_for(member.role))
-    say(request, f"{member.username} now has the {member.role} role.", None if is_oneself else undo)
+    actor, member = request.actor, members.MemberRole(**given(request.POST, "username", "role"))
+    before, is_oneself = members.membership_of(actor, member), member.username == request.user.username
+    require_unchanged(request, before.role)
+    is_lowered = Role.values.index(member.role) < Role.values.index(before.role)
+    above = makers.tokens_above(actor, before.user, member.role) if is_lowered else []
+    if is_lowered and (is_oneself or above):
+        members.check_may_leave(actor, member)
+        stakes = [member.role, [token.prefix for token in above]]
+        question = "step_down" if is_oneself else "lower_role"
+        confirm(request, question, stakes, role=member.role, person=before.user, tokens=above)
+    with transaction.atomic():
+        members.change_role(actor, member)
+        of_tokens = _revoke_ticked(request, above)
+    undo = undo_by(request, "change-member", username=member.username, role=before.role, seen=seal_for(member.role))
+    say(request, f"{member.username} now has the {member.role} role.{of_tokens}", None if is_oneself else undo)
     return go("memories" if is_oneself else "members")
 
 
@@ -58,17 +65,20 @@ def change(request: Request) -> HttpResponse:
 def remove(request: Request) -> HttpResponse:
     actor, member = request.actor, _member(request)
     members.check_may_leave(actor, member)
-    made = tokens.tokens_made_by(actor, f"user:{member.username}")
     leaver = members.membership_of(actor, member).user
+    made = makers.tokens_above(actor, leaver, None)
     confirm(request, "remove_member", [token.prefix for token in made], leaver=leaver, tokens=made)
-    revoked = [token for token in made if token.prefix in request.POST.getlist("revoke")]
     with transaction.atomic():
         members.remove_member(actor, member)
-        for token in revoked:
-            tokens.revoke_token(actor, tokens.TokenReference(id=token.prefix))
-    of_tokens = f" Of their tokens, revoked {len(revoked)} and kept {len(made) - len(revoked)}." if made else ""
+        of_tokens = _revoke_ticked(request, made)
     say(request, f"{member.username} is no longer in the team.{of_tokens}")
     return redirect("/") if member.username == request.user.username else go("members")
+
+
+def _revoke_ticked(request: Request, offered: list[Token]) -> str:
+    ticked = [token for token in offered if token.prefix in request.POST.getlist("revoke")]
+    makers.revoke_all(request.actor, ticked)
+    return f" Of their tokens, revoked {len(ticked)} and kept {len(offered) - len(ticked)}." if offered else ""
 
 
 def _member(request: Request) -> members.MemberReference:

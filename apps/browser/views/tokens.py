@@ -8,6 +8,7 @@ from apps.browser.notices import say
 from apps.browser.pages import Request, action, page, show
 from apps.core.actor import Role
 from apps.teams import tokens
+from apps.teams.makers import tokens_above_their_makers
 
 
 @page
@@ -37,4 +38,5 @@ def revoke(request: Request) -> HttpResponse:
 
 def _show_tokens(request: Request, **context: Any) -> HttpResponse:
     latest_first = tokens.list_tokens(request.actor)[::-1]
+    context["above_their_makers"] = tokens_above_their_makers(request.actor)
     return show(request, "settings/tokens", tokens=latest_first, roles=Role.values, **context)
