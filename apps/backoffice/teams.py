@@ -17,7 +17,7 @@ from apps.teams.directory import TeamName, create_team, rename_team
 from apps.teams.models import Agent, Membership, Team, Token
 from apps.teams.tokens import TokenReference, revoke_token
 from apps.upkeep.models import UpkeepSettings
-from apps.upkeep.removal import SettingsChange, change_settings, memories_to_remove
+from apps.upkeep.removal import SettingsChange, change_settings, newly_removed
 from apps.upkeep.team_deletion import count_contents, delete_team
 
 
@@ -137,9 +137,7 @@ class UpkeepAdmin(_ForAdmins):
 
     def change(self, actor: Actor, settings: UpkeepSettings, fields: dict[str, Any]) -> None:
         change = SettingsChange(**fields)
-        due_anyway = memories_to_remove(actor, SettingsChange())
-        if doomed := memories_to_remove(actor, change).exclude(pk__in=due_anyway).count():
-            raise Conflict(
-                f"That would delete {doomed:,} more memories. Save it in the Browser, which lists them first."
-            )
+        if doomed := {sort: count for sort, count in newly_removed(actor, change).items() if count}:
+            listed = " and ".join(f"{count:,} more {sort}" for sort, count in doomed.items())
+            raise Conflict(f"That would delete {listed}. Save it in the Browser, which lists them first.")
         change_settings(actor, change)

@@ -1,6 +1,7 @@
 """Removing what has expired, gone unused or outlived its retention."""
 
 import operator
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import reduce
@@ -74,6 +75,15 @@ def change_settings(actor: Actor, change: SettingsChange) -> UpkeepSettings:
 def preview_upkeep(actor: Actor, change: SettingsChange) -> UpkeepReport:
     """A dry run, with settings that are not saved."""
     return UpkeepReport(*(rows.count() for rows in _to_remove(actor, settings_after(actor, change))))
+
+
+def newly_removed(actor: Actor, change: SettingsChange) -> dict[str, int]:
+    """How many rows of each sort a change would remove, beyond those that are due anyway."""
+    before, after = _to_remove(actor, read_settings(actor)), _to_remove(actor, settings_after(actor, change))
+    counts: Counter[str] = Counter()
+    for due, doomed in zip(before, after, strict=True):
+        counts[str(doomed.model._meta.verbose_name_plural)] += doomed.exclude(pk__in=due).count()
+    return counts
 
 
 def memories_to_remove(actor: Actor, change: SettingsChange) -> QuerySet[Memory]:
