@@ -4,7 +4,7 @@ from typing import Any
 import strawberry
 from strawberry import ID, UNSET, Parent
 
-from apps.graph import curating, facts, models, reading, searching
+from apps.graph import correcting, curating, facts, models, reading, searching
 from apps.graph.models import EntityType, MergeStatus
 from apps.graphql_api.common import Connection
 from apps.graphql_api.memories.types import Memory, Tier
@@ -183,6 +183,22 @@ class Mutation:
         return facts.end_fact(
             info.context.actor, facts.FactEnd(**given(id=id, at=at, expected_revision=expected_revision, run_id=run_id))
         )
+
+    @field("Correct a fact with its entities. The corrected fact supersedes the wrong one.", graphql_type=Fact)
+    def correct_fact(
+        self,
+        info: Info,
+        id: ID,
+        fact: str | None = UNSET,
+        source_entity: str | None = UNSET,
+        target_entity: str | None = UNSET,
+        relation_type: str | None = UNSET,
+        expected_revision: int | None = UNSET,
+        run_id: ID | None = UNSET,
+    ) -> Any:
+        said = given(fact=fact, source_entity=source_entity, target_entity=target_entity, relation_type=relation_type)
+        seen = given(id=id, expected_revision=expected_revision, run_id=run_id)
+        return correcting.correct_fact(info.context.actor, correcting.FactCorrection(**said, **seen))
 
     @field("Rename or retype an entity. Its old names still find it. For curators.", graphql_type=Entity)
     def update_entity(self, info: Info, id: ID, name: str | None = UNSET, type: EntityType | None = UNSET) -> Any:

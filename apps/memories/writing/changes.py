@@ -60,6 +60,9 @@ def revise(
     if brings_secret and not memory.has_secret:
         _tell_of_secrets(writer, [memory])
 
+    if "content" in changes:
+        for follow in followers.before_rewording:
+            follow(memory, changes["content"], action)
     for name, value in changes.items():
         setattr(memory, name, value)
     if settles_flags:

@@ -6,11 +6,13 @@ from uuid import UUID
 from apps.core.actor import Actor
 from apps.memories.history.writes import PendingWork, WorkKind, Writes
 from apps.memories.inputs import MemoryFilter
-from apps.memories.models import Memory
+from apps.memories.models import Action, Memory
 
 #: Called with memories that are about to be locked. Each takes the locks that come before theirs, and gives the ids
 #: of other memories that a change to these will reach.
 before_locking: list[Callable[[Sequence[Memory]], Iterable[UUID]]] = []
+#: Called with a locked memory and the text that it is about to get. Each may refuse, or set the memory's heading.
+before_rewording: list[Callable[[Memory, str, Action], None]] = []
 #: Called with the memories of each new revision, as they now stand.
 after_revision: list[Callable[[Actor, Sequence[Memory]], None]] = []
 #: Called with the ids of memories that are locked and about to be deleted.
