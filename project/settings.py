@@ -161,6 +161,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 USES_LOCAL_DATABASE = not env.str("DATABASE_URL", "")
+LOCAL_DATABASE_FOLDER = home.database if USES_LOCAL_DATABASE else None
 _database: dict[str, Any] = (
     {"ENGINE": "project.local.backend", "NAME": "teamlore", "USER": "teamlore", "HOST": str(home.sockets), "PORT": 5432}
     if USES_LOCAL_DATABASE

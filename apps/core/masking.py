@@ -4,8 +4,9 @@ import logging
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from psycopg.errors import ForeignKeyViolation, QueryCanceled
+from psycopg.errors import DiskFull, ForeignKeyViolation, QueryCanceled
 
+from apps.core import disk
 from apps.core.errors import LimitExceeded, TeamloreError, Unauthenticated, Unavailable
 from apps.core.request_ids import current_request_id
 
@@ -21,11 +22,20 @@ def for_caller(error: BaseException) -> TeamloreError:
         return LimitExceeded(f"A step of this took the database over {seconds:g} s. Narrow it, or do it in parts.")
     if _lost_its_team(error.__cause__):
         return Unauthenticated("The team has just been deleted.")
+    if _is_for_lack_of_room(error):
+        logger.error("The database's disk is full: %s", error)
+        return Unavailable("The database's disk is full. Ask whoever runs Teamlore to make room, then try again.")
     if isinstance(error, OperationalError | InterfaceError):
         logger.warning("The database did not answer: %s", error)
         return Unavailable("The database is not answering. Try again shortly.")
     logger.error("Unexpected error", exc_info=error)
     return TeamloreError(f"Something went wrong. The server's log has it under request {current_request_id()}.")
+
+
+def _is_for_lack_of_room(error: BaseException) -> bool:
+    """A database that has stopped for lack of room cannot say so itself."""
+    has_stopped = isinstance(error, OperationalError | InterfaceError)
+    return isinstance(error.__cause__, DiskFull) or (has_stopped and disk.is_nearly_full())
 
 
 def _lost_its_team(cause: BaseException | None) -> bool:

@@ -6,6 +6,7 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from apps.core import disk
 from apps.core.heartbeat import broker_and_worker_are_up
 from apps.core.work import Work, due
 from apps.documents.models import Upload
@@ -32,7 +33,7 @@ def read_health() -> Health:
     except (DatabaseError, InterfaceError):
         backlogs = {}
     broker, worker = broker_and_worker_are_up()
-    parts = {"database": bool(backlogs), "broker": broker, "worker": worker}
+    parts = {"database": bool(backlogs), "broker": broker, "worker": worker, "disk": not disk.is_nearly_full()}
     return Health(parts, {queue: round(age, 1) for queue, age in backlogs.items()})
 
 
@@ -45,6 +46,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         {
             "status": "ok" if is_well else "degraded" if health.parts["database"] else "down",
             **{name: "ok" if is_up else "down" for name, is_up in health.parts.items()},
+            "disk": "ok" if health.parts["disk"] else "full",
             "backlog_age_seconds": health.longest_wait,
         },
         status=200 if health.parts["database"] else 503,

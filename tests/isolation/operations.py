@@ -53,6 +53,7 @@ AIMED = {
         sourceEntity: "ACME Inc", targetEntity: "ann", fact: "Mine", relationType: "announced", exclusive: true
     }""",
     "endFact": 'id: "$fact"',
+    "correctFact": 'id: "$fact", fact: "Ann works at Initech", targetEntity: "Initech"',
     "updateEntity": 'id: "$entity", name: "Mine"',
     "mergeEntities": 'id: "$entity", into: "$other_entity"',
     "unmergeEntity": 'id: "$absorbed"',

@@ -27,7 +27,7 @@ def test_a_worker_embeds_what_is_stored_and_counts_its_use(served):
 def test_health_reports_every_part(served):
     wait_for(lambda: served.health()["status"] == "ok")
 
-    assert served.health().keys() == {"status", "database", "broker", "worker", "backlog_age_seconds"}
+    assert served.health().keys() == {"status", "database", "broker", "worker", "disk", "backlog_age_seconds"}
 
 
 def test_only_the_web_server_listens_on_the_network(served):
