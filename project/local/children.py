@@ -83,13 +83,18 @@ def stop_all(children: Sequence[Child]) -> None:
 
 def kill_leftovers(home: Home) -> None:
     """End what a killed `serve` left running. None of them holds anything that Postgres does not."""
-    leftovers = [process for process in psutil.process_iter(["environ", "cmdline"]) if _served(process.info, home)]
-    for process in leftovers:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            process.kill()
     deadline = time.monotonic() + _STOP_SECONDS
-    while any(map(_is_alive, leftovers)) and time.monotonic() < deadline:
-        time.sleep(0.05)
+    # Again until there are none, since the web server replaces a worker that dies before it does.
+    while (leftovers := _leftovers_of(home)) and time.monotonic() < deadline:
+        for process in leftovers:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        while any(map(_is_alive, leftovers)) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
+def _leftovers_of(home: Home) -> list[psutil.Process]:
+    return [process for process in psutil.process_iter(["environ", "cmdline"]) if _served(process.info, home)]
 
 
 def _served(info: dict[str, Any], home: Home) -> bool:
@@ -101,6 +106,7 @@ def _served(info: dict[str, Any], home: Home) -> bool:
 
 def _is_alive(process: psutil.Process) -> bool:
     try:
-        return process.status() != psutil.STATUS_ZOMBIE
+        # A process shows as ended once its first thread has, but holds its port until the last one does.
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
     except psutil.NoSuchProcess:
         return False

@@ -4,6 +4,8 @@ import os
 import socket
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 
@@ -66,11 +68,24 @@ def web(home: Home, host: str, address: str, port: int) -> Child:
 
 
 def free_address(host: str, port: int) -> str:
-    try:
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-        socket.create_server(address, family=family).close()
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (")[0]
-        raise SetupError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
-    return str(address[0])
+    with claimed_address(host, port) as address:
+        return address
+
+
+@contextmanager
+def claimed_address(host: str, port: int) -> Iterator[str]:
+    """Keep a port from any other `serve`.
+
+    The web server's processes share their TCP port, and would share it with another server's. So the claim is the UDP
+    port of the same number: only one process can hold that, and it is let go however the process ends.
+    """
+    with ExitStack() as held:
+        try:
+            found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+            family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+            held.enter_context(socket.socket(family, socket.SOCK_DGRAM)).bind(address)
+            socket.create_server(address, family=family).close()
+        except OSError as error:
+            cause = (error.strerror or str(error)).partition(" (")[0]
+            raise SetupError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from error
+        yield str(address[0])

@@ -37,8 +37,11 @@ def serve(host: str, port: int) -> None:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As nohup asks.
             signal.signal(number, _stop)
     kill_leftovers(home)
-    address = services.free_address(host, port)
+    with services.claimed_address(host, port) as address:
+        _supervise(home, host, address, port)
 
+
+def _supervise(home: Home, host: str, address: str, port: int) -> None:
     schedule = BackupSchedule.begin(home)
     prepare_models()
     brokers = [services.broker(home)] if settings.USES_LOCAL_BROKER else []

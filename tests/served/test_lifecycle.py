@@ -1,11 +1,25 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
 
 import psutil
 import pytest
 
+from project.installation.home import Home
+from project.local.children import SUPERVISED_HOME, kill_leftovers
+from project.local.services import claimed_address, free_address
 from tests.support.installation import Installation, free_port, wait_for
+
+# Its last thread takes a while to give back its memory, and holds the port meanwhile.
+BUSY_LISTENER = """
+import socket, sys, threading, time
+listener, memory = socket.create_server(("127.0.0.1", int(sys.argv[1]))), b"x" * 2**29
+for _ in range(30):
+    threading.Thread(target=time.sleep, args=[60]).start()
+print(flush=True)
+"""
 
 
 @pytest.fixture
@@ -73,6 +87,29 @@ def test_a_busy_port_gets_one_line(installation):
 
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "already in use" in refused.stderr
+
+
+def test_of_two_servers_that_start_at_once_on_one_port_the_second_refuses(installation):
+    with claimed_address("127.0.0.1", installation.port):  # As a `serve` that is not listening yet.
+        refused = installation.run("serve", "--port", installation.port)
+
+    assert refused.returncode == 1
+    assert "already in use" in refused.stderr
+
+
+def test_the_port_is_free_as_soon_as_a_killed_servers_leftovers_are_gone(tmp_path):
+    port = free_port()
+    for _ in range(5):
+        leftover = subprocess.Popen(
+            [sys.executable, "-c", BUSY_LISTENER, str(port)],
+            env=os.environ | {SUPERVISED_HOME: str(tmp_path)},
+            stdout=subprocess.PIPE,
+        )
+        with leftover:
+            leftover.stdout.readline()
+            kill_leftovers(Home(tmp_path))
+
+            assert free_address("127.0.0.1", port) == "127.0.0.1"
 
 
 def test_a_failed_download_gets_one_line(installation, tmp_path):
