@@ -14,6 +14,7 @@ from apps.core.ids import REF_DIGITS, new_id, ref_of
 from apps.core.peers import load_with_peers
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
+from apps.memories.fields import SCREENED
 from apps.memories.sorts import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, SUMMARISER, Sort, sort_of
 from apps.memories.stats.importance import RANK_IF_UNUSED, importance_of
 from apps.teams.models import Team, Writer
@@ -111,7 +112,6 @@ class Versioned(models.Model):
 
 #: `supersedes` is a foreign key on a memory, and a plain id on a revision, which outlives what it names.
 VERSIONED = [*(field.attname for field in Versioned._meta.fields), "supersedes_id"]
-FREE_FIELDS = ("content", "value", "metadata", "source", "heading")
 
 
 class Memory(Versioned):
@@ -221,8 +221,8 @@ class Memory(Versioned):
 
     @property
     def said(self) -> list[object]:
-        """The values of `FREE_FIELDS`: all that a writer was free to fill, and so all that may hold a secret."""
-        return [getattr(self, name) for name in FREE_FIELDS]
+        """All that a writer was free to fill, and so all that may hold a secret."""
+        return [getattr(self, name) for name in SCREENED]
 
     @property
     def sort(self) -> Sort:

@@ -35,6 +35,11 @@ from apps.search.similar import similar_for_writer
 
 router = Router(tags=["memory"])
 
+_MAY_BE_BLANK = (
+    *("agent_id", "end_user_id", "run_id", "source", "author", "thread", "role"),
+    *("key", "workflow_id", "skill", "place", "flagged_as", "rejection_reason"),
+)
+
 
 class Memory(Tagged):
     id: UUID
@@ -62,8 +67,18 @@ class Memory(Tagged):
     occurred_at: datetime
     created_at: datetime
     expires_at: datetime | None
+    role: str | None
+    workflow_id: str | None
+    skill: str | None
+    place: str | None
+    run_id: str | None
+    written_by: str = Field(validation_alias="writer")
+    is_reviewed: bool = Field(description="False for a proposal, and for a lesson that no curator has acknowledged.")
+    rejection_reason: str | None
+    last_accessed_at: datetime | None
+    updated_at: datetime
 
-    @field_validator("agent_id", "end_user_id", "source", "author", "thread", "key", "flagged_as")
+    @field_validator(*_MAY_BE_BLANK)
     @classmethod
     def _null_for_blank(cls, value: str | None) -> str | None:
         return value or None

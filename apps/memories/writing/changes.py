@@ -14,10 +14,11 @@ from django.utils import timezone
 from apps.core.actor import Actor
 from apps.core.database import lock_rows
 from apps.core.errors import Conflict
+from apps.memories.fields import SCREENED
 from apps.memories.filters import CURATED, reachable
 from apps.memories.history.revisions import drop_old_revisions, keep_revisions
 from apps.memories.indexing import index_entries
-from apps.memories.models import FREE_FIELDS, STAGED, Action, Judgement, Memory, Status
+from apps.memories.models import STAGED, Action, Judgement, Memory, Status
 from apps.memories.review import flagging
 from apps.memories.trust import require_one_owner
 from apps.memories.writing import followers, repeats
@@ -31,7 +32,7 @@ def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
     """Store drafts, each under its own `run_id`. Gives for each the draft itself, or the locked memory it repeats."""
     with_secrets = [draft for draft in drafts if holds_secret(draft.said)]
     for draft in with_secrets:
-        vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in FREE_FIELDS}))
+        vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in SCREENED}))
         draft.has_secret = holds_secret(draft.said)
     stored = repeats.insert_unless_repeated(drafts)
     new = [draft for draft, memory in zip(drafts, stored, strict=True) if memory is draft]
@@ -49,7 +50,7 @@ def revise(
 ) -> None:
     """Give a locked memory these values. No change makes no revision, unless it `restores` one or answers a flag."""
     wanted = _differing(memory, fields)
-    brings_secret = holds_secret([wanted.get(name) for name in FREE_FIELDS])
+    brings_secret = holds_secret([wanted.get(name) for name in SCREENED])
     changes = _differing(memory, _screened(writer, wanted)) if brings_secret else wanted
     settles_flags = bool(memory.flagged_as) and flagging.is_answer(writer, action, changes)
     if not (changes or restores or settles_flags):
@@ -100,7 +101,7 @@ def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> 
 
 
 def _screened(writer: Actor, fields: dict[str, Any]) -> dict[str, Any]:
-    return fields | {name: screened(writer.team_id, fields[name], name) for name in FREE_FIELDS if name in fields}
+    return fields | {name: screened(writer.team_id, fields[name], name) for name in SCREENED if name in fields}
 
 
 def _tell_of_secrets(writer: Actor, memories: Sequence[Memory]) -> None:

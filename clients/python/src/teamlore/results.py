@@ -43,6 +43,15 @@ class Memory:
     flagged_as: str | None = None
     workflow_id: str | None = None
     updated_at: datetime | None = None
+    #: False for a proposal, and for a lesson that no curator has acknowledged.
+    is_reviewed: bool = False
+    written_by: str | None = None
+    author: str | None = None
+    skill: str | None = None
+    document_id: str | None = None
+    run_id: str | None = None
+    rejection_reason: str | None = None
+    expires_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,8 @@ class Context:
     #: Pass them as `already_told` later in the same conversation.
     marks: list[str] = dataclasses.field(default_factory=list)
     entries: list[ContextEntry] = dataclasses.field(default_factory=list)
+    #: Set where something was left out that you would expect to be there.
+    warning: str | None = None
 
 
 @dataclass(frozen=True)
