@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
+from more_itertools import first
 
 from apps.context import conversation, pasted
 from apps.context.history import History
@@ -112,7 +113,8 @@ class Gatherer:
         by_text = {ranking.query.text: ranking for ranking in rankings}
         if not by_text:
             return []
-        whole, *lines = [by_text[text] for text in self._task_texts] or [None]
+        of_task = [by_text[text] for text in self._task_texts]
+        whole, lines = first(of_task, default=None), of_task[1:]
         by_turns = by_text.get(self._turns_text)
         return [Gathered(whole, by_turns, history), *(Gathered(line, None, history) for line in lines)]
 

@@ -61,9 +61,9 @@ def correct_fact(actor: Actor, correction: FactCorrection) -> Edge:
     corrected = add_fact(writer, new).memory
     if corrected != memory:
         supersede(actor, lock_memory(actor, SeenMemory(id=memory.pk)), corrected, correction.run_id)
-        kept = {"ended_at": memory.ended_at, "expires_at": memory.expires_at, "is_pinned": memory.is_pinned}
+        kept = {name: getattr(memory, name) for name in ("tags", "ended_at", "expires_at", "is_pinned")}
         locked = lock_memory(actor, SeenMemory(id=corrected.pk))
-        revise(actor, locked, Action.EDITED, correction.run_id, supersedes_id=memory.pk, tags=memory.tags, **kept)
+        revise(actor, locked, Action.EDITED, correction.run_id, supersedes_id=memory.pk, **kept)
     return load_facts(writer, [corrected.pk])[0]
 
 

@@ -26,7 +26,7 @@ class Mention:
     stated_type: str = ""
 
     @classmethod
-    def of(cls, name: str, type: EntityType | None) -> "Mention":
+    def of(cls, name: str, type: str | None) -> "Mention":
         return cls(name, name_key(name), "" if type in (None, EntityType.OTHER) else str(type))
 
     @classmethod

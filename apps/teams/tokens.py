@@ -113,7 +113,8 @@ def revoke_token(actor: Actor, reference: TokenReference) -> Token:
 def _stop_work_of(token: Token) -> None:
     """The work is kept as failed, so that a curator can retry what a harmless token left."""
     for model in Writer.__subclasses__():
-        rows: QuerySet[Any] = model._default_manager.filter(writer_token=token.prefix, due_at__isnull=False)
+        every_row: QuerySet[Any] = model._default_manager.all()
+        rows = every_row.filter(writer_token=token.prefix, due_at__isnull=False)
         rows.filter(pk__in=lock_rows(rows)).update(due_at=None, error=TOKEN_REVOKED)
 
 

@@ -83,10 +83,13 @@ def _one_for_each_document(memories: QuerySet[Memory]) -> Iterator[Memory]:
 
 def _histories_of(ids: list[UUID], writes: Writes) -> dict[UUID, dict[int, _Step]]:
     is_theirs = Case(When(writes.revisions, then=True), default=False)
-    columns = ["memory", "number", is_theirs, "restores", SERIES[writes.writer_column], "action"]
+    series_start = SERIES[writes.writer_column]
+    rows = Revision.objects.filter(memory__in=ids).values_list(
+        "memory", "number", is_theirs, "restores", series_start, "action"
+    )
     histories: dict[UUID, dict[int, _Step]] = {pk: {} for pk in ids}
-    for pk, number, *step, action in Revision.objects.filter(memory__in=ids).values_list(*columns):
-        histories[pk][number] = _Step(*step)._replace(is_flag=action == Action.FLAGGED)
+    for pk, number, theirs, restores, start, action in rows:
+        histories[pk][number] = _Step(theirs, restores, start, is_flag=action == Action.FLAGGED)
     return histories
 
 
