@@ -20,8 +20,7 @@ def tokens_above(actor: Actor, maker: User, role: Role | None) -> list[Token]:
 def tokens_above_their_makers(actor: Actor) -> list[Token]:
     members = Membership.objects.filter(team_id=actor.team_id, user__is_active=True)
     roles = {member.user_id: Role(member.role) for member in members}
-    made_by_people = [token for token in list_tokens(actor) if token.maker_id or token.created_by.startswith("user:")]
-    return [token for token in made_by_people if _is_above(token, roles.get(token.maker_id or 0))]
+    return [token for token in _made_by_people(actor) if _is_above(token, roles.get(token.maker_id or 0))]
 
 
 @atomic_write
@@ -33,6 +32,15 @@ def revoke_all(actor: Actor, tokens: list[Token]) -> None:
 def describe(tokens: list[Token]) -> str:
     named = ", ".join(f"{token.prefix} ({token.name or token.role})" for token in tokens)
     return f"These tokens of theirs give more than they now have, and work until revoked: {named}." if tokens else ""
+
+
+def _made_by_people(actor: Actor) -> list[Token]:
+    """A deleted account leaves no maker, so its tokens are found by the names that signed them, oldest first."""
+    found: dict[str, Token] = {}
+    for token in list_tokens(actor):
+        if token.maker_id or token.created_by.startswith("user:") or token.created_by in found:
+            found[f"token:{token.prefix}"] = token
+    return list(found.values())
 
 
 def _is_above(token: Token, role: Role | None) -> bool:
