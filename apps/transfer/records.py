@@ -4,6 +4,7 @@ import base64
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
+from django.utils import timezone
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from apps.core import limits
@@ -88,6 +89,7 @@ class Upload(Input):
     run_id: OptionalName
     chunk_size: Count
     due_at: Moment | None
+    asked_at: Moment = Field(default_factory=timezone.now)
     error: AnyText
     writer_name: Source
     writer_token: Prefix

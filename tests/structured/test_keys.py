@@ -199,3 +199,10 @@ def test_only_its_owner_deletes_a_key_and_nobody_edits_its_text(agent, teammate)
     with pytest.raises(Forbidden):
         delete_keyed(teammate, reference)
     assert (delete_keyed(agent, reference), value_of(agent)) == (1, None)
+
+
+def test_a_keys_value_is_edited_by_its_id(agent):
+    memory = store_keyed(agent, KeyedValue(key="plan", value="basic", scope="workspace"))
+    document = 'mutation($id: ID!) { updateMemory(id: $id, input: {value: "family"}) { value } }'
+
+    assert graphql(agent, document, id=str(memory.pk)) == {"value": "family"}

@@ -125,7 +125,7 @@ def test_a_file_that_is_cut_short_or_newer_is_refused(export, outsider):
     with pytest.raises(Invalid, match="cut short"):
         imported(outsider, b"\n".join(export.splitlines()[:-1]))
     with pytest.raises(Invalid, match="newer Teamlore"):
-        imported(outsider, export.replace(b'"version": 2', b'"version": 3', 1))
+        imported(outsider, export.replace(b'"version": 3', b'"version": 4', 1))
 
 
 def test_a_file_saved_on_windows_reads_the_same(export, outsider):

@@ -42,6 +42,7 @@ class MemoryInput:
 @strawberry.input(description="Changes to a memory. Fields left out stay as they are.")
 class MemoryPatch:
     content: str | None = optional("The new text.")
+    value: JSON | None = optional("A keyed memory's new value, in place of a text.")
     tags: list[str] | None = optional("Replaces the tags that you can see.")
     metadata: JSON | None = optional("Replaces the whole object.")
     confidence: float | None = optional("From 0 to 1.")

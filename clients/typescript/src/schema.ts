@@ -94,7 +94,7 @@ export type Context = {
   marks: Array<Scalars['String']['output']>;
   /** An estimate of the text's tokens, which errs high. */
   tokens: Scalars['Int']['output'];
-  /** Set where the task could not be embedded, or pins did not fit. */
+  /** Set where the task was not embedded, or the budget is too small. */
   warning: Maybe<Scalars['String']['output']>;
 };
 
@@ -160,6 +160,8 @@ export type DeleteResult = {
   deleted: Scalars['Int']['output'];
   /** Where several sorts went, how many of each. */
   bySort: Array<Count>;
+  /** What is left that you may also want gone. */
+  warning: Maybe<Scalars['String']['output']>;
 };
 
 /** An uploaded file, whose chunks are memories. */
@@ -561,6 +563,8 @@ export type Member = {
   role: Role;
   /** The name that they log in with. */
   username: Scalars['String']['output'];
+  /** The working tokens that they made, whose role is higher than theirs. */
+  tokensAbove: Array<Token>;
 };
 
 /** Something that an agent or a person wrote down. */
@@ -649,6 +653,8 @@ export type Memory = {
   evidence: Array<Memory>;
   /** The flags that wait for a curator. Others see only their own. */
   flags: Array<OpenFlag>;
+  /** The flags that a curator has answered. Others see only their own. */
+  settledFlags: Array<SettledFlag>;
   /** Its history, latest first. */
   revisions: RevisionConnection;
 };
@@ -777,6 +783,8 @@ export type MemoryOrder =
 export type MemoryPatch = {
   /** The new text. */
   content?: InputMaybe<Scalars['String']['input']>;
+  /** A keyed memory's new value, in place of a text. */
+  value?: InputMaybe<Scalars['JSON']['input']>;
   /** Replaces the tags that you can see. */
   tags?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Replaces the whole object. */
@@ -994,6 +1002,8 @@ export type Mutation = {
   addFact: Fact;
   /** Say that a fact stopped being true, now or at a time. It stays in history. */
   endFact: Fact;
+  /** Correct a fact with its entities. The corrected fact supersedes the wrong one. */
+  correctFact: Fact;
   /** Rename or retype an entity. Its old names still find it. For curators. */
   updateEntity: Entity;
   /** Give one entity's facts and names to another. For curators. */
@@ -1020,9 +1030,9 @@ export type Mutation = {
   createToken: IssuedToken;
   /** Stop a token from working, at once. For admins. */
   revokeToken: Token;
-  /** Change a member's role. For admins. */
+  /** Change a member's role. `revokeTokens` also revokes its `tokensAbove`. For admins. */
   setMemberRole: Member;
-  /** Take a person out of the team. For admins. */
+  /** Take a person out of the team. `revokeTokens` also revokes the tokens that they made. For admins. */
   removeMember: DeleteResult;
   /** Store a conversation's messages now, and have a worker learn from them. */
   learn: Learning;
@@ -1264,6 +1274,18 @@ export type MutationEndFactArgs = {
 
 
 /** Everything that writes. */
+export type MutationCorrectFactArgs = {
+  id: Scalars['ID']['input'];
+  fact?: InputMaybe<Scalars['String']['input']>;
+  sourceEntity?: InputMaybe<Scalars['String']['input']>;
+  targetEntity?: InputMaybe<Scalars['String']['input']>;
+  relationType?: InputMaybe<Scalars['String']['input']>;
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
+  runId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+
+/** Everything that writes. */
 export type MutationUpdateEntityArgs = {
   id: Scalars['ID']['input'];
   name?: InputMaybe<Scalars['String']['input']>;
@@ -1343,12 +1365,14 @@ export type MutationRevokeTokenArgs = {
 export type MutationSetMemberRoleArgs = {
   username: Scalars['String']['input'];
   role: Role;
+  revokeTokens?: Scalars['Boolean']['input'];
 };
 
 
 /** Everything that writes. */
 export type MutationRemoveMemberArgs = {
   username: Scalars['String']['input'];
+  revokeTokens?: Scalars['Boolean']['input'];
 };
 
 
@@ -1393,6 +1417,16 @@ export type PageInfo = {
   hasNextPage: Scalars['Boolean']['output'];
   /** Pass it as `after` for the next page. */
   endCursor: Maybe<Scalars['String']['output']>;
+};
+
+/** Work that a worker has not finished. */
+export type PendingWork = {
+  /** What it is. */
+  kind: WorkKind;
+  /** The run's id, the document's name, or the size of the conversation. */
+  name: Scalars['String']['output'];
+  /** When it was asked for. */
+  askedAt: Scalars['DateTime']['output'];
 };
 
 /** What a team does about secrets, and what it lets a language model do. */
@@ -1835,6 +1869,8 @@ export type Remedy =
 export type Reversal = {
   /** Every memory that the writer touched. */
   items: Array<Undo>;
+  /** The writer's unfinished work, which the revert cancels. */
+  pendingWork: Array<PendingWork>;
   /** The end of the time. Pass a preview's to the revert, so that it covers no more. */
   until: Scalars['DateTime']['output'];
 };
@@ -1887,6 +1923,8 @@ export type RevisionAction =
   | 'SUPERSEDED'
   /** The fact that it states was ended. */
   | 'ENDED'
+  /** Someone asked a curator to look at it again. Nothing else changed. */
+  | 'FLAGGED'
   /** A curator answered its flags by leaving it as it was. */
   | 'KEPT'
   /** It was put back to an earlier revision. */
@@ -2111,6 +2149,22 @@ export type SemanticMemoryResult = {
   revision: Scalars['Int']['output'];
 };
 
+/** A flag that a curator has answered. */
+export type SettledFlag = {
+  /** What they find wrong with it. */
+  flag: Flag;
+  /** Why. */
+  comment: Maybe<Scalars['String']['output']>;
+  /** Who they are. */
+  flaggedBy: Scalars['String']['output'];
+  /** The run that found it so. */
+  runId: Maybe<Scalars['ID']['output']>;
+  /** When they last flagged it. */
+  createdAt: Scalars['DateTime']['output'];
+  /** The revision that is the answer. */
+  settledAtRevision: Scalars['Int']['output'];
+};
+
 /** The outcome of one of a step's writes. */
 export type StepWrite = {
   /** The step. */
@@ -2129,7 +2183,7 @@ export type StoreResult = {
   memory: Memory;
   /** False where the write repeated an existing memory. */
   created: Scalars['Boolean']['output'];
-  /** Set where the memory that it supersedes waits for a curator. */
+  /** Set where it stays rejected, or waits to supersede another memory. */
   warning: Maybe<Scalars['String']['output']>;
   /** Up to three active memories that this one may repeat or replace. Looked up only when selected. */
   similar: Array<SearchHit>;
@@ -2172,6 +2226,8 @@ export type Token = {
   revokedAt: Maybe<Scalars['DateTime']['output']>;
   /** When it was last used, to the minute. */
   lastUsedAt: Maybe<Scalars['DateTime']['output']>;
+  /** The person who made it, by hand or with a token of theirs. */
+  madeBy: Maybe<Scalars['String']['output']>;
 };
 
 /** A token to make. */
@@ -2287,6 +2343,15 @@ export type Viewer = {
   /** The tags that it is limited to; null for no limit. */
   allowedTags: Maybe<Array<Scalars['String']['output']>>;
 };
+
+/** What a worker has been asked to do. */
+export type WorkKind =
+  /** Make a reported run's writes, and learn from it. */
+  | 'RUN'
+  /** Learn from a conversation. */
+  | 'LEARNING'
+  /** Read a file into a document. */
+  | 'UPLOAD';
 
 /** The writes of exactly one run, agent or token. */
 export type WritesInput = {
