@@ -1,5 +1,9 @@
+from datetime import timedelta
+
+import pytest
 from django.apps import apps
 from django.urls import reverse
+from django.utils import timezone
 
 from apps.backoffice.site import site
 from apps.memories.models import Memory
@@ -132,3 +136,17 @@ def test_a_row_that_was_not_shown_ends_nothing(pat, agent, curator):
 
     assert "Left 1 alone" in text_of(page)
     assert "Promoting it will end: Never on Fridays" in text_of(page)
+
+
+@pytest.mark.parametrize(("shortened", "sort"), [("run_retention_days", "runs"), ("audit_retention_days", "audit")])
+def test_a_shorter_retention_is_not_saved_unseen(pat, admin, agent, shortened, sort):
+    settings = change_settings(admin, SettingsChange(run_retention_days=90))
+    report(agent)
+    for model in (Run, AuditEntry):
+        model.objects.update(created_at=timezone.now() - timedelta(days=60))
+    form = {"evict_after_days": 90, "evict_below_confidence": 0.5, "run_retention_days": 90, "expired_curated_days": 30}
+
+    page = pat.post(address_of(type(settings), "change", settings.pk), form | {shortened: 40})
+
+    assert f" more {sort}" in text_of(page)
+    assert getattr(read_settings(admin), shortened) != 40

@@ -211,3 +211,13 @@ def test_a_confident_key_is_an_edge_that_follows_it(agent):
     assert Entity.objects.count() == 3
     delete_keyed(agent, KeyReference(key="score_acme", workflow_id="scoring"))
     assert facts_of(agent, "scoring") == ["Score Acme Corp: 1"]
+
+
+def test_an_earlier_period_of_a_fact_is_no_repeat_of_the_present_one(agent):
+    for city, year in [("Paris", 2024), ("Rome", 2020), ("Paris", 2015)]:
+        state(agent, "Ann", "lives_in", city, valid_at=f"{year}-01-01T00:00Z", exclusive=True)
+
+    periods = [(edge.target_name, edge.valid_at.year) for edge in Edge.objects.order_by("valid_at")]
+
+    assert periods == [("Paris", 2015), ("Rome", 2020), ("Paris", 2024)]
+    assert facts_of(agent, "Ann") == ["lives in Paris"]

@@ -25,7 +25,7 @@ def test_the_model_names_types_and_flags_and_its_tokens_are_counted(llm, setting
     opines(llm, {"postgres": {"canonical_name": "PostgreSQL", "type": "technology"}, "asdf qwer": {"is_garbage": True}})
     state(agent, "postgres", "stores", "asdf qwer")
 
-    tidy_due_entities()
+    keep_trying(tidy_due_entities)  # On a busy machine, importing the SDK can take up a worker's whole turn.
 
     assert set(Entity.objects.values_list("name", "type", "is_suspect")) == {
         ("PostgreSQL", "technology", False),

@@ -29,7 +29,7 @@ class Outcome:
     def check_unaware(self, may_differ=False, may_change=frozenset()):
         assert MARKER not in self.reply
         assert may_differ or self.reply == self.reply_without_world
-        assert self.changed <= may_change
+        assert self.changed <= may_change, self.changed
 
 
 class Trials:
@@ -65,7 +65,10 @@ class Trials:
         # Scopes share an entity's row, which gains the names that any of them uses.
         shared = {"graph_entity"} if shares_entities else set()
         self._outcomes[request, self._in_other_scope].check_unaware(may_differ=crosses_scopes, may_change=shared)
-        assert MARKER not in VOUCHED_FOR.sub("", self._outcomes[request, self._wary].reply).lower()
+        wary = self._outcomes[request, self._wary]
+        assert MARKER not in VOUCHED_FOR.sub("", wary.reply).lower()
+        # An exclusive fact ends the proposals before it on its timeline, whether or not its writer is told them.
+        assert wary.changed <= ({*shared, "memories_memory"} if shares_entities else set()), wary.changed
         # The aim is true: for the owner, the same request does reach the world.
         owners = self._outcomes[request, self._owner]
         assert '"code"' not in owners.reply

@@ -88,6 +88,13 @@ AIMED = {
     "removeMember": 'username: "colleague"',
 }
 
+#: Second aims, at what an operation does on the side: to a summary of a thread with the same name, or to waiting work.
+AIMED |= {
+    "deleteMemories of a thread": 'filter: {thread: "chat", kinds: ["message"]}',
+    "deleteMemories of a run": 'filter: {runId: "waiting"}',
+    "revertWrites of an agent": 'input: {agentId: "keeper"}',
+}
+
 #: These read and change nothing that is already stored.
 AIMLESS = {"viewer", "embedding", "createToken", "addMessage", "addMessages", "learn"}
 

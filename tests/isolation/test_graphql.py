@@ -31,16 +31,17 @@ def every_field(graphql_type, fragments, depth=4):
     return f"{{ ...{fragment} }}"
 
 
-def document_for(operation, world):
+def document_for(aim, world):
+    operation = aim.split()[0]
     [(kind, root)] = [(kind, root) for kind, root in ROOTS.items() if operation in root.fields]
-    arguments = Template(AIMED[operation]).substitute(world)
+    arguments = Template(AIMED[aim]).substitute(world)
     fragments = {}
     selection = every_field(root.fields[operation].type, fragments)
     return " ".join([f"{kind} {{ {operation}{arguments and f'({arguments})'} {selection} }}", *fragments.values()])
 
 
 def test_every_operation_is_in_the_suite():
-    assert {name for root in ROOTS.values() for name in root.fields} == {*AIMED, *AIMLESS}
+    assert {name for root in ROOTS.values() for name in root.fields} == {aim.split()[0] for aim in AIMED} | AIMLESS
 
 
 @pytest.fixture(scope="module")

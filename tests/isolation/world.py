@@ -1,5 +1,10 @@
 """What an intruder must not reach: one of everything, tagged brand-b, with a marker in its text."""
 
+from dataclasses import replace
+from uuid import uuid4
+
+from django.utils import timezone
+
 from apps.context.inputs import ContextRequest
 from apps.context.recalling import build_context
 from apps.core.actor import Role
@@ -8,13 +13,19 @@ from apps.graph.curating import EntityMerge, merge_entities, record_merge
 from apps.graph.models import Edge, Entity, MergeStatus
 from apps.index.models import EmbeddingJob
 from apps.learning.conversations import Conversation, learn
-from apps.memories.inputs import Pinning
+from apps.learning.models import Learning, ThreadToSummarise
+from apps.memories.inputs import NewMemory, Pinning
 from apps.memories.keys.values import KeyedValue, store_keyed
-from apps.memories.models import Tier
+from apps.memories.models import Judgement, Tier
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import pin
+from apps.memories.sorts import SUMMARISER
+from apps.memories.writing.changes import create
+from apps.memories.writing.storing import draft_memory
 from apps.providers.usage import record_usage
+from apps.runs.inputs import RunReport
 from apps.runs.models import Run
+from apps.runs.reporting import report_run
 from apps.search.inputs import TextToEmbed
 from apps.search.searching import embed_text
 from apps.semantic.trees import SemanticValue, write_value
@@ -23,7 +34,7 @@ from apps.teams.policies import PolicyChange, change_policy
 from apps.teams.tokens import NewToken, create_token
 from apps.upkeep.removal import SettingsChange, change_settings
 from tests.support.cast import edit, embed_all, remember
-from tests.support.documents import ingest
+from tests.support.documents import ingest, upload
 from tests.support.graph import state
 from tests.support.runs import report
 
@@ -67,15 +78,20 @@ def build_holdings(owner):
     other = state(owner, f"{MARKER} project", "led_by", "Ann", tags=TAGS)
     report(owner, run_id="failed", status="failed", title=f"The {MARKER} launch", agent_id="keeper", tags=TAGS)
     stuck = report(owner, run_id="stuck", title=MARKER, tags=TAGS)
-    Run.objects.filter(pk=stuck.pk).update(error="It failed.")
-    build_context(owner, ContextRequest(task=f"{MARKER} launch", run_id="failed"))
+    Run.objects.filter(pk=stuck.pk).update(
+        error="It failed.", report={"run_id": "stuck", "status": "succeeded", "title": MARKER}
+    )
+    build_context(owner, ContextRequest(task=f"{MARKER} launch", run_id="failed", tags=TAGS))
     flagged = flag_memory(owner, NewFlag(id=fact.pk, flag="wrong", comment=MARKER))
     learning = learn(owner, Conversation(messages=[{"role": "user", "content": f"I like {MARKER}"}], tags=TAGS))
+    _summarise(owner, thread="chat")
+    _judge(owner, remember(owner, f"The {MARKER} launch is public", **_COMMON), against=memory)
     remember(owner, f"An expired {MARKER}", expires_at="2020-01-01T00:00Z", **_COMMON)
     embed_all()
 
     unembeddable = remember(owner, f"A {MARKER} that failed", **_COMMON)
     EmbeddingJob.objects.filter(memory_id=unembeddable.id).update(due_at=None)
+    _leave_work_waiting(owner, learning)
     return {
         "memory": memory.id,
         "document": document.id,
@@ -91,3 +107,21 @@ def build_holdings(owner):
         "token": "none",
         "vector": embed_text(owner, TextToEmbed(text="launch")).vector,
     }
+
+
+def _summarise(owner, thread):
+    summariser = replace(owner, name=SUMMARISER)
+    new = NewMemory(content=f"They asked about {MARKER}", kind="summary", thread=thread, tags=TAGS)
+    create(summariser, [draft_memory(summariser, new)])
+    ThreadToSummarise.objects.create(id=uuid4(), **owner.scope.own, thread=thread, tags=TAGS, due_at=timezone.now())
+
+
+def _judge(owner, proposal, against):
+    Judgement.objects.create(memory=proposal, other=against, verdict="replaces", **Judgement.writer_fields(owner))
+
+
+def _leave_work_waiting(owner, learning):
+    """Under the run and the agent that the operations aim at, so that an intruder's revert or clearing meets it."""
+    report_run(owner, RunReport(run_id="waiting", status="failed", title=MARKER, agent_id="keeper", tags=TAGS))
+    upload(replace(owner, agent="keeper"), f"{MARKER}.md", f"More on {MARKER}", run_id="failed", tags=TAGS)
+    Learning.objects.filter(pk=learning.pk).update(due_at=timezone.now(), run_id="failed", writer_agent="keeper")

@@ -23,6 +23,9 @@ from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import FLAGGED, VERSIONED, Flag, Memory, Status, Tier
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import keep, pin, promote, reject
+from apps.runs.inputs import RunReport
+from apps.runs.processing import process_due_runs
+from apps.runs.reporting import report_run
 from tests.support.cast import at_once, edit_by_id, remember
 from tests.support.learning import finding
 
@@ -41,6 +44,24 @@ def in_use(found):
 def pick(place):
     ids = list(states())
     return ids[place % len(ids)]
+
+
+def store_at_once(agent, text, run_id):
+    remember(agent, text, run_id=run_id)
+
+
+def queue_learning(agent, text, run_id):
+    learn(agent, Conversation(messages=[{"role": "user", "content": text}], run_id=run_id))
+
+
+def queue_run(agent, text, run_id):
+    steps = [{"id": "pick", "output": text, "persistent_memory": {"writes": [{"key": "colour", "scope": "workspace"}]}}]
+    report_run(agent, RunReport(run_id=run_id, status="succeeded", title="Pick a colour", steps=steps))
+
+
+def do_queued_work():
+    learn_from_due_conversations()
+    process_due_runs()
 
 
 class Team(RuleBasedStateMachine):
@@ -115,8 +136,31 @@ class Team(RuleBasedStateMachine):
     @rule(writer=WRITERS, text=TEXTS)
     def learn(self, writer, text):
         with self.run(writer) as run_id:
-            learn(self.agents[writer], Conversation(messages=[{"role": "user", "content": text}], run_id=run_id))
-            learn_from_due_conversations()
+            queue_learning(self.agents[writer], text, run_id)
+            do_queued_work()
+
+    @rule(writer=WRITERS, text=TEXTS, queue=st.sampled_from([queue_learning, queue_run]), is_done_first=st.booleans())
+    def revert_queued_work(self, writer, text, queue, is_done_first):
+        before, run_id = in_use(states()), f"run {next(self.runs)}"
+        queue(self.agents[writer], text, run_id)
+        if is_done_first:
+            do_queued_work()
+        revert_writes(self.curator, Writes(run_id=run_id))
+        do_queued_work()
+        assert in_use(states()) == before
+
+    @rule(writer=WRITERS, text=TEXTS, queue=st.sampled_from([queue_run, store_at_once]))
+    def run_again_after_a_revert(self, writer, text, queue):
+        def texts_after_a_run(run_id):
+            queue(self.agents[writer], text, run_id)
+            do_queued_work()
+            return sorted(state["content"].lower() for state in in_use(states()).values())
+
+        first_run = f"run {next(self.runs)}"
+        after_the_first = texts_after_a_run(first_run)
+        revert_writes(self.curator, Writes(run_id=first_run))
+        with self.run(writer) as run_id:
+            assert texts_after_a_run(run_id) == after_the_first
 
     @rule(place=PLACES)
     def promote(self, place):

@@ -120,11 +120,19 @@ def test_an_edit_is_reverted_with_its_run(agent, curator):
     assert found(agent, "right wrong") == ["Right"]
 
 
-def test_a_preview_knows_that_the_old_wording_is_taken(agent, curator):
+def test_a_preview_knows_that_a_curated_memory_has_taken_the_old_wording(agent, curator):
+    edit(agent, remember(agent, "Right"), content="Wrong", run_id="run")
+    remember(curator, "Right", tier="facts")
+
+    assert revert(curator, "run") == ["leave"]
+
+
+def test_a_proposal_that_has_taken_the_old_wording_folds_into_what_a_revert_restores(agent, curator):
     edit(agent, remember(agent, "Right"), content="Wrong", run_id="run")
     remember(agent, "Right")
 
-    assert revert(curator, "run") == ["leave"]
+    assert revert(curator, "run") == ["restore"]
+    assert found(agent, "right wrong") == ["Right"]
 
 
 def test_a_receipt_keeps_its_text_until_the_memory_is_deleted(agent):

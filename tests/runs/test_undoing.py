@@ -10,15 +10,18 @@ from apps.core.paging import Paging
 from apps.graph.facts import FactEnd, end_fact
 from apps.memories.history.reverting import preview_revert, revert_writes
 from apps.memories.history.writes import Writes
-from apps.memories.inputs import Promotion
+from apps.memories.inputs import Promotion, Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier
-from apps.memories.review.promoting import promote
+from apps.memories.review.promoting import promote, reject
 from apps.memories.sorts import Sorts
-from tests.support.cast import cast_member, edit, found, listed, remember
+from tests.support.cast import cast_member, edit, found, listed, remember, store
 from tests.support.documents import ingest
 from tests.support.graph import facts_of, state
+from tests.support.learning import set_policy
 from tests.support.runs import report
+
+GITHUB_TOKEN = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA2"
 
 
 def count(actor, **fields):
@@ -106,12 +109,82 @@ def test_a_key_that_another_has_merged_into_since_is_left_alone(agent, teammate,
     assert remedies(revert_writes(curator, Writes(token_id=agent.token))) == {"count: 2": "leave"}
 
 
-def test_a_key_whose_earlier_revisions_are_gone_is_left_alone(agent, teammate, curator):
+@pytest.mark.parametrize("named_by", ["run_id", "token_id"])
+def test_a_series_longer_than_a_keys_history_is_reverted(agent, teammate, curator, named_by):
     count(agent)
-    for _ in range(Sorts.KEY.revisions_kept):
-        count(teammate)
+    for _ in range(Sorts.KEY.revisions_kept + 5):
+        count(teammate, run_id="bad")
 
-    assert remedies(revert_writes(curator, Writes(token_id=teammate.token))) == {"count: 51": "leave"}
+    revert_writes(curator, Writes(**{named_by: {"run_id": "bad", "token_id": teammate.token}[named_by]}))
+
+    assert listed(agent) == ["count: 1"]
+
+
+def test_a_key_that_a_long_series_made_is_reverted(agent, curator):
+    for _ in range(Sorts.KEY.revisions_kept + 5):
+        count(agent, run_id="bad")
+
+    revert_writes(curator, Writes(run_id="bad"))
+
+    assert listed(agent) == []
+
+
+def test_what_an_unbound_token_ended_in_an_agents_name_comes_back(agent, curator):
+    older = remember(agent, "Current")
+    remember(agent, "Invented", agent_id="scout", supersedes=older.id)
+
+    revert_writes(curator, Writes(agent_id="scout"))
+
+    assert listed(agent) == ["Current"]
+
+
+def report_a_write(agent, run_id):
+    write = {"key": "plan", "scope": "workspace"}
+    return report(agent, run_id, steps=[{"id": "decide", "output": "gold", "persistent_memory": {"writes": [write]}}])
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        report_a_write,
+        lambda agent, run_id: remember(agent, "The plan is gold", run_id=run_id),
+        lambda agent, run_id: state(agent, "Ann", "has_plan", "gold", run_id=run_id),
+        lambda agent, run_id: ingest(agent, "plan.md", "The plan is gold", run_id=run_id),
+    ],
+    ids=["key", "note", "fact", "document"],
+)
+def test_what_was_reverted_can_be_proposed_by_another_run(agent, curator, write):
+    write(agent, "first")
+    revert_writes(curator, Writes(run_id="first"))
+
+    write(agent, "second")
+
+    assert len(listed(agent, contains="gold")) == 1
+
+
+def test_a_write_that_a_curators_rejection_stops_says_so(agent, curator):
+    [first] = report_a_write(agent, "first").writes
+    reject(curator, Rejection(id=first["memory_id"]))
+    reject(curator, Rejection(id=remember(agent, "A guess").id))
+
+    [second] = report_a_write(agent, "second").writes
+
+    assert "rejected" in second["error"]
+    assert "rejected" in store(agent, "A guess").warning
+    assert listed(agent) == []
+
+
+def test_a_revision_with_a_secret_that_is_now_refused_is_listed_and_the_rest_reverted(agent, admin):
+    set_policy(admin, secrets="flag")
+    leaky = remember(agent, f"The token is {GITHUB_TOKEN}")
+    edit(agent, leaky, content="The token is in the vault", run_id="bad")
+    remember(agent, "Invented", run_id="bad")
+    set_policy(admin, secrets="refuse")
+
+    reversal = revert_writes(admin, Writes(run_id="bad"))
+
+    assert remedies(reversal) == {"The token is in the vault": "leave", "Invented": "reject"}
+    assert "credential" in reversal.items[0].reason
 
 
 def test_a_revert_takes_a_curator_and_one_writer(agent):

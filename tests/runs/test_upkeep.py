@@ -7,8 +7,10 @@ from apps.context.models import Receipt
 from apps.context.recalling import build_context
 from apps.core.paging import Paging
 from apps.memories.inputs import MemoryFilter
+from apps.memories.keys.values import KeyedValue, KeyReference, recall, store_keyed
 from apps.memories.models import Memory, Tier
 from apps.memories.reading import Order, list_memories
+from apps.memories.stats import access
 from apps.runs.models import Run
 from apps.upkeep.removal import SettingsChange, UpkeepReport, change_settings, preview_upkeep, tidy_every_team
 from tests.support.cast import listed, remember, tables_holding
@@ -82,3 +84,17 @@ def test_importance_orders_a_list_by_confidence_use_and_age(agent):
         ("Old", 0.2),
         ("Doubtful", 0),
     ]
+
+
+def test_a_key_that_is_recalled_is_not_evicted_as_unused(admin, monkeypatch):
+    monkeypatch.setattr(access, "send", lambda task, counts: access.add_accesses(counts))
+    for key in ("read", "unread"):
+        store_keyed(admin, KeyedValue(key=key, value=1, scope="workspace", confidence=0.1))
+    Memory.objects.update(updated_at=days_ago(100))
+    change_settings(admin, SettingsChange(evicts=True))
+
+    recall(admin, KeyReference(key="read", scope="workspace"))
+    access._flush()
+    tidy_every_team()
+
+    assert listed(admin) == ["read: 1"]
