@@ -1,4 +1,4 @@
-"""Ten minutes of mixed reads and writes, and whether the server's memory stays flat under them."""
+"""Ten minutes of mixed reads, writes and reverts: whether any deadlock, and whether the server's memory stays flat."""
 
 import itertools
 import random
@@ -13,6 +13,10 @@ from benchmarks.datasets import paired_messages
 from benchmarks.scale import CLIENTS
 
 MINUTES = 10
+#: Few enough that a revert often meets the writes, the waiting work and the receipts of its run.
+_RUNS = 100
+_REVERT = "mutation($run: ID!) { revertWrites(input: {runId: $run}) { until } }"
+_RECEIPTS = "query($run: ID!) { receipts(runId: $run) { edges { node { content } } } }"
 
 
 def mixed_load(bench):
@@ -36,7 +40,13 @@ def mixed_load(bench):
             sizes.append(_resident_megabytes(bench))
         times = [each for of_client in results for each in of_client]
     bench.settle(api)
-    return {"calls": len(times), "errors": errors, "p50, p95 ms": [p50(times), p95(times)], "MB each minute": sizes}
+    return {
+        "calls": len(times),
+        "errors": errors,
+        "deadlocks": (bench.installation.home / "postgres.log").read_text().count("deadlock detected"),
+        "p50, p95 ms": [p50(times), p95(times)],
+        "MB each minute": sizes,
+    }
 
 
 def _calls(bench, client, chance):
@@ -47,18 +57,33 @@ def _calls(bench, client, chance):
     def rewrite_and_delete():
         client.delete(client.update(client.add(f"{next(texts)} {chance.random()}").id, tags=["old"]).id)
 
+    def run():
+        return str(chance.randrange(_RUNS))
+
+    def add_fact():
+        firms = (f"Firm {number}" for number in chance.sample(range(100), 2))
+        client.add_fact(*firms, next(texts), run_id=run())
+
+    def count():
+        client.store_key(str(chance.randrange(20)), 1, scope="workspace", merge="increment", run_id=run())
+
+    def upload():
+        client.upload_text(f"{chance.random()}.md", "\n\n".join(itertools.islice(texts, 10)), run_id=run())
+
     weights = {
         lambda: client.search(chance.choice(questions)): 35,
-        lambda: client.context(chance.choice(questions), run_id=str(chance.randrange(1000))): 15,
-        lambda: client.memories(): 8,
-        lambda: client.entity_facts(f"Firm {chance.randrange(100)}"): 8,
-        lambda: client.add(next(texts)): 12,
-        lambda: client.add_message(next(texts), "user", task_id=str(chance.randrange(100))): 6,
-        lambda: client.store_key(str(chance.randrange(20)), 1, scope="workspace", merge="increment"): 6,
-        lambda: client.add_fact(*(f"Firm {number}" for number in chance.sample(range(100), 2)), next(texts)): 4,
+        lambda: client.context(chance.choice(questions), run_id=run()): 15,
+        lambda: client.memories(): 6,
+        lambda: client.entity_facts(f"Firm {chance.randrange(100)}"): 6,
+        lambda: client.graphql(_RECEIPTS, run=run()): 3,
+        lambda: client.add(next(texts), run_id=run()): 12,
+        lambda: client.add_message(next(texts), "user", task_id=str(chance.randrange(100)), run_id=run()): 6,
+        count: 6,
+        add_fact: 4,
         rewrite_and_delete: 3,
         lambda: client.report_run(str(chance.random()), chance.choice(["failed", "succeeded"]), next(texts)): 2,
-        lambda: client.upload_text(f"{chance.random()}.md", "\n\n".join(itertools.islice(texts, 10))): 1,
+        upload: 1,
+        lambda: client.graphql(_REVERT, run=run()): 1,
     }
     while True:
         yield from chance.choices(list(weights), list(weights.values()), k=100)
