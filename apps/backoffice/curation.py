@@ -24,8 +24,8 @@ from apps.memories.indexing.index_entries import embed_again
 from apps.memories.inputs import MemoryEdit, MemoryReference, Rejection
 from apps.memories.models import STAGED, Memory, Status, Tier
 from apps.memories.review import promoting
+from apps.memories.review.consequences import endings_of
 from apps.memories.review.decisions import Decision, decide
-from apps.memories.review.endings import endings_of
 from apps.memories.writing.editing import edit_memory
 from apps.memories.writing.erasing import delete_memory
 from apps.memories.writing.locking import seal_of

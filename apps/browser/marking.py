@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import NamedTuple
 
+from apps.index.statements import tokens_of
 from apps.index.terms import query_words, stored_words
 
 _EXCERPT, _LEAD_IN, _SEARCHED = 360, 80, 20_000
@@ -54,11 +55,26 @@ def changes(before: str, after: str) -> list[Piece]:
     return [piece for piece in [*pieces, _unchanged(end)] if piece.text]
 
 
-def additions(other: str, text: str) -> list[Piece]:
-    """The whole text, with the words marked that the other lacks. Unlike `changes`, it reads well in any order."""
-    known = set(re.findall(r"\w+", other.casefold()))
-    words = re.findall(r"\w+|\W+", text)
-    return [Piece(word, "mark" if word[0].isalnum() and word.casefold() not in known else "") for word in words]
+def departures(other: str, text: str) -> list[Piece]:
+    """The whole text, with what it adds or has moved marked, and what it lacks of the other struck out in its place."""
+    old, new = tokens_of(other), tokens_of(text)
+    if max(len(old), len(new)) > _MOST_WORDS_COMPARED:
+        return changes(other, text)
+    matcher = SequenceMatcher(None, [token.form for token in old], [token.form for token in new], autojunk=False)
+    pieces, position = [], 0
+    for step, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if step == "equal":
+            continue
+        missing, added = old[old_start:old_end], new[new_start:new_end]
+        start = max(position, new[new_start].start if new_start < len(new) else len(text))
+        end = added[-1].end if added else start
+        pieces.append(Piece(text[position:start]))
+        if missing:
+            pieces += [Piece(" " * (start == len(text))), Piece(other[missing[0].start : missing[-1].end], "del")]
+            pieces.append(Piece(" "))
+        pieces.append(Piece(text[start:end], "mark"))
+        position = max(start, end)
+    return [piece for piece in [*pieces, Piece(text[position:])] if piece.text]
 
 
 def _count_same(old: list[str], new: list[str]) -> int:

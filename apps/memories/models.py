@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Cast, Right
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from apps.core import limits
 from apps.core.end_users import NOBODY, end_user_field
@@ -255,6 +256,14 @@ class Memory(Versioned):
         is_proposal = not self.is_curated and self.sort.waits_for_review
         is_new = not self.end_user and (is_proposal or self.awaits_review)
         return self.current_status == Status.ACTIVE and (is_new or bool(self.flagged_as))
+
+    def outlasts(self, other: "Memory") -> bool:
+        return other.expires_at is not None and (self.expires_at is None or self.expires_at > other.expires_at)
+
+    @cached_property
+    def successor(self) -> "Memory | None":
+        """None also where the memory that superseded this one has been deleted."""
+        return Memory.objects.filter(pk=self.successor_id).first() if self.successor_id else None
 
     @property
     def importance(self) -> float:

@@ -3,8 +3,8 @@
 
 const FORMS = "form.card[method=post], #queue, [data-uploads], form[id$=_form], #changelist-form";
 const UNKEPT = "[type=hidden], [type=password], [type=file], [type=submit], button, fieldset, [readonly]";
-// A tick stands for a row as it was shown, so it is never brought back.
-const TICKS = "[data-selection] [type=checkbox], #group input, .action-select, #changelist-form [name=action]";
+// A selection decides what the keys act on, so it is never brought back unasked.
+const TICKS = "[data-selection] [type=checkbox], .action-select, #changelist-form [name=action]";
 
 const user = document.querySelector("meta[name=user]").content;
 const addressOf = (form) => new URL(form.getAttribute("action") || location.pathname, location);
@@ -12,7 +12,9 @@ const keyOf = (form) => `draft ${user} ${addressOf(form)}`;
 const fieldsOf = (form) => [...form.elements].filter((field) => field.name && !field.matches(`${UNKEPT}, ${TICKS}`));
 
 const isBox = (field) => field.matches("[type=checkbox], [type=radio]");
-const nameOf = (field) => (isBox(field) ? `${field.name}=${field.value}` : field.name);
+// In a group, a tick holds for the revision that was shown, and an untick for any revision.
+const rowOf = (box) => (box.matches("#group :default") ? box.value.split(":")[0] : box.value);
+const nameOf = (field) => (isBox(field) ? `${field.name}=${rowOf(field)}` : field.name);
 const valueOf = (field) => (isBox(field) ? field.checked : field.value);
 
 function servedValueOf(field) {

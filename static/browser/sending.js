@@ -21,9 +21,9 @@ document.addEventListener("submit", (event) => {
   event.stopPropagation();
 }, { capture: true });
 
-// Enter in a checkbox would press its form's first button.
+// Enter in one of these would press its form's first button.
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches("[data-selection] [type=checkbox], #group input")) event.preventDefault();
+  if (event.key === "Enter" && event.target.matches("[data-selection] [type=checkbox], .review input:not([name=reason])")) event.preventDefault();
 });
 
 document.addEventListener("htmx:configRequest", ({ target, detail: { formData } }) => {

@@ -15,8 +15,8 @@ def empty_team(team):
 def test_a_group_is_settled_in_one_decision_and_undone(page, team, bot):
     texts = [
         "Refunds take 9 days",
-        "It takes five days to get a refund",
-        "A refund takes 5 days",
+        "Note: refunds take five days",
+        "Refunds take 5 days.",
         "Refunds take 5 days",
     ]
     proposals = [bot.add(text) for text in texts]

@@ -153,3 +153,104 @@ def test_typing_for_the_open_proposal_is_not_dropped_unseen(page, team, queue):
 
     expect(page.locator("#verdict")).to_contain_text("It was promoted to facts")
     expect(page.get_by_label("Your wording")).to_have_value("Alpha, reworded")
+
+
+@pytest.fixture
+def group(page, team, bot):
+    """In the order shown: the open proposal, one with the same words, and two that differ."""
+    texts = ["Ben reports to Anna", "Anna reports to Ben now", "Note: Anna reports to Ben", "Anna reports to Ben"]
+    proposals = [bot.add(text) for text in texts][::-1]
+    embedded(team)
+    page.goto("/memory/review")
+    return proposals
+
+
+def ticks(page):
+    return [box.is_checked() for box in page.locator("#group li > input").all()]
+
+
+def test_a_group_is_ticked_by_keyboard_one_by_one_or_all_at_once(page, team, group):
+    assert ticks(page) == [True, False, False]
+
+    for key in ("n", "n", "Space"):
+        press(page, key)
+    assert ticks(page) == [True, True, False]
+    press(page, "t")
+    assert ticks(page) == [True, True, True]
+    press(page, "g")
+
+    expect(notices(page)).to_contain_text("That ended 3 memories")
+
+
+def test_a_refused_decision_keeps_the_ticks_and_the_choice_to_reject(page, team, bot, group):
+    page.locator("#group li > input").first.uncheck()
+    page.get_by_label(group[3].content, exact=True).check()
+    page.get_by_label("Turn them down for good").check()
+    bot.update(group[0].id, confidence=0.5)
+    bot.update(group[1].id, confidence=0.5)
+
+    press(page, "g")
+
+    expect(notices(page)).to_contain_text("It changed after it was shown")
+    expect(page.get_by_label("Turn them down for good")).to_be_checked()
+    expect(page.get_by_label(group[1].content, exact=True)).not_to_be_checked()
+    expect(page.get_by_label(group[3].content, exact=True)).to_be_checked()
+
+
+def test_the_trusted_memory_is_in_view_above_a_large_group_and_one_key_settles_both(page, team, bot):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    bot.add("The canteen has soup")
+    trusted = team.add("Refunds are paid within five days", tier="facts", tags=["billing"])
+    proposals = [bot.add(f"Refunds take 3 days{'!' * count}") for count in range(14)]
+    embedded(team)
+    page.goto("/memory/review")
+    expect(page.locator("#trusted li")).to_be_in_viewport(ratio=1)
+
+    press(page, "b")
+
+    expect(page.locator("#verdict .lead")).to_have_text("The canteen has soup")
+    assert states(team, [trusted, *proposals]) == [*["superseded"] * 14, "facts"]
+    assert team.get(proposals[-1].id).tags == ["billing"]
+
+
+def test_j_gets_past_a_deleted_row(page, team, queue):
+    team.delete(queue[1].id)
+
+    press(page, "j")
+    expect(page.locator("#proposal")).to_contain_text("has been deleted")
+    press(page, "j")
+
+    expect(page.locator("#verdict")).to_contain_text("Proposal gamma")
+
+
+def test_keys_and_typing_act_on_nothing_while_the_next_proposal_loads(page, team, queue):
+    held = []
+    page.route("**/memory/review?*", lambda route: held.append(route), times=1)
+    press(page, "j")
+    expect(page.locator("#queue .htmx-request")).to_have_count(1)
+    expect(page.locator("#queue li[aria-current]")).to_contain_text("Proposal alpha")
+
+    page.keyboard.type("2xe")
+    held[0].continue_()
+    while "Proposal beta" not in page.locator("#verdict").inner_text():
+        page.keyboard.press("z")
+    page.keyboard.type(" refunds take 2 days")
+
+    settle(page)
+    assert states(team, queue) == ["proposed"] * 3
+    expect(page.locator("#queue li[aria-current]")).to_contain_text("Proposal beta")
+    expect(page.locator("#queue li > :checked")).to_have_count(0)
+
+
+def test_on_a_phone_the_notice_leaves_the_next_proposals_buttons_free(page, queue):
+    page.set_viewport_size({"width": 375, "height": 667})
+
+    click(page.locator("#verdict"), "Facts")
+
+    expect(page.locator("#verdict")).to_contain_text("Proposal beta")
+    settle(page)
+    reject = page.locator("#verdict").get_by_role("button", name="Reject")
+    top_of_notice = page.locator(".notice").bounding_box()["y"]
+    page.wait_for_function(
+        "([button, top]) => button.getBoundingClientRect().bottom <= top", arg=[reject.element_handle(), top_of_notice]
+    )

@@ -58,8 +58,8 @@ def changes_from(after: str, before: str) -> SafeString:
 
 
 @register.filter
-def additions_to(text: str, other: str) -> SafeString:
-    return _as_html(marking.additions(other, text))
+def departures_from(text: str, other: str) -> SafeString:
+    return _as_html(marking.departures(other, text))
 
 
 @register.filter

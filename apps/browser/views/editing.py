@@ -18,8 +18,8 @@ from apps.memories.history.restoring import Restoration, restore_memory, revisio
 from apps.memories.inputs import MemoryEdit, MemoryReference, NewMemory, SeenMemory
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.reading import find_memory
+from apps.memories.review.consequences import endings_of
 from apps.memories.review.decisions import last_verdict
-from apps.memories.review.endings import endings_of
 from apps.memories.stats.census import tags_in_use
 from apps.memories.writing import storing
 from apps.memories.writing.editing import edit_memory

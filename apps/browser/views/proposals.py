@@ -5,42 +5,75 @@ from typing import Any, Self
 
 from django.http import QueryDict
 
-from apps.browser.fields import given, text_in
+from apps.browser.fields import given, list_in, text_in
 from apps.core.actor import Actor
-from apps.memories.models import Memory
+from apps.memories.models import Memory, Tier
+from apps.memories.review.consequences import Handover, endings_of, handover_at_promotion, handover_of, may_be_replaced
 from apps.memories.review.decisions import Decision
-from apps.memories.review.endings import endings_of
 from apps.memories.writing.locking import seal_of
+from apps.search.hits import Hit
 
 
 @dataclass(frozen=True)
 class Proposal:
     memory: Memory
     endings: list[Memory]
+    handover: Handover | None
 
     @classmethod
     def of(cls, actor: Actor, memory: Memory) -> Self:
-        return cls(memory, endings_of(actor, memory))
+        return cls(memory, endings_of(actor, memory), handover_at_promotion(actor, memory))
 
     @property
     def seen(self) -> str:
         return f"{self.memory.pk}:{self.memory.revision}:{seal_of(self.endings)}"
 
 
+@dataclass(frozen=True)
+class Neighbour:
+    """A memory that is shown beside a proposal, which may take its place."""
+
+    hit: Hit
+    handover: Handover
+    may_be_replaced: bool
+
+    @classmethod
+    def of(cls, actor: Actor, hit: Hit, proposal: Memory) -> Self:
+        return cls(hit, handover_of(actor, hit.memory, proposal), may_be_replaced(hit.memory))
+
+    @property
+    def verdict(self) -> str:
+        return f"{self.tier} {self.hit.memory.pk}:{self.hit.memory.revision}"
+
+    @property
+    def tier(self) -> str:
+        return self.hit.memory.tier if self.hit.memory.is_curated else Tier.FACTS
+
+
 def decision_in(form: QueryDict, seen: str) -> Decision:
-    """The button's value is `reject`, `keep` or a tier, and after a space the memory to replace or `group`."""
-    verdict, _, older = form.get("verdict", "").partition(" ")
-    is_group = older == "group"
+    """The button's value is `reject`, `keep` or a tier. After it may come the memory to replace, and `group`."""
+    verdict, *rest = form.get("verdict", "").split(" ")
+    proposal, older = _as_seen(seen), next((_as_seen(each) for each in rest if each != "group"), None)
+    declined = _declined(form, [each["id"] for each in (proposal, older) if each])
     return Decision(
-        **_as_seen(seen),
-        **given(form, "reason"),
+        **proposal,
+        **given(form, "reason", "lifts_expiry"),
         tier=None if verdict in ("reject", "keep") else verdict,
         keeps=verdict == "keep",
-        twins=[_as_seen(twin) for twin in form.getlist("twin")] if is_group else [],
-        rejects_twins=form.get("twins_are") == "rejected",
+        duplicates=[_as_seen(each) for each in form.getlist("twin")] if "group" in rest else [],
+        rejects_duplicates=form.get("twins_are") == "rejected",
         content=text_in(form, "content") if "content" in form else None,
-        replaces=_as_seen(older) if older and not is_group else None,
+        tags=list_in(form, "tags") if "new_tags" in form else None,
+        replaces=older,
+        declined_tags=[each.removeprefix("tag:") for each in declined if each.startswith("tag:")],
+        declines_pin="pin" in declined,
     )
+
+
+def _declined(form: QueryDict, ids: list[str]) -> list[str]:
+    """An unticked box is not sent, so each has a hidden twin. Both hold a memory's id, and a tag or `pin`."""
+    unticked = (each.partition(" ") for each in form.getlist("offered") if each not in form.getlist("handed_over"))
+    return [what for id, _, what in unticked if id in ids]
 
 
 def _as_seen(seen: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The review queue."""
 
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
@@ -10,23 +11,28 @@ from apps.browser.fields import given
 from apps.browser.notices import LAST_DECISION, done, named, say, undo_by_restoring
 from apps.browser.pages import Request, action, page, show, wants
 from apps.browser.paging import PAGE_SIZE, paging_in
+from apps.browser.questions import confirm
 from apps.browser.refusals import describe
 from apps.browser.views.memories import order_in
-from apps.browser.views.proposals import Proposal, decision_in
+from apps.browser.views.proposals import Neighbour, Proposal, decision_in
+from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.core.paging import Paging, count_up_to
 from apps.core.peers import as_peers
 from apps.documents.reading import DocumentFilter, list_documents
+from apps.memories.filters import id_meant, reachable
 from apps.memories.history.restoring import Restoration, Restorations, restore_all
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import CURATED_TIERS, Judgement, Memory, Status
 from apps.memories.reading import evidence_of, find_memory, list_memories, listed
 from apps.memories.review import decisions as review
+from apps.memories.review.consequences import handover_of
 from apps.memories.review.flagging import open_flags_of
 from apps.memories.review.urgency import most_urgent
+from apps.memories.writing.locking import seal_of
+from apps.search.duplicates import near_duplicates_of
 from apps.search.similar import similar_to
-from apps.search.twins import twins_of
 
 _DOCUMENTS_SHOWN = 5
 _MOST_SECRETS_COUNTED = 100
@@ -37,9 +43,7 @@ def queue(request: Request) -> HttpResponse:
     actor = request.actor
     chosen = find_memory(actor, MemoryReference(id=request.GET["id"])) if "id" in request.GET else None
     if wants(request, "proposal"):
-        if chosen is None:
-            raise NotFound("This proposal has been deleted.")
-        return show(request, "review/proposal", **_pane(actor, chosen))
+        return show(request, "review/proposal" if chosen else "review/deleted", **_pane(actor, chosen))
     waiting = list_memories(actor, MemoryFilter(needs_review=True), paging_in(request.GET), order_in(request.GET))
     urgent = [] if request.GET.get("after") else most_urgent(actor, PAGE_SIZE)
     rows = as_peers(list(dict.fromkeys([*urgent, *waiting.rows])))
@@ -63,6 +67,8 @@ def decide(request: Request) -> HttpResponse:
     decisions = [decision_in(request.POST, seen) for seen in request.POST.getlist("seen")]
     if not decisions:
         raise Invalid("No proposal is ticked.")
+    if len(decisions) > 1 or "is_selection" in request.POST:
+        _confirm_if_trusted(request, decisions)
     outcomes, passed_over = list[review.Outcome](), list[review.Decision]()
     for decision in decisions:
         try:
@@ -78,7 +84,7 @@ def decide(request: Request) -> HttpResponse:
         _announce(request, outcomes, decisions[0], back=first)
     if not is_in_queue:
         return go("memory", decisions[0].id)
-    return go("review", id=passed_over[0].id if passed_over else request.POST.get("next"), **_place(request.POST))
+    return go("review", id=passed_over[0].id if passed_over else _next_waiting(request), **_place(request.POST))
 
 
 @action
@@ -95,22 +101,41 @@ def _pane(actor: Actor, memory: Memory | None) -> dict[str, Any]:
         return {}
     if not memory.needs_review:
         return {"memory": memory, "verdict": review.last_verdict(actor, memory), "tiers": CURATED_TIERS}
-    twins = twins_of(actor, memory)
+    group = near_duplicates_of(actor, memory)
     reader = actor.acting_for(memory.end_user)
     similar = [hit for hit in similar_to(reader, memory) if hit.memory.end_user == memory.end_user]
+    neighbours = [Neighbour.of(actor, hit, memory) for hit in similar]
     return {
         "memory": memory,
         "proposal": Proposal.of(actor, memory),
-        "similar": similar,
-        "twins": twins,
+        "trusted": [each for each in neighbours if each.hit.memory.is_curated],
+        "similar": [each for each in neighbours if not each.hit.memory.is_curated],
+        "group": [(each, handover_of(actor, each.memory, memory)) for each in group],
         "flags": open_flags_of(actor, memory),
         "evidence": evidence_of(actor, memory),
         "judgement": Judgement.objects.filter(memory=memory, other__status=Status.ACTIVE)
         .select_related("other")
         .first(),
-        "replaceable": next((hit.memory for hit in similar if not hit.memory.document_id), None),
+        "replaceable": next((each for each in neighbours if each.may_be_replaced), None),
         "tiers": CURATED_TIERS,
     }
+
+
+def _confirm_if_trusted(request: Request, decisions: list[review.Decision]) -> None:
+    """The queue also holds flagged memories that agents rely on, which are easily ticked along with the proposals."""
+    ticked = reachable(request.actor).filter(pk__in=[id_meant(request.actor, each.id) for each in decisions])
+    tier = decisions[0].tier
+    if trusted := [memory for memory in ticked.order_by("pk") if memory.is_reviewed and memory.tier != tier]:
+        others = len(decisions) - len(trusted)
+        confirm(request, "trusted", seal_of(trusted), trusted=trusted, others=others, tier=tier)
+
+
+def _next_waiting(request: Request) -> UUID | None:
+    """The form lists the queue's other rows, nearest first. The decision may have settled some of those too."""
+    rows = [MemoryReference(id=each).id for each in request.POST.get("next", "").split()[: limits.BATCH]]
+    wanted = MemoryFilter(ids=rows, needs_review=True)
+    waiting = set(listed(request.actor, wanted).values_list("pk", flat=True)) if rows else set()
+    return next((pk for pk in rows if pk in waiting), None)
 
 
 def _announce(request: Request, outcomes: list[review.Outcome], decision: review.Decision, back: str | None) -> None:

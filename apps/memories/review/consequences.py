@@ -1,12 +1,44 @@
-"""What promoting a memory would end, which a reviewer must see first."""
+"""What promoting a memory would do to others. A reviewer is shown this, and the decision does exactly this."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from uuid import UUID
 
 from apps.core.actor import Actor
 from apps.core.peers import as_peers, grouped, load_with_peers
 from apps.memories.models import Memory, Status
+from apps.memories.sorts import MESSAGE
 from apps.memories.writing import followers
+
+
+@dataclass(frozen=True)
+class Handover:
+    """What a memory has that the one to take its place lacks. Agents would lose these with it."""
+
+    older: Memory
+    tags: list[str]
+    has_pin: bool
+    #: The newer memory expires first, and then neither would be found.
+    lasts_longer: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.tags or self.has_pin or self.lasts_longer)
+
+
+def handover_of(actor: Actor, older: Memory, newer: Memory) -> Handover:
+    tags = [tag for tag in actor.scope.visible_tags(older.tags) if tag not in newer.tags]
+    return Handover(older, tags, older.is_pinned and not newer.is_pinned, older.outlasts(newer))
+
+
+def handover_at_promotion(actor: Actor, memory: Memory) -> Handover | None:
+    """From the memory that this one names as superseded. A fact that it only cuts short hands nothing over."""
+    older = next((each for each in endings_of(actor, memory) if each.pk == memory.supersedes_id), None)
+    return handover_of(actor, older, memory) if older else None
+
+
+def may_be_replaced(memory: Memory) -> bool:
+    """A message belongs to its conversation, and a chunk to its document."""
+    return memory.kind != MESSAGE and not memory.document_id
 
 
 def endings_of(actor: Actor, memory: Memory) -> list[Memory]:

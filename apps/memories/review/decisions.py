@@ -1,5 +1,6 @@
 """A reviewer's decision on a proposal as one step, which can be taken back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -9,14 +10,14 @@ from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Invalid
-from apps.core.inputs import Note, Text
+from apps.core.inputs import Note, Tags, Text
 from apps.memories.filters import reachable
 from apps.memories.history.restoring import Restoration
-from apps.memories.inputs import CuratedTier, MemoryEdit, Promotion, Rejection, SeenMemory
+from apps.memories.inputs import CuratedTier, MemoryEdit, Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.reading import visible_revisions
-from apps.memories.review.endings import endings_of
-from apps.memories.review.promoting import keep, promote, reject
+from apps.memories.review.consequences import endings_of, handover_at_promotion, handover_of, may_be_replaced
+from apps.memories.review.promoting import keep, pin, promote, reject
 from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.editing import edit_memory
 from apps.memories.writing.locking import check_seen, lock_memory, lock_named
@@ -30,14 +31,19 @@ class Decision(SeenMemory):
     #: Leaves a flagged memory in its tier.
     keeps: bool = False
     #: Proposals that say the same as this memory, and end when it is promoted.
-    twins: Annotated[list[SeenMemory], Field(max_length=limits.BATCH)] = []
-    #: Reject the twins, so that they stay out when written again. Otherwise this memory supersedes them.
-    rejects_twins: bool = False
+    duplicates: Annotated[list[SeenMemory], Field(max_length=limits.BATCH)] = []
+    #: Reject the duplicates, so that they stay out when written again. Otherwise this memory supersedes them.
+    rejects_duplicates: bool = False
     reason: Note = ""
-    #: The reviewer's wording, in place of the writer's.
+    #: The reviewer's wording and tags, in place of the writer's.
     content: Text | None = None
+    tags: Tags | None = None
+    lifts_expiry: bool = False
     #: An older memory that ends as this one is promoted.
     replaces: SeenMemory | None = None
+    #: The tags and the pin of what it replaces are handed over to it, but for these.
+    declined_tags: Tags = []
+    declines_pin: bool = False
     #: The `seal_of` the memories that the reviewer was told this promotion would end.
     endings_seen: str | None = None
 
@@ -52,37 +58,26 @@ class Outcome:
 @atomic_write
 def decide(actor: Actor, decision: Decision) -> Outcome:
     actor.require(Role.CURATOR, "review memories")
-    lock_named(actor, [each.id for each in (decision, decision.replaces, *decision.twins) if each])
+    lock_named(actor, [each.id for each in (decision, decision.replaces, *decision.duplicates) if each])
     memory = lock_memory(actor, decision)
+    if memory.seen_revision:
+        raise Conflict("It has been flagged since it was shown. Read it again.", field="expected_revision")
     older = lock_memory(actor, decision.replaces, field="replaces") if decision.replaces else None
-    if older == memory:
-        raise Invalid("A memory cannot replace itself.", field="replaces")
-    twins = [twin for seen in decision.twins if (twin := lock_memory(actor, seen, field="twins")) != memory]
-    others = [memory.supersedes_id, older.pk if older else None, *(twin.pk for twin in twins)]
+    locked = (lock_memory(actor, seen, field="duplicates") for seen in decision.duplicates)
+    duplicates = [each for each in locked if each not in (memory, older)]
+    others = [memory.supersedes_id, older.pk if older else None, *(each.pk for each in duplicates)]
     touched = reachable(actor).filter(pk__in=filter(None, [memory.pk, *others]))
     before = dict(touched.values_list("pk", "revision"))
 
-    if memory.seen_revision:
-        raise Conflict("It has been flagged since it was shown. Read it again.", field="expected_revision")
-
     ended: list[Memory] = []
     if decision.keeps:
-        if decision.content:
-            edit_memory(actor, MemoryEdit(id=memory.pk, content=decision.content))
-        memory = keep(actor, SeenMemory(id=memory.pk))
+        _edit(actor, memory, decision)
+        keep(actor, SeenMemory(id=memory.pk))
     elif decision.tier is None:
-        memory = reject(actor, Rejection(id=memory.pk, reason=decision.reason))
+        reject(actor, Rejection(id=memory.pk, reason=decision.reason))
     else:
-        ended = endings_of(actor, memory)
-        check_seen(decision.endings_seen, ended)
-        if older:  # First, so that the new wording may be the same as the older one's.
-            _replace(actor, older, memory)
-            ended = list(dict.fromkeys([older, *ended]))
-        for twin in twins:
-            _end_twin(actor, twin, memory, decision)
-        ended += twins
-        edit_memory(actor, MemoryEdit(id=memory.pk, content=decision.content))
-        memory = promote(actor, Promotion(id=memory.pk, tier=decision.tier))
+        ended = _promote(actor, memory, decision, older, duplicates)
+    memory.refresh_from_db()
 
     after = sorted(touched.values_list("pk", "revision"), key=lambda row: row[0] != memory.pk)
     undo = [
@@ -99,17 +94,52 @@ def last_verdict(actor: Actor, memory: Memory) -> Revision | None:
     return alike.filter(action__in=[*_VERDICTS, Action.CREATED]).order_by("number").last()
 
 
-def _end_twin(actor: Actor, twin: Memory, kept: Memory, decision: Decision) -> None:
-    if twin.is_curated:
-        raise Invalid("Only proposals are settled as a group.", field="twins")
-    if decision.rejects_twins:
-        reject(actor, Rejection(id=twin.pk, reason=decision.reason or "Another memory says the same."))
+def _promote(
+    actor: Actor, memory: Memory, decision: Decision, older: Memory | None, duplicates: list[Memory]
+) -> list[Memory]:
+    """Gives the memories that the promotion has ended."""
+    endings = endings_of(actor, memory)
+    check_seen(decision.endings_seen, endings)
+    replaced = [*filter(None, [older]), *([] if decision.rejects_duplicates else duplicates)]
+    handovers = [handover_at_promotion(actor, memory), *(handover_of(actor, each, memory) for each in replaced)]
+    if older:  # First, so that the new wording may be the same as the older one's.
+        _replace(actor, older, memory)
+    for duplicate in duplicates:
+        _end_duplicate(actor, duplicate, memory, decision)
+    _edit(actor, memory, decision, [tag for each in handovers if each for tag in each.tags])
+    promote(actor, Promotion(id=memory.pk, tier=decision.tier))
+    if any(each and each.has_pin for each in handovers) and not decision.declines_pin:
+        pin(actor, Pinning(id=memory.pk))
+    return list(dict.fromkeys(filter(None, [older, *endings, *duplicates])))
+
+
+def _edit(actor: Actor, memory: Memory, decision: Decision, handed_over_tags: Sequence[str] = ()) -> None:
+    own_tags = actor.scope.visible_tags(memory.tags)
+    tags = {*(own_tags if decision.tags is None else decision.tags), *set(handed_over_tags) - {*decision.declined_tags}}
+    changes = {
+        **({"content": decision.content} if decision.content else {}),
+        **({"tags": sorted(tags)} if tags != set(own_tags) else {}),
+        **({"expires_at": None} if decision.lifts_expiry else {}),
+    }
+    if changes:
+        edit_memory(actor, MemoryEdit(id=memory.pk, **changes))
+
+
+def _end_duplicate(actor: Actor, duplicate: Memory, kept: Memory, decision: Decision) -> None:
+    if duplicate.is_curated:
+        raise Invalid("Only proposals are settled as a group.", field="duplicates")
+    if decision.rejects_duplicates:
+        reject(actor, Rejection(id=duplicate.pk, reason=decision.reason or "Another memory says the same."))
     else:
-        supersede(actor, twin, kept)
+        supersede(actor, duplicate, kept)
 
 
 def _replace(actor: Actor, older: Memory, memory: Memory) -> None:
     """Supersede `older` now. An existing link to a memory in use stays, so the promotion ends that one too."""
+    if older == memory:
+        raise Invalid("A memory cannot replace itself.", field="replaces")
+    if not may_be_replaced(older):
+        raise Invalid("A message, or a part of a document, cannot be replaced by itself.", field="replaces")
     supersede(actor, older, memory)
     if memory.supersedes is None or memory.supersedes.status != Status.ACTIVE:
         revise(actor, memory, Action.EDITED, supersedes_id=older.pk)
