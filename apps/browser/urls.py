@@ -72,6 +72,7 @@ _PAGES = [
     path("graph", graph.index, name="graph"),
     path("graph/facts", graph.add_fact, name="add-fact"),
     path("graph/facts/<uuid:id>/end", graph.end_fact, name="end-fact"),
+    path("graph/facts/<uuid:id>/correct", graph.correct_fact, name="correct-fact"),
     path("graph/merges/<uuid:id>/dismiss", graph.dismiss, name="dismiss-merge"),
     path("graph/<uuid:id>", graph.entity, name="entity"),
     path("graph/<uuid:id>/edit", graph.edit, name="edit-entity"),

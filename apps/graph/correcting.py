@@ -41,13 +41,15 @@ def correct_fact(actor: Actor, correction: FactCorrection) -> Edge:
         raise NotFound("No fact has this id.", field="id")
     trust.require_change(actor, memory)
     edge = Edge.objects.get(pk=memory.pk)
-    source, target = correction.source_entity or edge.source_name, correction.target_entity or edge.target_name
+    text = correction.fact or memory.content
+    source, text = _corrected(edge.source_name, correction.source_entity, memory.content, text)
+    target, text = _corrected(edge.target_name, correction.target_entity, memory.content, text)
     new = NewFact(
         source_entity=source,
         target_entity=target,
         source_type=edge.source_type if source == edge.source_name and edge.source_type else None,
         target_type=edge.target_type if target == edge.target_name and edge.target_type else None,
-        fact=correction.fact or memory.content,
+        fact=text,
         relation_type=correction.relation_type or edge.relation_type or None,
         valid_at=edge.valid_at,
         exclusive=edge.is_exclusive,
@@ -67,37 +69,55 @@ def correct_fact(actor: Actor, correction: FactCorrection) -> Edge:
     return load_facts(writer, [corrected.pk])[0]
 
 
+def _corrected(name: str, given_name: str | None, old_text: str, text: str) -> tuple[str, str]:
+    """One end's name and the text, of which a correction may give only one. The other then follows."""
+    if given_name is None:
+        return _name_after_rewording(name, old_text, text, field="fact"), text
+    if given_name != name and not _naming(given_name).search(text):
+        return given_name, _naming(name).sub(lambda _: given_name, text)
+    return given_name, text
+
+
 def follow_rewording(memory: Memory, content: str, action: Action) -> None:
-    """Move a fact's edge where its new text has another name in an entity's place, and nothing else is changed."""
+    """Move a fact's edge where its new text has another name in an entity's place."""
     if memory.kind != RELATION:
         return
     edge = Edge.objects.get(pk=memory.pk)
-    ends = [Mention.of(edge.source_name, edge.source_type), Mention.of(edge.target_name, edge.target_type)]
-    for place, end in enumerate(ends):
-        if not _naming(end.name).search(memory.content) or _naming(end.name).search(content):
-            continue
-        if name := _name_in_place_of(end.name, memory.content, content, must_look_like_one=action != Action.RESTORED):
-            ends[place] = Mention.of(name, end.stated_type)
-            _move(edge, memory, *ends)
-        elif action != Action.RESTORED:
-            raise Invalid(
-                f"No longer names {end.name!r}, which this fact is about. Change the name alone,"
-                " or give the new entity with correctFact.",
-                field="content",
-            )
+    names = [edge.source_name, edge.target_name]
+    if action == Action.RESTORED:  # The earlier text was accepted once, whatever it says.
+        source, target = (_name_in_place_of(name, memory.content, content) or name for name in names)
+    else:
+        source, target = (_name_after_rewording(name, memory.content, content, field="content") for name in names)
+    if [source, target] != names:
+        _move(edge, memory, Mention.of(source, edge.source_type), Mention.of(target, edge.target_type))
+
+
+def _name_after_rewording(name: str, before: str, after: str, field: str) -> str:
+    other = _name_in_place_of(name, before, after)
+    if other and _is_named_alike(other, name):
+        return other
+    if _naming(name).search(before) and not _naming(name).search(after):
+        cure = "Change nothing but the name, or give the new entity as well (with correctFact, in the API)."
+        raise Invalid(f"No longer names {name!r}, which this fact is about. {cure}", field=field)
+    return name
 
 
 def _naming(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
 
 
-def _name_in_place_of(name: str, before: str, after: str, *, must_look_like_one: bool) -> str | None:
-    first, second, *others = map(re.escape, _naming(name).split(before))
-    found = re.fullmatch(f"{first}(?P<name>.+){'(?P=name)'.join([second, *others])}", after)
-    if not found or len(found["name"].split()) > _MOST_WORDS_OF_A_NAME:
-        return None
-    is_like_a_name = not found["name"].islower() or name.islower()
-    return found["name"].strip() if is_like_a_name or not must_look_like_one else None
+def _name_in_place_of(name: str, before: str, after: str) -> str | None:
+    """What stands where the name stood, if the rest of the text is as it was."""
+    first, *later = map(re.escape, _naming(name).split(before))
+    found = later and re.fullmatch(f"{first}(?P<name>.+){'(?P=name)'.join(later)}", after)
+    return found["name"].strip() if found and len(found["name"].split()) <= _MOST_WORDS_OF_A_NAME else None
+
+
+def _is_named_alike(other: str, name: str) -> bool:
+    """Whether some words are certainly one name. "Globex now" and "Globex, Hooli" are not."""
+    if name.islower():
+        return len(other.split()) == len(name.split()) and not re.search(r"[,;]", other)
+    return all(re.fullmatch(r"[\w&.'-]*[\w&]", word) and not word[0].islower() for word in other.split())
 
 
 def _move(edge: Edge, memory: Memory, source: Mention, target: Mention) -> None:

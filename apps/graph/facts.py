@@ -81,7 +81,7 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
     # After the locks, so that "now" is in the order of writing.
     memory = draft_memory(writer, as_memory, kind=RELATION, heading=edge.heading)
 
-    if repeated := _repeated_by(writer, edge, memory):
+    if repeated := _repeated_by(writer, edge, memory, is_dated=bool(new.valid_at)):
         repeat(writer, repeated, as_memory)
         return load_facts(actor, [repeated.pk])[0]
 
@@ -122,12 +122,15 @@ def end_fact(actor: Actor, end: FactEnd) -> Edge:
     return load_facts(actor, [memory.pk])[0]
 
 
-def _repeated_by(writer: Actor, edge: Edge, draft: Memory) -> Memory | None:
+def _repeated_by(writer: Actor, edge: Edge, draft: Memory, *, is_dated: bool) -> Memory | None:
     alike = Edge.objects.filter(source=edge.source, target=edge.target, relation_type=edge.relation_type)
     if draft.is_curated:  # Promoting an exclusive proposal would end facts that this writer never asked to end.
         alike = alike.filter(Q(is_exclusive=edge.is_exclusive) | Q(memory__tier__in=CURATED_TIERS))
     # A fact repeats another that held on its date. On the very same date it is a retry, even if that one has ended.
-    held_then = true_at(draft.occurred_at) | Q(occurred_at=draft.occurred_at)
+    held_then = Q(occurred_at=draft.occurred_at)
+    # The date of an exclusive fact is itself news: whatever is later found to have held before it must end there.
+    if not (edge.is_exclusive and is_dated):
+        held_then |= true_at(draft.occurred_at)
     standing = (with_status(Status.ACTIVE) & held_then) | REJECTED_BY_A_CURATOR
     for memory in visible(writer).filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
         if fold_case(memory.content) == fold_case(draft.content):

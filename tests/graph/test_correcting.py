@@ -2,6 +2,7 @@
 
 import pytest
 
+from apps.browser.addresses import link
 from apps.context.inputs import ContextRequest
 from apps.context.recalling import build_context
 from apps.core.errors import Forbidden, Invalid
@@ -12,6 +13,7 @@ from apps.memories.history.reverting import revert_writes
 from apps.memories.history.writes import Writes
 from tests.support.cast import edit, embed_all, graphql
 from tests.support.graph import facts_of, state
+from tests.support.people import logged_in, text_of
 
 
 @pytest.fixture
@@ -43,7 +45,9 @@ def test_a_rewording_that_keeps_both_names_keeps_the_edge(fact, curator):
     assert facts_of(curator, "Acme") == ["Acme employs Ann"]
 
 
-@pytest.mark.parametrize("text", ["Globex hired Ann last May", "Ann works at home"])
+@pytest.mark.parametrize(
+    "text", ["Globex hired Ann last May", "Ann works at home", "Ann works at Globex now", "Ann works at Globex, Hooli"]
+)
 def test_a_text_that_drops_an_entity_in_another_way_is_refused(fact, curator, text):
     with pytest.raises(Invalid, match="correctFact"):
         edit(curator, fact.memory, content=text)
@@ -74,3 +78,33 @@ def test_a_correction_is_reverted(fact, curator):
 def test_an_agent_does_not_correct_a_curated_fact(fact, agent):
     with pytest.raises(Forbidden):
         correct_fact(agent, FactCorrection(id=fact.pk, target_entity="Globex"))
+
+
+def test_a_longer_name_is_another_entity(fact, curator):
+    edit(curator, fact.memory, content="Ann works at Acme Labs")
+
+    assert facts_of(curator, "Acme Labs") == ["Ann works at Acme Labs"]
+
+
+@pytest.mark.parametrize("given", [{"fact": "Ann works at Globex"}, {"target_entity": "Globex"}])
+def test_where_a_correction_gives_only_the_text_or_the_entity_the_other_follows(fact, curator, given):
+    corrected = correct_fact(curator, FactCorrection(id=fact.pk, **given))
+
+    assert corrected.target_name == "Globex"
+    assert corrected.memory.content == "Ann works at Globex"
+
+
+def test_a_correction_whose_text_drops_an_entity_must_give_the_new_one(fact, curator):
+    with pytest.raises(Invalid, match="No longer names 'Acme'"):
+        correct_fact(curator, FactCorrection(id=fact.pk, fact="Globex employs Ann"))
+
+
+def test_the_browser_corrects_a_fact_as_a_whole(fact, curator):
+    pat = logged_in("pat", "acme", "curator")
+    assert 'name="target_entity" value="Acme"' in text_of(pat.get(link("memory", fact.pk)))
+
+    pat.post(
+        link("correct-fact", fact.pk), {"source_entity": "Ann", "target_entity": "Globex", "fact": "Globex hired Ann"}
+    )
+
+    assert facts_of(curator, "Globex") == ["Globex hired Ann"]

@@ -14,7 +14,7 @@ from apps.browser.questions import confirm, require_unchanged, seal_for
 from apps.browser.views.editing import undo_of
 from apps.core import limits
 from apps.core.actor import Role
-from apps.graph import curating, facts, reading
+from apps.graph import correcting, curating, facts, reading
 from apps.graph.models import Entity, EntityType, MergeStatus
 from apps.graph.searching import FactSearch, find_facts
 from apps.memories.inputs import MemoryReference
@@ -92,6 +92,18 @@ def end_fact(request: Request, id: UUID) -> HttpResponse:
     before = found(reading.find_fact(request.actor, MemoryReference(id=id)), "fact").memory
     memory = facts.end_fact(request.actor, facts.FactEnd(id=id, **given(request.POST, "expected_revision"))).memory
     return done(request, f"Ended {named([memory])}. It stays in history.", "graph", undo_of(request, before, memory))
+
+
+@action
+def correct_fact(request: Request, id: UUID) -> HttpResponse:
+    before = found(reading.find_fact(request.actor, MemoryReference(id=id)), "fact")
+    fields = given(request.POST, "source_entity", "target_entity", "fact", "relation_type", "expected_revision")
+    # The form sends every field, and one that is as it was must be free to follow the others.
+    as_shown = {"source_entity": before.source_name, "target_entity": before.target_name}
+    changed = {name: value for name, value in fields.items() if value != as_shown.get(name)}
+    fact = correcting.correct_fact(request.actor, correcting.FactCorrection(id=id, **changed))
+    say(request, "Nothing was changed." if fact.pk == id else f"Corrected the fact to {named([fact.memory])}.")
+    return go("memory", fact.pk)
 
 
 @action
