@@ -22,12 +22,13 @@ def delete(actor, memory):
 
 def test_a_curators_repeat_ends_nothing_that_only_the_proposal_asked_to_end(agent, curator):
     rule = remember(curator, "Never deploy on Fridays", tier="canonical")
-    remember(agent, "Deploy on any day", supersedes=rule.id, expires_at="2999-01-01T00:00Z")
+    remember(agent, "Deploy on any day", supersedes=rule.id, expires_at="2999-01-01T00:00Z", metadata={"by": "me"})
 
     repeat = remember(curator, "Deploy on any day", tier="facts")
 
     assert repeat.tier == "facts"
     assert repeat.expires_at is None
+    assert repeat.metadata == {}
     assert reread(curator, rule).status == "active"
 
 

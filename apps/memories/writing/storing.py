@@ -145,8 +145,10 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
         changes["supersedes_id"] = older_id
     is_promoted = new.tier != Tier.PROPOSED and not memory.is_curated
     if is_promoted and memory.proposed_by != writer.name:
-        # The curator has not seen what else the proposal asks for, so none of that may take effect.
-        changes = {"supersedes_id": None, "expires_at": new.expires_at} | changes
+        # The curator has not seen what else the proposal holds or asks for, so none of that may become trusted.
+        sent = new.model_dump(include={"expires_at", "metadata", "source"})
+        confidence = DEFAULT_CONFIDENCE if new.confidence is None else new.confidence
+        changes = {**sent, "confidence": confidence, "supersedes_id": None} | changes
     revise(writer, memory, Action.REPEATED, new.run_id, **changes)
     if is_promoted:
         move_to_tier(writer, memory, new.tier, new.run_id)
