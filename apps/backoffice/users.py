@@ -13,9 +13,9 @@ from django.http import HttpRequest, HttpResponse
 
 from apps.backoffice.base import actors_in, showing_refusal
 from apps.backoffice.teams import offer_to_revoke, tokens_made
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
 from apps.core.errors import Conflict, Forbidden
-from apps.teams import members
+from apps.teams import makers, members
 
 
 class _Form(UserChangeForm):  # type: ignore[type-arg]
@@ -41,15 +41,17 @@ class UserAdmin(admin.UserAdmin):  # type: ignore[type-arg]
 
     @transaction.atomic
     def delete_model(self, request: HttpRequest, obj: User) -> None:
-        left = []
         for membership in obj.memberships.select_related("team"):
             if membership.team not in actors_in(request):
                 raise Forbidden(f"{obj} is also in a team that you are not in.")
             try:
                 member = members.MemberReference(username=obj.username)
-                left += members.remove_member(actors_in(request)[membership.team], member)
+                members.remove_member(actors_in(request)[membership.team], member)
             except Conflict as refusal:
                 raise Conflict(f"{membership}: {refusal.message}") from None
+        admins = [actor for actor in actors_in(request).values() if actor.has(Role.ADMIN)]
+        # Also in the teams that they left earlier.
+        left = [token for actor in admins for token in makers.tokens_above(actor, obj, None)]
         obj.delete()
         offer_to_revoke(request, left)
 

@@ -55,6 +55,8 @@ def add(client: Teamlore, as_json: bool, words: tuple[str, ...], tags: tuple[str
         print_json(memory)
     else:
         click.echo(f"Stored {memory.id} ({memory.tier if memory.status == 'active' else memory.status}).")
+    if memory.status == "rejected":
+        click.echo("A curator has rejected this, so it stays out of use.", err=True)
 
 
 @remote_command("Change a memory's text, tags or confidence. A TEXT of - is read from standard input.")

@@ -10,7 +10,8 @@ from apps.memories import reading
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys import values
 from apps.memories.keys.merging import MergeStrategy
-from apps.memories.models import KeyScope
+from apps.memories.models import KeyScope, Status
+from apps.memories.writing.storing import STAYS_REJECTED
 from apps.runs.inputs import Percent
 from apps.search import searching
 from apps.search.inputs import Search
@@ -86,7 +87,8 @@ def store_memory(
         **given(workflow_id=workflow_id, kind=category, tags=tags, tier=tier, run_id=run_id),
         **given(expected_revision=expected_revision, idempotency_key=idempotency_key),
     )
-    return of_key(actor, values.store_keyed(actor, write))
+    memory = values.store_keyed(actor, write)
+    return of_key(actor, memory) | ({"warning": STAYS_REJECTED} if memory.status == Status.REJECTED else {})
 
 
 @tool(Role.AGENT, destructive=True, camel_case=True)
