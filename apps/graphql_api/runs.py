@@ -6,6 +6,7 @@ from strawberry import ID, UNSET, Parent
 from strawberry.scalars import JSON
 
 from apps.context import receipts
+from apps.core.peers import as_peers
 from apps.graphql_api.common import Connection, DeleteResult, Tagged
 from apps.graphql_api.memories.types import Memory
 from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging, text_or_null
@@ -106,6 +107,11 @@ class Reversal:
     items: list[Undo] = field("Every memory that the writer touched.")
     pending_work: list[PendingWork] = field("The writer's unfinished work, which the revert cancels.")
     until: datetime = field("The end of the time. Pass a preview's to the revert, so that it covers no more.")
+
+    @field("The memories with an open flag of the writer's, which the revert withdraws.", graphql_type=list[Memory])
+    @staticmethod
+    def flagged(reversal: Parent[reverting.Reversal]) -> Any:
+        return as_peers([flag.memory for flag in reversal.flags])
 
 
 @strawberry.input(description="One step of a run.")

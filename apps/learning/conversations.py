@@ -19,7 +19,7 @@ from apps.core.peers import as_peers
 from apps.learning.models import Learning
 from apps.memories.conversations import Turn
 from apps.memories.filters import reachable
-from apps.memories.history.writes import CANCELLED, PendingWork, WorkKind, Writes
+from apps.memories.history.writes import PendingWork, WorkKind, Writes, cancelled_by
 from apps.memories.inputs import NewMemory
 from apps.memories.models import Memory
 from apps.memories.sorts import MESSAGE
@@ -92,6 +92,6 @@ def memories_learned(actor: Actor, learning: Learning) -> list[Memory]:
 def pending_learnings(actor: Actor, writes: Writes) -> Iterator[PendingWork]:
     unfinished = visible(actor).filter(writes.work, Q(due_at__isnull=False) | Q(error=TOKEN_REVOKED))
     for learning in Learning.objects.filter(pk__in=lock_rows(unfinished)).order_by("pk"):
-        cancel = partial(Learning.objects.filter(pk=learning.pk).update, due_at=None, error=CANCELLED)
+        cancel = partial(Learning.objects.filter(pk=learning.pk).update, due_at=None, error=cancelled_by(actor))
         name = f"{len(learning.message_ids)} messages"
         yield PendingWork(WorkKind.LEARNING, learning.pk, name, learning.asked_at, cancel)

@@ -6,7 +6,7 @@ from functools import partial
 from apps.core.actor import Actor, Role
 from apps.core.database import lock_rows
 from apps.memories.filters import scope_asked_for, work_matching
-from apps.memories.history.writes import CANCELLED, PendingWork, WorkKind, Writes
+from apps.memories.history.writes import PendingWork, WorkKind, Writes, cancelled_by
 from apps.memories.inputs import MemoryFilter
 from apps.runs.models import Run
 from apps.teams import audit
@@ -29,5 +29,5 @@ def pending_runs(actor: Actor, writes: Writes) -> Iterator[PendingWork]:
     """A run that has failed keeps its report, and could be retried, so it counts too."""
     unprocessed = Run.objects.filter(actor.reaching_end_users().scope.filter(Run), writes.work, report__isnull=False)
     for run in Run.objects.filter(pk__in=lock_rows(unprocessed)).order_by("pk").defer("report"):
-        cancel = partial(Run.objects.filter(pk=run.pk).update, due_at=None, report=None, error=CANCELLED)
+        cancel = partial(Run.objects.filter(pk=run.pk).update, due_at=None, report=None, error=cancelled_by(actor))
         yield PendingWork(WorkKind.RUN, run.pk, run.run_id, run.asked_at, cancel)

@@ -1,6 +1,9 @@
 """Taking in a finished run, and reading runs back."""
 
-from django.db.models import Q, QuerySet
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from apps.core import limits
@@ -11,7 +14,7 @@ from apps.core.errors import Conflict, LimitExceeded, NotFound
 from apps.core.inputs import Input, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.memories.filters import own_if_any
-from apps.memories.models import Revision
+from apps.memories.models import REVERTED, Action, Revision
 from apps.memories.reading import visible_revisions
 from apps.runs.inputs import ChosenRun, RunReference, RunReport
 from apps.runs.models import Run, RunState
@@ -26,6 +29,12 @@ class RunFilter(Input):
     agent_id: Name | None = None
     #: Leaves out the team's, for an actor with an end user.
     own_only: bool = False
+
+
+class Revert(NamedTuple):
+    actor: str
+    at: datetime
+    memories: int
 
 
 @atomic_write
@@ -70,6 +79,27 @@ def list_runs(actor: Actor, wanted: RunFilter, paging: Paging) -> Page[Run]:
 def list_writes(actor: Actor, reference: RunReference, paging: Paging) -> Page[Revision]:
     writes = visible_revisions(actor).filter(actor.scope.owners("memory__"), ~Q(run_id=""), run_id=reference.run_id)
     return paginate(own_if_any(actor, writes, "memory__"), paging, "created_at")
+
+
+def list_reverts(actor: Actor, reference: RunReference) -> list[Revert]:
+    """Who has taken the run's writes back, whether with the run, its agent or its token, and has not undone that."""
+    writes = visible_revisions(actor).filter(actor.scope.owners("memory__"), ~Q(run_id=""), run_id=reference.run_id)
+    writes = writes.exclude(action=Action.FLAGGED)
+    earlier_write = writes.filter(memory=OuterRef("memory"), number__lt=OuterRef("number"))
+    rejects_one = Q(Exists(earlier_write), action=Action.REJECTED, rejection_reason=REVERTED)
+    goes_back_before_one = Q(Exists(earlier_write.filter(number__gt=OuterRef("restores"))))
+    later = Revision.objects.filter(memory=OuterRef("memory"), number__gt=OuterRef("number"))
+    is_undone = Exists(later.filter(restores=OuterRef("number") - 1))
+    reverts = Revision.objects.filter(
+        rejects_one | goes_back_before_one, ~is_undone, memory__in=writes.values("memory")
+    )
+    rows = reverts.values_list("actor").annotate(Max("created_at"), Count("memory", distinct=True))
+    return [Revert(*row) for row in rows.order_by("created_at__max")]
+
+
+def may_be_retried(run: Run) -> bool:
+    """A run that was reverted has lost its report."""
+    return run.state == RunState.FAILED and Run.objects.filter(pk=run.pk, report__isnull=False).exists()
 
 
 @atomic_write

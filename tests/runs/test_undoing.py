@@ -13,6 +13,7 @@ from apps.memories.history.writes import Writes
 from apps.memories.inputs import Promotion, Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Tier
+from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import promote, reject
 from apps.memories.sorts import Sorts
 from tests.support.cast import cast_member, edit, found, listed, remember, store
@@ -192,3 +193,28 @@ def test_a_revert_takes_a_curator_and_one_writer(agent):
         preview_revert(agent, Writes(token_id=agent.token))
     with pytest.raises(Invalid, match="exactly one"):
         Writes()
+
+
+def test_two_long_runs_on_one_key_are_reverted_latest_first(agent, teammate, curator):
+    count(agent)
+    for run_id, times in [("first", 3), ("second", 55), ("third", 55)]:
+        for _ in range(times):
+            count(teammate, run_id=run_id)
+
+    [item] = preview_revert(curator, Writes(run_id="first")).items
+    for run_id in ("third", "second", "first"):
+        revert_writes(curator, Writes(run_id=run_id))
+
+    assert item.reason == "It has been changed or reviewed since."
+    assert listed(agent) == ["count: 1"]
+
+
+def test_a_revert_lists_and_withdraws_the_writers_flags_and_no_others(agent, teammate, curator):
+    wronged, doubted = (remember(curator, text, tier=Tier.FACTS) for text in ("Wronged", "Doubted"))
+    for flagger, memory in [(agent, wronged), (agent, doubted), (teammate, doubted)]:
+        flag_memory(flagger, NewFlag(id=memory.pk, flag="wrong"))
+
+    reversal = revert_writes(curator, Writes(token_id=agent.token))
+
+    assert [flag.memory for flag in reversal.flags] == [wronged, doubted]
+    assert listed(curator, needs_review=True) == ["Doubted"]

@@ -3,8 +3,10 @@
 from typing import Any
 
 from django.http import HttpResponse
+from django.template.defaultfilters import pluralize
 
 from apps.browser.addresses import go
+from apps.browser.differences import Difference, differences
 from apps.browser.fields import given
 from apps.browser.notices import done, named, say, undo_by_restoring
 from apps.browser.pages import Request, action, page, show
@@ -18,6 +20,7 @@ from apps.memories.history import reverting
 from apps.memories.history.planning import Remedy, Undo
 from apps.memories.history.restoring import Restoration
 from apps.memories.history.writes import Writes
+from apps.memories.models import Revision
 from apps.runs import reporting
 from apps.runs.inputs import ChosenRun, RunReference
 
@@ -36,11 +39,14 @@ def detail(request: Request) -> HttpResponse:
     actor, reference = request.actor, RunReference(**given(request.GET, "run_id"))
     if "end_user" in request.GET:
         actor = actor.acting_for(end_user_in(request).id)
+    run = reporting.find_run(actor, reference)
     return show(
         request,
         "runs/detail",
         run_id=reference.run_id,
-        run=reporting.find_run(actor, reference),
+        run=run,
+        may_retry=run and reporting.may_be_retried(run),
+        reverts=reporting.list_reverts(actor, reference),
         told=list_receipts(actor, ReceiptFilter(run_id=reference.run_id), paging_in(request.GET, "told")),
         wrote=reporting.list_writes(actor, reference, paging_in(request.GET, "wrote")),
     )
@@ -71,28 +77,36 @@ def revert_preview(request: Request, fields: dict[str, Any]) -> dict[str, Any]:
         reversal = reverting.preview_revert(request.actor, writes)
     except LimitExceeded as excess:  # The page keeps its form, in which to choose a shorter time.
         return {"writes": writes, "excess": describe(excess)}
+    page = slice_of(reversal.items, request.GET)
+    returning = reverting.revisions_returning(page.rows)
     return {
         "writes": writes,
-        "page": slice_of(reversal.items, request.GET),
+        "page": page,
+        "rows": [(item, _changes(item, returning.get(item.memory.pk))) for item in page.rows],
         "total": len(reversal.items),
-        "reverted": len(_reverted(reversal.items)) + len(reversal.pending_work),
-        "pending_work": reversal.pending_work,
-        "seal": reversal.seal,
+        "reverted": len(_reverted(reversal.items)),
+        "reversal": reversal,
     }
+
+
+def _changes(item: Undo, returning: Revision | None) -> list[Difference]:
+    return differences(vars(item.memory), vars(returning)) if returning else []
 
 
 @action
 def revert(request: Request) -> HttpResponse:
     writes = Writes(**given(request.POST, *_WRITES))
     reversal = reverting.revert_writes(request.actor, writes, request.POST.get("seen"))
-    items, reverted = reversal.items, _reverted(reversal.items)
-    notice = f"Reverted {named([item.memory for item in reverted])}." if reverted else "Nothing was reverted."
-    if left := len(items) - len(reverted):
-        notice += f" Left {left:,} alone."
-    if reversal.pending_work:
-        notice += (
-            f" Cancelled the work that was waiting: {len(reversal.pending_work):,}. Undo does not bring that back."
-        )
+    reverted = _reverted(reversal.items)
+    left = [item for item in reversal.items if item.remedy == Remedy.LEAVE and not item.was_done_before]
+    waiting, flags = len(reversal.pending_work), len(reversal.flags)
+    parts = [
+        reverted and f"Reverted {named([item.memory for item in reverted])}.",
+        waiting and f"Cancelled {waiting:,} piece{pluralize(waiting)} of waiting work, for good.",
+        flags and f"Withdrew {flags:,} flag{pluralize(flags)}.",
+        left and f"Left {len(left):,} alone.",
+    ]
+    notice = " ".join(part for part in parts if isinstance(part, str)) or "Nothing was reverted."
     return done(request, notice, "runs", undo_by_restoring(request, _steps_to_undo(reverted)))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import models
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 from more_itertools import unique_everseen
 
 from apps.core import limits
@@ -17,8 +17,10 @@ from apps.core.peers import as_peers
 from apps.memories.filters import reachable
 from apps.memories.history.revisions import SERIES
 from apps.memories.history.writes import Writes
-from apps.memories.models import Action, Memory, Revision, Status
+from apps.memories.models import FLAGGED, Action, Flag, Memory, Revision, Status
 from apps.memories.writing.locking import lock_memories
+
+_TAKEN_BACK = "These changes have been taken back already."
 
 
 class Remedy(models.TextChoices):
@@ -36,6 +38,10 @@ class Undo:
     to_revision: int | None = None
     #: Why the memory is left alone, where the remedy is LEAVE.
     reason: str = ""
+
+    @property
+    def was_done_before(self) -> bool:
+        return self.reason == _TAKEN_BACK
 
 
 class _Step(NamedTuple):
@@ -56,7 +62,7 @@ def plan_revert(actor: Actor, writes: Writes) -> list[Undo]:
     """The memories stay locked, so the plan holds until the transaction ends."""
     touched = _touched_by(actor, writes)
     before_locking = list(_one_for_each_document(touched))
-    lock_memories(touched)
+    lock_memories(touched | Memory.objects.filter(pk__in=flags_raised_by(actor, writes).values("memory")))
     locked = touched.in_bulk([memory.pk for memory in before_locking])
     histories = _histories_of(list(locked), writes)
     memories = as_peers([locked.get(memory.pk, memory) for memory in before_locking])
@@ -66,6 +72,13 @@ def plan_revert(actor: Actor, writes: Writes) -> list[Undo]:
         else Undo(memory, Remedy.LEAVE, reason="It has been replaced or deleted since.")
         for memory in memories
     ]
+
+
+def flags_raised_by(actor: Actor, writes: Writes) -> QuerySet[Flag]:
+    """Those that are still open. Agents are told of a flag, so it is as much a write as any other."""
+    raising = Revision.objects.filter(writes.revisions, memory=OuterRef("memory"), action=Action.FLAGGED)
+    is_theirs = Exists(raising.filter(number=OuterRef("raised_at_revision")))
+    return Flag.objects.filter(is_theirs, memory__in=reachable(actor).filter(FLAGGED), settled_at_revision=None)
 
 
 def _touched_by(actor: Actor, writes: Writes) -> QuerySet[Memory]:
@@ -101,13 +114,19 @@ def _with_creation(memory: Memory, history: _History, writes: Writes) -> _Histor
 
 
 def _undo_of(memory: Memory, history: _History) -> Undo:
+    if memory.was_reverted:
+        return Undo(memory, Remedy.LEAVE, reason=_TAKEN_BACK)
     standing = list(_standing_revisions(memory.revision, history))
     theirs = list(takewhile(lambda number: history.get(number, _UNKNOWN_STEP).is_theirs, standing))
     others = standing[len(theirs) :]
-    if any(history.get(number, _UNKNOWN_STEP).is_theirs for number in others):
+    # Where the history has a gap, a write of theirs before the gap may still stand.
+    before_a_gap = [
+        number for number in history if not theirs and number < standing[-1] and standing[-1] not in history
+    ]
+    if any(history.get(number, _UNKNOWN_STEP).is_theirs for number in [*others, *before_a_gap]):
         return Undo(memory, Remedy.LEAVE, reason="It has been changed or reviewed since.")
     if not theirs:
-        return Undo(memory, Remedy.LEAVE, reason="These changes have been taken back already.")
+        return Undo(memory, Remedy.LEAVE, reason=_TAKEN_BACK)
     if not others:
         if memory.status != Status.ACTIVE:
             return Undo(memory, Remedy.LEAVE, reason="It is out of use already.")

@@ -1,22 +1,26 @@
 """Taking back everything that one run, agent or token wrote in a stretch of time."""
 
+import operator
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import reduce
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.ids import digest_of
 from apps.core.peers import as_peers
-from apps.memories.history.planning import Remedy, Undo, plan_revert
+from apps.memories.history.planning import Remedy, Undo, flags_raised_by, plan_revert
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.history.writes import PendingWork, WorkKind, Writes
 from apps.memories.inputs import Rejection
-from apps.memories.models import REVERTED, Memory, Status
+from apps.memories.models import REVERTED, Flag, Memory, Revision, Status
+from apps.memories.review.flagging import withdraw
 from apps.memories.review.promoting import reject
 from apps.memories.writing import followers
 from apps.memories.writing.locking import seal_of
@@ -27,12 +31,15 @@ class Reversal:
     items: list[Undo]
     #: What a worker had still to do for the writer. A revert cancels it.
     pending_work: list[PendingWork]
+    #: The writer's open flags, which a revert withdraws.
+    flags: list[Flag]
     until: datetime
 
     @property
     def seal(self) -> str:
         """Equal for two previews only if they would do the same."""
-        return digest_of(seal_of(undo.memory for undo in self.items), [work.id.hex for work in self.pending_work]).hex
+        others = [work.id.hex for work in self.pending_work], [flag.pk for flag in self.flags]
+        return digest_of(seal_of(undo.memory for undo in self.items), *others).hex
 
 
 @atomic_write
@@ -53,15 +60,24 @@ def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> Reve
     if seen not in (None, planned.seal):
         raise Conflict("The memories that this touches are no longer those shown.", field="expected_revision")
     outcomes = _carry_out_all(actor, planned.items, planned.pending_work)
+    withdraw(actor, planned.flags)
     as_peers([undo.memory for undo in outcomes])
     return replace(planned, items=outcomes)
+
+
+def revisions_returning(items: Sequence[Undo]) -> dict[UUID, Revision]:
+    """For each memory that goes back, the state that it goes back to."""
+    wanted = [Q(memory=item.memory, number=item.to_revision) for item in items if item.to_revision]
+    return {each.memory_id: each for each in Revision.objects.filter(reduce(operator.or_, wanted, Q(pk__in=[])))}
 
 
 def _plan(actor: Actor, writes: Writes) -> Reversal:
     actor.require(Role.CURATOR, "revert writes")
     # The work first: whatever a worker was saving just now is then among the writes.
     work = [each for kind in WorkKind for each in followers.pending_work[kind](actor, writes)]
-    return Reversal(plan_revert(actor, writes), work, writes.until)
+    items = plan_revert(actor, writes)
+    flags = flags_raised_by(actor, writes).select_related("memory").order_by("pk")
+    return Reversal(items, work, list(flags), writes.until)
 
 
 def _is_certain(undo: Undo) -> bool:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from more_itertools import flatten
-
 from apps.core.actor import Actor
 from apps.core.database import execute
 from apps.memories.models import VERSIONED, Action, Memory
 from apps.memories.writing import followers
 
+_MOST_KEPT_FOR_REVERTS = 100
 _COLUMNS = ", ".join(f'"{name}"' for name in VERSIONED)
 #: For each column that names a revision's writer, the column that says where that writer's series of changes began.
 SERIES = {"run_id": "run_since", "agent_id": "agent_since", "token": "token_since"}
@@ -51,10 +50,19 @@ def drop_old_revisions(memory: Memory) -> None:
     kept = memory.sort.revisions_kept
     if not kept or memory.revision <= kept:
         return
-    # A revert of a series that began before what is kept needs the series' first revision, and the one before it.
-    starts = memory.revisions.filter(number__gt=memory.revision - kept).values_list(*SERIES.values())
-    needed_by_reverts = {number for start in flatten(starts) if start and start > 1 for number in (start - 1, start)}
-    old = memory.revisions.filter(number__lte=memory.revision - kept).exclude(number__in=needed_by_reverts)
+    old = memory.revisions.filter(number__lte=memory.revision - kept).exclude(
+        number__in=_needed_by_reverts(memory, kept)
+    )
     for needed in followers.revisions_needed:
         old = old.exclude(number__in=needed(memory))
     old.delete()
+
+
+def _needed_by_reverts(memory: Memory, kept: int) -> set[int]:
+    """A revert of a series needs its first revision and the one before, which may end an earlier series in turn."""
+    rows = memory.revisions.order_by("-number").values_list("number", *SERIES.values())
+    needed: set[int] = set()
+    for number, *starts in rows:
+        if (number > memory.revision - kept or number in needed) and len(needed) < _MOST_KEPT_FOR_REVERTS:
+            needed |= {each for start in starts if start and start > 1 for each in (start - 1, start)}
+    return needed

@@ -11,10 +11,14 @@ from django.db.models import Q
 from django.utils import timezone
 from pydantic import Field, model_validator
 
+from apps.core.actor import Actor
 from apps.core.inputs import Input, Moment, Name
 
-#: The error of work that a revert has cancelled.
-CANCELLED = "It was reverted before a worker had finished it."
+
+def cancelled_by(actor: Actor) -> str:
+    """The error of work that a revert has cancelled."""
+    now = timezone.now()
+    return f"It was reverted by {actor.name} on {now.day} {now:%b %Y, %H:%M} UTC, before a worker had finished it."
 
 
 class Writes(Input):

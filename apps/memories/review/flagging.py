@@ -54,6 +54,15 @@ def flag_memory(actor: Actor, new: NewFlag) -> Memory:
     return memory
 
 
+def withdraw(actor: Actor, flags: Sequence[Flag]) -> None:
+    """Take back flags, whose memories are locked."""
+    Flag.objects.filter(pk__in=[flag.pk for flag in flags]).delete()
+    for memory in Memory.objects.filter(pk__in=[flag.memory_id for flag in flags]):
+        _label_by_open_flags(memory)
+        memory.save(update_fields=["flagged_as"])
+    audit.record(actor, "memory.flag_withdrawn", [flag.memory_id for flag in flags])
+
+
 def open_flags_of(actor: Actor, memory: Memory) -> list[Flag]:
     return [flag for flag in _flags_of(actor, memory) if not flag.settled_at_revision] if memory.flagged_as else []
 

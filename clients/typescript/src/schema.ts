@@ -1873,6 +1873,8 @@ export type Reversal = {
   pendingWork: Array<PendingWork>;
   /** The end of the time. Pass a preview's to the revert, so that it covers no more. */
   until: Scalars['DateTime']['output'];
+  /** The memories with an open flag of the writer's, which the revert withdraws. */
+  flagged: Array<Memory>;
 };
 
 /** A memory as one change left it. */
