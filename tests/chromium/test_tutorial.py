@@ -32,7 +32,7 @@ def test_the_tutorial_goes_as_it_says(served, visitor, tmp_path):
             output = run("bash", "-ec", script, cwd=tmp_path, env=served.env)
             Api(served.port, served.first_token).wait_until_indexed()  # As it is by the time a person has read on.
         elif language == "xml":
-            assert re.findall("<memory .*\n", re.sub('date="[^"]*"', 'date="..."', output)) == [text]
+            assert re.findall("<memory .*\n", re.sub('(date|ref)="[^"]*"', r'\1="..."', output)) == [text]
             checked += 1
         elif key:
             press(page, key)
