@@ -41,8 +41,12 @@ class Difference:
         return self.field in ("content", "metadata")
 
     @property
+    def names_a_memory(self) -> bool:
+        return self.field.endswith("_id")
+
+    @property
     def linked_memory(self) -> str:
-        return self.new if self.field.endswith("_id") and self.new != in_words(None) else ""
+        return self.new if self.names_a_memory and self.new != in_words(None) else ""
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Difference]:

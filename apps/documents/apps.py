@@ -5,13 +5,14 @@ class DocumentsConfig(AppConfig):
     name = "apps.documents"
 
     def ready(self) -> None:
-        from apps.documents.erasing import follow_clearing, follow_erasure, lock_documents_of, pending_uploads
+        from apps.documents import erasing
         from apps.documents.review import follow_revert
         from apps.memories.history.writes import WorkKind
         from apps.memories.writing import followers
 
-        followers.before_locking.insert(0, lock_documents_of)
-        followers.before_erasure.append(follow_erasure)
-        followers.before_clearing.append(follow_clearing)
+        followers.before_locking.insert(0, erasing.lock_documents_of)
+        followers.before_erasure.append(erasing.follow_erasure)
+        followers.emptied_documents.append(erasing.names_of_emptied)
+        followers.before_clearing.append(erasing.follow_clearing)
         followers.reject_document.append(follow_revert)
-        followers.pending_work[WorkKind.UPLOAD] = pending_uploads
+        followers.pending_work[WorkKind.UPLOAD] = erasing.pending_uploads

@@ -2,11 +2,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from apps.core.actor import Actor
 from apps.core.database import atomic_write, lock_rows
-from apps.documents.models import Document, Upload
+from apps.core.errors import Conflict
+from apps.documents.models import Document, DocumentState, Upload
 from apps.documents.reading import DocumentReference, lock_document, reachable
 from apps.memories import trust
 from apps.memories.filters import scope_asked_for, work_matching
@@ -36,6 +37,17 @@ def delete_document(actor: Actor, reference: DocumentReference) -> int:
     Document.objects.filter(pk=document.pk).delete()
     audit.record(actor, "document.deleted", [document.pk])
     return deleted
+
+
+@atomic_write
+def dismiss_failed_upload(actor: Actor, reference: DocumentReference) -> Document:
+    """Forget a version that could not be read. An earlier one stays in use."""
+    document = lock_document(actor, reference)
+    trust.require_change(actor, document)
+    if document.state != DocumentState.FAILED:
+        raise Conflict("Only a version that has failed can be dismissed.")
+    _cancel_upload(actor, document)
+    return document
 
 
 def discard_upload(actor: Actor, document: Document) -> None:
@@ -78,6 +90,12 @@ def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
             document.save()
         else:
             document.delete()
+
+
+def names_of_emptied(memories: QuerySet[Memory]) -> list[str]:
+    lost = dict(memories.filter(document_id__isnull=False).values_list("document_id").annotate(Count("pk")))
+    documents = Document.objects.filter(pk__in=lost).exclude(upload__due_at__isnull=False).order_by("name")
+    return [document.name for document in documents if document.chunk_count == lost[document.pk]]
 
 
 def lock_documents_of(memories: Sequence[Memory]) -> list[UUID]:

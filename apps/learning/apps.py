@@ -12,4 +12,5 @@ class LearningConfig(AppConfig):
         followers.before_locking += [citations.learned_from, summaries.summaries_of]
         followers.after_revision += [judging.follow_revision, summaries.follow_revision]
         followers.before_erasure += [citations.follow_erasure, summaries.follow_erasure]
+        followers.erased_along += [citations.resting_on, summaries.covering]
         followers.pending_work[WorkKind.LEARNING] = conversations.pending_learnings

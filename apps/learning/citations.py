@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.core.actor import Actor
 from apps.memories.models import REJECTED_BY_A_CURATOR, Citation, Memory, Tier
@@ -16,12 +16,16 @@ def learned_from(memories: Sequence[Memory]) -> Iterable[UUID]:
     return Citation.objects.filter(message__in=messages).values_list("memory", flat=True)
 
 
-def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+def resting_on(messages: QuerySet[Memory]) -> QuerySet[Memory]:
     """An unreviewed memory may be close to a quotation, so it goes with the last message behind it.
 
     A rejected one stays, or it could be learned again.
     """
-    citing = Citation.objects.filter(message__in=memory_ids).values("memory")
-    has_other_evidence = Exists(Citation.objects.filter(memory=OuterRef("pk")).exclude(message__in=memory_ids))
+    citing = Citation.objects.filter(message__in=messages).values("memory")
+    has_other_evidence = Exists(Citation.objects.filter(memory=OuterRef("pk")).exclude(message__in=messages))
     learned = Memory.objects.filter(~has_other_evidence, pk__in=citing, tier=Tier.PROPOSED)
-    erase_all(actor, learned.exclude(REJECTED_BY_A_CURATOR))
+    return learned.exclude(REJECTED_BY_A_CURATOR)
+
+
+def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+    erase_all(actor, resting_on(Memory.objects.filter(pk__in=memory_ids)))

@@ -65,17 +65,23 @@ def summarise(team_id: int, so_far: str, window: Sequence[Memory]) -> str:
     raise LanguageModelFailed("The language model gave an empty summary.")
 
 
-def _erase_summaries(actor: Actor, messages: Sequence[Memory]) -> list[Memory]:
-    """Erase the summaries that may cover these messages, and give the messages whose thread had one.
+def covering(memories: QuerySet[Memory]) -> QuerySet[Memory]:
+    """The summaries that may cover any of these: those of a message's thread, with tags that it has or has had."""
+    messages = memories.filter(kind=MESSAGE).exclude(thread="")
+    in_its_place = {f"memory__{name}": OuterRef(name) for name in ("team", "end_user", "thread")}
+    revisions = Revision.objects.filter(memory__in=messages, **in_its_place, tags=OuterRef("tags"))
+    of_threads = Memory.objects.filter(team__in=messages.values("team"), thread__in=messages.values("thread"))
+    return of_threads.filter(SUMMARIES, Exists(revisions)).exclude(thread="")
 
-    A summary must not go on saying what a changed or deleted message no longer does. It covers the messages that have
-    its tags, or had them.
+
+def _erase_summaries(actor: Actor, messages: Sequence[Memory]) -> list[Memory]:
+    """A summary must not go on saying what a changed or deleted message no longer does.
+
+    Gives the messages whose thread had one.
     """
     had_one = []
-    for (end_user, thread), of_thread in grouped(((each.end_user, each.thread), each) for each in messages).items():
-        has_had_its_tags = Exists(Revision.objects.filter(memory__in=of_thread, tags=OuterRef("tags")))
-        summaries = Memory.objects.filter(SUMMARIES, team_id=actor.team_id, end_user=end_user, thread=thread)
-        if erase_all(actor, summaries.filter(has_had_its_tags)):
+    for of_thread in grouped(((each.end_user, each.thread), each) for each in messages).values():
+        if erase_all(actor, covering(Memory.objects.filter(pk__in=[each.pk for each in of_thread]))):
             had_one += of_thread
     return had_one
 

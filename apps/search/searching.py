@@ -10,6 +10,7 @@ from apps.core.database import snapshot
 from apps.core.errors import Invalid
 from apps.index.models import Space
 from apps.index.spaces import active_space, as_configured
+from apps.memories.filters import with_status
 from apps.memories.stats.access import note_access
 from apps.providers.embedding import Window, unit
 from apps.search.hits import Hit, load_hits
@@ -60,6 +61,14 @@ def find(actor: Actor, request: Search, among: Q | None = None, *, exhaustive: b
         ranking = _RANKERS[request.mode](Lookups(query, pools, filled_space, request.limit, exhaustive=exhaustive))
         mode = SearchMode.KEYWORD if embedding.warning else request.mode
         return Results(_hits(ranking, request, mode), embedding.warning)
+
+
+def find_of_any_status(actor: Actor, request: Search) -> Results:
+    """For people, who also look for what is out of use. An agent's search refuses a filter on the status."""
+    if not (statuses := request.filter.statuses):
+        return find(actor, request)
+    rest = request.filter.model_copy(update={"statuses": None})
+    return find(actor, request.model_copy(update={"filter": rest}), with_status(*statuses))
 
 
 def _query_of(actor: Actor, request: Search, embedding: QueryEmbedding, searchable: Searchable) -> Query:

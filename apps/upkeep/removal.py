@@ -102,7 +102,9 @@ def run_upkeep(actor: Actor) -> UpkeepReport:
     settings = read_settings(actor)
     retained_from = timezone.now() - timedelta(days=settings.run_retention_days)
     _remove(actor, Learning.objects.filter(team_id=actor.team_id, created_at__lt=retained_from, due_at=None))
-    return UpkeepReport(*(_remove(actor, rows) for rows in _to_remove(actor, settings)))
+    expired, evictable, *records = _to_remove(actor, settings)
+    erased = [_remove(actor, expired, Override.EXPIRY), _remove(actor, evictable, Override.EVICTION)]
+    return UpkeepReport(*erased, *(_remove(actor, rows) for rows in records))
 
 
 def tidy_every_team() -> None:
@@ -159,9 +161,9 @@ def _evictable(actor: Actor, settings: UpkeepSettings) -> QuerySet[Memory]:
     return proposals.filter(is_idle, confidence__lt=settings.evict_below_confidence)
 
 
-def _remove(actor: Actor, rows: QuerySet[Any]) -> int:
+def _remove(actor: Actor, rows: QuerySet[Any], reason: Override | None = None) -> int:
     removed = 0
     while ids := list(rows.values_list("pk", flat=True)[:_ROWS_PER_TRANSACTION]):
         batch = rows.filter(pk__in=ids)  # The conditions hold again under the lock, in case one was just promoted.
-        removed += atomic_write(erase_all)(actor, batch, Override.UPKEEP) if rows.model is Memory else batch.delete()[0]
+        removed += atomic_write(erase_all)(actor, batch, reason) if rows.model is Memory else batch.delete()[0]
     return removed

@@ -13,15 +13,17 @@ from apps.browser.pages import Request, found, page, show, wants
 from apps.browser.paging import hits_wanted, paging_in
 from apps.browser.views.proposals import Proposal
 from apps.context.receipts import ReceiptFilter, list_receipts
+from apps.core.actor import Role
 from apps.core.paging import Paging, count_up_to
 from apps.graph.reading import find_fact
 from apps.memories import reading, trust
+from apps.memories.filters import reachable
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import CURATED_TIERS, Revision, Status, Tier
 from apps.memories.review.flagging import open_flags_of, settled_flags_of
 from apps.memories.stats.census import tags_in_use
 from apps.search.inputs import Search
-from apps.search.searching import find
+from apps.search.searching import find_of_any_status
 
 _MOST_COUNTED = 1000
 _LISTS = {"tag": "tags", "tier": "tiers", "kind": "kinds", "status": "statuses", "id": "ids"}
@@ -63,10 +65,12 @@ def filter_in(query: QueryDict) -> MemoryFilter:
 @page
 def index(request: Request) -> HttpResponse:
     actor, wanted, query = request.actor, filter_in(request.GET), request.GET.get("q", "").strip()
+    if wanted.ids and actor.has(Role.CURATOR):  # As a webhook's link names them, whoever they are private to.
+        wanted = wanted.model_copy(update={"every_end_user": True})
     results: dict[str, Any] = {"query": query, "wanted": wanted}
     if query:
         results["most_hits"] = limit = hits_wanted(request.GET)
-        results["found"] = find(actor, Search(query=query, filter=wanted, limit=limit, with_copies=True))
+        results["found"] = find_of_any_status(actor, Search(query=query, filter=wanted, limit=limit, with_copies=True))
     else:
         results["page"] = reading.list_memories(actor, wanted, paging_in(request.GET), order_in(request.GET))
         results["count"] = count_up_to(reading.listed(actor, wanted), _MOST_COUNTED)
@@ -88,6 +92,8 @@ def detail(request: Request, id: UUID) -> HttpResponse:
     revisions = reading.list_revisions(actor, reference, paging_in(request.GET))
     beyond = Paging(first=1, after=revisions.end_cursor)
     earlier = [*revisions.rows[1:], *reading.list_revisions(actor, reference, beyond).rows, None]
+    history = list(map(HistoryEntry, revisions.rows, earlier))
+    linked = {change.linked_memory for entry in history for change in entry.changes} - {""}
     return show(
         request,
         "memories/detail",
@@ -100,7 +106,8 @@ def detail(request: Request, id: UUID) -> HttpResponse:
         evidence=reading.evidence_of(actor, memory),
         proposal=Proposal.of(actor, memory),
         revisions=revisions,
-        history=list(map(HistoryEntry, revisions.rows, earlier)),
+        history=history,
+        deleted=linked - {str(pk) for pk in reachable(actor).filter(pk__in=linked).values_list("pk", flat=True)},
         fact=None if memory.end_user else find_fact(actor, reference),
         receipts=list_receipts(actor, ReceiptFilter(memory_id=id), paging_in(request.GET, "told")),
     )

@@ -120,9 +120,8 @@ def _undo_of(memory: Memory, history: _History) -> Undo:
     theirs = list(takewhile(lambda number: history.get(number, _UNKNOWN_STEP).is_theirs, standing))
     others = standing[len(theirs) :]
     # Where the history has a gap, a write of theirs before the gap may still stand.
-    before_a_gap = [
-        number for number in history if not theirs and number < standing[-1] and standing[-1] not in history
-    ]
+    has_gap = not theirs and standing[-1] not in history
+    before_a_gap = [number for number in history if has_gap and number < standing[-1]]
     if any(history.get(number, _UNKNOWN_STEP).is_theirs for number in [*others, *before_a_gap]):
         return Undo(memory, Remedy.LEAVE, reason="It has been changed or reviewed since.")
     if not theirs:

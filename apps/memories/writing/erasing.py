@@ -1,7 +1,7 @@
 """Deleting, for good: the text leaves every table."""
 
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import StrEnum
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -16,20 +16,21 @@ from apps.memories.filters import matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
 from apps.memories.writing import followers
-from apps.memories.writing.locking import check_seen, lock_memories, lock_memory
+from apps.memories.writing.locking import lock_memories, lock_memory
 from apps.teams import audit
 
 _IDS_PER_STATEMENT = 1000
 
 
-class Override(Enum):
-    """The reasons for which memories are erased whatever their tags, tier and rejection."""
+class Override(StrEnum):
+    """The reasons for which memories are erased whatever their tags, tier and rejection. The audit log gives them."""
 
-    UPKEEP = auto()
-    ERASURE_OF_A_PERSON = auto()
-    DELETION_OF_THE_TEAM = auto()
+    EXPIRY = "it had expired"
+    EVICTION = "evicted, as a proposal of low confidence that nobody had used for long"
+    ERASURE_OF_A_PERSON = "the erasure of an end user"
+    DELETION_OF_THE_TEAM = "the deletion of the team"
     #: The uploader's right to replace the document was checked when the file came in.
-    NEW_VERSION_OF_A_DOCUMENT = auto()
+    NEW_VERSION_OF_A_DOCUMENT = "a new version of its document"
 
 
 @atomic_write
@@ -40,14 +41,11 @@ def delete_memory(actor: Actor, reference: MemoryReference) -> int:
 
 
 @atomic_write
-def delete_memories(actor: Actor, wanted: MemoryFilter, seen: str | None = None) -> int:
-    """Delete the memories that match. `seen` is the `seal_of` those that a person agreed to delete."""
+def delete_memories(actor: Actor, wanted: MemoryFilter) -> int:
     matching_now = deletable(actor, wanted)
-    if seen is None:
-        for follow in followers.before_clearing:
-            follow(actor, wanted)
+    for follow in followers.before_clearing:
+        follow(actor, wanted)
     doomed = lock_memories(matching_now)
-    check_seen(seen, Memory.objects.filter(pk__in=doomed))
     erase(actor, doomed)
     return len(doomed)  # Some may have gone along with others, as a summary does with its messages.
 
@@ -80,6 +78,6 @@ def erase(actor: Actor, memory_ids: Sequence[UUID], override: Override | None = 
                 follow(actor, ids)
             remove_texts(actor.team_id, ids)
             Memory.objects.filter(pk__in=ids).only("pk").delete()
-            audit.record(actor, "memory.deleted", ids)
+            audit.record(actor, "memory.deleted", ids, **({"reason": override} if override else {}))
         erased += len(ids)
     return erased

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from apps.core.actor import Actor
 from apps.memories.history.writes import PendingWork, WorkKind, Writes
 from apps.memories.inputs import MemoryFilter
@@ -17,6 +19,10 @@ before_rewording: list[Callable[[Memory, str, Action], None]] = []
 after_revision: list[Callable[[Actor, Sequence[Memory]], None]] = []
 #: Called with the ids of memories that are locked and about to be deleted.
 before_erasure: list[Callable[[Actor, Sequence[UUID]], None]] = []
+#: Each gives the memories that `before_erasure` will delete along with these, for a preview.
+erased_along: list[Callable[[QuerySet[Memory]], QuerySet[Memory]]] = []
+#: Each gives the names of the documents that have no chunks but these.
+emptied_documents: list[Callable[[QuerySet[Memory]], Iterable[str]]] = []
 #: Each gives the numbers of a memory's revisions that must be kept, however old they are.
 revisions_needed: list[Callable[[Memory], Iterable[int]]] = []
 #: Each locks and gives one kind of the unfinished work that would add to some writes.
