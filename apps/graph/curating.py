@@ -16,6 +16,7 @@ from apps.graph.entities import add_name, drop_orphans, lock_graph, survivor_of,
 from apps.graph.models import Edge, Entity, EntityType, Merge, MergeStatus
 from apps.graph.names import AnyEntityType, EntityName, name_key
 from apps.graph.reading import EntityReference
+from apps.memories.models import Memory
 from apps.teams import audit
 
 
@@ -81,6 +82,14 @@ def merge_entities(actor: Actor, merge: EntityMerge) -> Merge:
     Merge.objects.filter(pair, status=MergeStatus.SUGGESTED).delete()
     audit.record(actor, "entity.merged", [absorbed.pk, survivor.pk])
     return record_merge(actor, absorbed, survivor, MergeStatus.MERGED)
+
+
+@atomic_write
+def ended_by_merging(actor: Actor, merge: EntityMerge) -> list[Memory]:
+    """The facts that `merge_entities` would cut short, as they stand now."""
+    both = [survivor_of(_lock(actor, merge.id)), survivor_of(_lock(actor, merge.into, "into"))]
+    edges = Edge.objects.filter(source__in=both)
+    return timelines.ended_by_trying(actor, edges, lambda: merge_entities(actor, merge))
 
 
 @atomic_write

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from pydantic import ValidationInfo, field_validator
@@ -17,6 +16,7 @@ from apps.graph.entities import Mention, link, named
 from apps.graph.loading import load_facts
 from apps.graph.models import Edge
 from apps.graph.names import AnyEntityType, EntityName, Relation
+from apps.graph.timelines import ended_by_trying
 from apps.memories import trust
 from apps.memories.filters import true_at, visible, with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
@@ -99,12 +99,7 @@ def ended_by_adding(actor: Actor, new: NewFact) -> list[Memory]:
     """The facts that `add_fact` would cut short, as they stand now."""
     sources = named(actor.scope, new.source_entity)
     timeline = Edge.objects.filter(source__in=sources, relation_type=new.relation_type or "")
-    facts = visible(actor).filter(with_status(Status.ACTIVE), pk__in=timeline.values("pk")).order_by("pk")
-    before = list(facts)
-    add_fact(actor, new)
-    ends = dict(facts.values_list("pk", "invalid_at"))
-    transaction.set_rollback(True)
-    return [memory for memory in before if ends.get(memory.pk) != memory.invalid_at]
+    return ended_by_trying(actor, timeline, lambda: add_fact(actor, new))
 
 
 @atomic_write

@@ -1,5 +1,6 @@
 """Looking entities and their facts up, and walking from one to the next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 from uuid import UUID
@@ -94,10 +95,24 @@ def page_of_entities(actor: Actor, wanted: EntityFilter, paging: Paging) -> Page
         raise Forbidden("A limited token cannot page through entities.")
     entities = Entity.objects.filter(actor.scope.owners(), merged_into=None)
     if wanted.query:
-        entities = entities.filter(Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query))
+        is_named = Q(name__icontains=wanted.query) | Q(aliases__icontains=wanted.query)
+        absorbed = Entity.objects.filter(actor.scope.owners(), is_named).exclude(merged_into=None)
+        survivors = [survivor_of(each).pk for each in absorbed.select_related("merged_into")]
+        entities = entities.filter(is_named | Q(pk__in=survivors))
     if wanted.entity_type:
         entities = entities.filter(type=wanted.entity_type)
     return paginate(entities, paging, "name")
+
+
+def other_names_of(entities: Sequence[Entity]) -> dict[UUID, list[str]]:
+    """Each entity's aliases, and the names of those that were merged into it. For an actor with every tag."""
+    names = {entity.pk: list(entity.aliases) for entity in entities}
+    survivors = {entity.pk: entity.pk for entity in entities}
+    while absorbed := list(Entity.objects.filter(merged_into__in=survivors).order_by("name")):
+        survivors = {each.pk: survivors[each.merged_into_id] for each in absorbed if each.merged_into_id}
+        for each in absorbed:
+            names[survivors[each.pk]] += [each.name, *each.aliases]
+    return names
 
 
 def page_of_facts(actor: Actor, entity: EntityReference, paging: Paging) -> Page[Edge]:

@@ -4,15 +4,18 @@ That is worked out afresh from the facts of one source and relation whenever one
 writing does not matter, and rejecting or deleting an exclusive fact brings back the one that it ended.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 from uuid import UUID
 
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import Q, QuerySet
 
+from apps.core.actor import Actor
 from apps.graph.entities import lock_entities
 from apps.graph.models import Edge
+from apps.memories.filters import visible, with_status
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.sorts import RELATION
 
@@ -33,6 +36,15 @@ def settle(changed: Iterable[Edge]) -> None:
             end = _end_of(edge, later)
             if end != edge.invalid_at:
                 Memory.objects.filter(pk=edge.pk).update(invalid_at=end)
+
+
+def ended_by_trying(actor: Actor, edges: QuerySet[Edge], change: Callable[[], object]) -> list[Memory]:
+    """The facts among these that a change would cut short. It is tried, and the transaction is then rolled back."""
+    before = list(visible(actor).filter(with_status(Status.ACTIVE), pk__in=edges.values("pk")).order_by("pk"))
+    change()
+    ends = dict(Memory.objects.filter(pk__in=[each.pk for each in before]).values_list("pk", "invalid_at"))
+    transaction.set_rollback(True)
+    return [memory for memory in before if ends.get(memory.pk) != memory.invalid_at]
 
 
 def ended_by_promotion(memories: Sequence[Memory]) -> Iterator[tuple[UUID, UUID]]:

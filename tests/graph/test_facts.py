@@ -213,7 +213,7 @@ def test_a_confident_key_is_an_edge_that_follows_it(agent):
     assert facts_of(agent, "scoring") == ["Score Acme Corp: 1"]
 
 
-@pytest.mark.parametrize("moves", permutations([("Paris", 2024), ("Rome", 2020), ("Paris", 2015)]))
+@pytest.mark.parametrize("moves", list(permutations([("Paris", 2024), ("Rome", 2020), ("Paris", 2015)])))
 def test_one_period_of_a_fact_is_no_repeat_of_another(agent, moves):
     for city, year in moves:
         state(agent, "Ann", "lives_in", city, valid_at=f"{year}-01-01T00:00Z", exclusive=True)

@@ -29,12 +29,15 @@ def index(request: Request) -> HttpResponse:
     by_name = reading.EntityFilter(query=query[: limits.NAME_CHARACTERS] or None, **of_type)
     most_hits = hits_wanted(request.GET)
     suggested = curating.MergeFilter(status=MergeStatus.SUGGESTED)
+    entities = reading.page_of_entities(actor, by_name, paging_in(request.GET, "entities"))
+    other_names = reading.other_names_of(entities.rows)
     return show(
         request,
         "graph/index",
         query=query,
         types=EntityType.values,
-        entities=reading.page_of_entities(actor, by_name, paging_in(request.GET, "entities")),
+        entities=entities,
+        with_names=[(entity, other_names[entity.pk]) for entity in entities.rows],
         hits=find_facts(actor, FactSearch(query=query, limit=most_hits, **of_type)).hits if query else [],
         most_hits=most_hits,
         suggestions=curating.list_merges(actor, suggested, paging_in(request.GET)),
@@ -63,6 +66,7 @@ def entity(request: Request, id: UUID) -> HttpResponse:
         request,
         "graph/entity",
         **picture,
+        other_names=reading.other_names_of([subject])[subject.pk],
         depth=around.depth,
         facts=reading.page_of_facts(actor, reference, paging_in(request.GET)),
         types=EntityType.values,
@@ -119,9 +123,13 @@ def edit(request: Request, id: UUID) -> HttpResponse:
 
 @action
 def merge(request: Request, id: UUID) -> HttpResponse:
-    merged = curating.merge_entities(request.actor, curating.EntityMerge(id=id, **given(request.POST, "into")))
+    wanted = curating.EntityMerge(id=id, **given(request.POST, "into"))
+    if endings := curating.ended_by_merging(request.actor, wanted):
+        confirm(request, "merge", seal_of(endings), endings=endings)
+    merged = curating.merge_entities(request.actor, wanted)
     undo = undo_by(request, "unmerge-entity", merged.absorbed_id)
-    say(request, f"Merged {merged.absorbed.name} into {merged.survivor.name}.", undo)
+    ended = f" That ended {named(endings)}." if endings else ""
+    say(request, f"Merged {merged.absorbed.name} into {merged.survivor.name}.{ended}", undo)
     return go("entity", merged.survivor_id)
 
 
