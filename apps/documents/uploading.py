@@ -13,7 +13,7 @@ from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.background import send_after_commit
 from apps.core.database import atomic_write, lock
-from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded
+from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound
 from apps.core.ids import digest_of
 from apps.core.inputs import Input, OptionalName, Tags, count, text
 from apps.documents import formats
@@ -21,7 +21,7 @@ from apps.documents.erasing import discard_upload
 from apps.documents.extracting import decrypt_pdf
 from apps.documents.formats.text import decode
 from apps.documents.models import Document, DocumentState, Upload
-from apps.documents.reading import DocumentReference, lock_document, reachable, visible
+from apps.documents.reading import DocumentReference, SeenDocument, find_document, lock_document, reachable, visible
 from apps.documents.review import DocumentPromotion, promote_document
 from apps.memories import trust
 from apps.memories.inputs import AnyTier, Source
@@ -163,10 +163,28 @@ def _queue(actor: Actor, new: NewFile, data: bytes, digest: UUID, document: Docu
     return reachable(actor).get(pk=document.pk)
 
 
+@atomic_write
+def upload_version(actor: Actor, seen: SeenDocument, new: NewFile) -> Document:
+    """Make a file a document's next version, whatever the file is named. The document keeps its name and its tags."""
+    document = find_document(actor, seen)
+    if document is None:
+        raise NotFound("No document has this id.", field="id")
+    lock("document", actor.team_id, document.name)
+    lock_document(actor, seen)
+    if (needed := formats.format_of(document.name)) != formats.format_of(new.name):
+        raise Invalid(f"A new version of {document.name} must also be a {needed.name} file.")
+    as_version = new.model_copy(update={"name": document.name, "tags": actor.scope.visible_tags(document.tags)})
+    return upload_file(actor.acting_for(document.end_user), as_version)
+
+
+def documents_named(actor: Actor, name: str) -> list[Document]:
+    return list(visible(actor).filter(name=name, **actor.scope.own).order_by("created_at"))
+
+
 def document_replaced_by(actor: Actor, new: NewFile) -> Document | None:
     """The document with this name and these tags. With no tags given, the uploader's only one of that name will do."""
     tags = actor.scope.tags_to_write(new.tags)
-    named = list(visible(actor).filter(name=new.name, **actor.scope.own))
+    named = documents_named(actor, new.name)
     own = [
         each
         for each in named

@@ -60,6 +60,7 @@ function send(form, fields, file, replaces, progress) {
 
 function show(row, outcome, { isBusy = false } = {}) {
   row.querySelector(".outcome").replaceWith(outcome);
+  htmx.process(outcome); // It asks how the reading of the file ends.
   row.querySelector("progress").hidden = !isBusy;
   row.querySelector(":scope > button").hidden = !outcome.matches("[data-refused]");
   if (outcome.matches("[data-stored]")) htmx.trigger(document.body, "uploaded");

@@ -83,6 +83,15 @@ def retry(request: Request, id: UUID) -> HttpResponse:
 
 
 @action
+def dismiss(request: Request, id: UUID) -> HttpResponse:
+    document = erasing.dismiss_failed_upload(request.actor, reading.DocumentReference(id=id))
+    if document.chunk_count:
+        return done(request, f"Dismissed the failed version of {document.name}. The earlier one stays.", "documents")
+    say(request, f"Dismissed {document.name}, of which nothing was stored.")
+    return go("documents")
+
+
+@action
 def delete(request: Request, id: UUID) -> HttpResponse:
     document = _document(request, id)
     confirm(request, "delete_document", [document.revision, document.state], document=document)
