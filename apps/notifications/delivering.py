@@ -46,7 +46,7 @@ def _deliver(delivery: Delivery) -> None:
     if not httpx2.codes.is_success(status):
         why = ", and redirects are not followed" if httpx2.codes.is_redirect(status) else ""
         raise NotAccepted(f"It answered HTTP {status}{why}.", wait)
-    Delivery.objects.filter(pk=delivery.pk).update(due_at=None, error="", status=status)
+    Delivery.objects.filter(pk=delivery.pk).update(due_at=None, status=status)  # An earlier attempt's error stays.
     delivery.webhook.deliveries.filter(due_at=None, created_at__lt=timezone.now() - _KEPT_FOR).delete()
 
 

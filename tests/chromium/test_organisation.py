@@ -121,8 +121,12 @@ def test_a_webhook_is_added_tested_told_of_a_flag_and_deleted(visitor, served, r
     click(page, "Add")
     secret = page.locator("#issued pre").inner_text()
 
+    receiver.status = 503
     click(page, "Send a test")
+    expect(page.locator("#deliveries")).to_contain_text("It answered HTTP 503")
+    receiver.status, receiver.requests = 200, []
     expect(page.locator("#deliveries")).to_contain_text("delivered")
+    expect(page.locator("#deliveries")).to_contain_text("failed at first")
     with Teamlore(served.url, served.first_token) as client:
         client.flag(client.add("Refunds take five days").id, "wrong")
     wait_for(lambda: len(receiver.requests) == 2)

@@ -22,6 +22,8 @@ from apps.notifications.webhooks import (
 from apps.teams.directory import TeamName, rename_team
 from tests.support.cast import cast_member, edit, let_time_pass, remember
 from tests.support.documents import ingest
+from tests.support.learning import set_policy
+from tests.support.people import logged_in
 from tests.support.receiver import Receiver
 
 CREDENTIAL = "ghp_" + "a1B2" * 9
@@ -122,7 +124,7 @@ def test_a_retry_is_the_same_message(hook, receiver, admin):
     deliver_later()
 
     [delivery] = list_deliveries(admin, Paging()).rows
-    assert (delivery.status, delivery.error, delivery.due_at) == (204, "", None)
+    assert (delivery.status, delivery.error, delivery.due_at) == (204, "It answered HTTP 503.", None)
     assert len(receiver.requests) == 2
     assert len({(body, headers["webhook-id"]) for body, headers in receiver.requests}) == 1
 
@@ -202,3 +204,17 @@ def test_webhooks_are_for_the_admins_of_their_whole_team(hook, admin, curator, o
         hook(Event.SECRETS)
 
     assert len(list_webhooks(admin)) == 1
+
+
+def test_the_link_for_found_secrets_leads_to_the_memories_that_were_redacted(hook, receiver, admin, agent, for_ann):
+    set_policy(admin, secrets="redact")
+    hook(Event.SECRETS)
+    remember(agent, "Harmless")
+    redacted = {remember(writer, f"Use {CREDENTIAL}") for writer in (agent, for_ann)}
+    deliver_due()
+
+    page = logged_in("pat", "acme", "curator").get(
+        receiver.payloads[0]["data"]["url"].removeprefix("https://lore.example")
+    )
+
+    assert set(page.context["page"].rows) == redacted

@@ -1,7 +1,9 @@
+from math import ceil
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponse
+from django.utils import timezone
 
 from apps.browser.addresses import go
 from apps.browser.fields import given
@@ -9,7 +11,7 @@ from apps.browser.notices import say
 from apps.browser.pages import Request, action, page, show
 from apps.browser.paging import paging_in
 from apps.notifications import webhooks
-from apps.notifications.models import Event, Format
+from apps.notifications.models import Delivery, Event, Format
 
 
 @page
@@ -49,10 +51,16 @@ def _show_webhooks(request: Request, **context: Any) -> HttpResponse:
         "settings/webhooks",
         webhooks=webhooks.list_webhooks(request.actor),
         page=deliveries,
-        is_sending=any(each.due_at and not each.error for each in deliveries.rows),
+        seconds_to_refresh=_seconds_to_refresh(deliveries.rows),
         hosts=settings.TEAMLORE_WEBHOOK_HOSTS,
         events=[event for event in Event if event != Event.TEST],
         formats=list(Format),
         digest_minutes=webhooks.DEFAULT_DIGEST_MINUTES,
         **context,
     )
+
+
+def _seconds_to_refresh(deliveries: list[Delivery]) -> int | None:
+    """Until just after the next attempt, if one is to come."""
+    next_attempt = min((each.due_at for each in deliveries if each.due_at), default=None)
+    return max(1, ceil((next_attempt - timezone.now()).total_seconds())) if next_attempt else None
