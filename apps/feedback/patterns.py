@@ -1,13 +1,17 @@
 """What a use case's feedback adds up to, and turning that into a memory."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from django.db.models import Count, Func, TextField
+from django.db.models import Count
+from more_itertools import unique_everseen
 
 from apps.core.actor import Actor, Role
 from apps.core.errors import NotFound
 from apps.core.inputs import Fraction, Tags, Text, lenient
+from apps.core.peers import grouped
+from apps.core.text import fold_case
 from apps.feedback.records import FeedbackFilter, GivenStatus, UseCase, matching, reviewed
 from apps.memories.inputs import AnyTier, NewMemory
 from apps.memories.models import Memory, Tier
@@ -40,14 +44,19 @@ def list_use_cases(actor: Actor) -> dict[str, int]:
 
 def summarise(actor: Actor, use_case: UseCase) -> list[Group]:
     feedback = reviewed(actor).filter(use_case_id=use_case.use_case_id)
-    with_reasons = feedback.annotate(reason=Func("reasons", function="unnest", output_field=TextField()))
-    reasons = list(
-        with_reasons.values_list("status", "reason").annotate(count=Count("pk")).order_by("-count", "reason")
-    )
-    return [
-        Group(status, count, {reason: times for of_status, reason, times in reasons if of_status == status})
-        for status, count in feedback.values_list("status").annotate(Count("pk")).order_by("status")
-    ]
+    rows = feedback.values_list("status", "reasons").annotate(Count("pk")).order_by("status")
+    by_status = grouped((status, (reasons, count)) for status, reasons, count in rows)
+    return [Group(status, sum(count for _, count in rows), _tally(rows)) for status, rows in by_status.items()]
+
+
+def _tally(counted: list[tuple[list[str], int]]) -> dict[str, int]:
+    """Reasons that differ only in case or spacing are one, under the spelling that is used most."""
+    spellings = defaultdict[str, Counter[str]](Counter)
+    for reasons, count in counted:
+        for reason in unique_everseen(reasons, key=fold_case):
+            spellings[fold_case(reason)][reason] += count
+    totals = {max(sorted(used), key=used.__getitem__): used.total() for used in spellings.values()}
+    return dict(sorted(totals.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
 def promote_pattern(actor: Actor, pattern: Pattern) -> Memory:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from more_itertools import flatten, unique_everseen
 from pydantic import AfterValidator, Field
 
 from apps.core import limits
@@ -11,6 +12,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, lock
 from apps.core.inputs import Input, Name, Note, lenient, refuse_outer_spaces
 from apps.core.paging import Page, Paging, paginate
+from apps.core.text import fold_case
 from apps.feedback.models import FeedbackChange, FeedbackStatus, RecordFeedback, Verdict
 from apps.memories.writing.locking import check_revision
 from apps.teams import audit
@@ -24,9 +26,13 @@ def _a_verdict(status: FeedbackStatus) -> FeedbackStatus:
     return status
 
 
+def _distinct(reasons: list[str]) -> list[str]:
+    return list(unique_everseen(reasons, key=fold_case))
+
+
 GivenStatus = Annotated[FeedbackStatus, lenient(str.lower), AfterValidator(_a_verdict)]
 Reason = Annotated[Name, AfterValidator(str.strip)]
-Reasons = Annotated[list[Reason], Field(max_length=limits.REASONS), AfterValidator(lambda each: [*dict.fromkeys(each)])]
+Reasons = Annotated[list[Reason], Field(max_length=limits.REASONS), AfterValidator(_distinct)]
 
 
 class UseCase(Input):
@@ -69,7 +75,12 @@ def matching(actor: Actor, wanted: FeedbackFilter) -> QuerySet[RecordFeedback]:
     feedback = reviewed(actor).filter(use_case_id=wanted.use_case_id)
     if wanted.status:
         feedback = feedback.filter(status=wanted.status)
-    return feedback.filter(reasons__contains=[wanted.reason]) if wanted.reason else feedback
+    if not wanted.reason:
+        return feedback
+    in_use = flatten(feedback.values_list("reasons", flat=True).distinct())
+    return feedback.filter(
+        reasons__overlap=list({each for each in in_use if fold_case(each) == fold_case(wanted.reason)})
+    )
 
 
 def list_feedback(actor: Actor, wanted: FeedbackFilter, paging: Paging) -> Page[RecordFeedback]:

@@ -40,6 +40,7 @@ function bringBack(form) {
     if (over !== servedValueOf(field)) field.after(note("span", "caution content", `Meanwhile it was changed to: ${servedValueOf(field)}`));
   }
   if (!fields.length) return;
+  form.dispatchEvent(new Event("draftRestored", { bubbles: true }));
   const banner = note("p", "banner", "What you typed is back, and not yet saved. ");
   banner.append(Object.assign(document.createElement("button"), { type: "reset", className: "plain", textContent: "Discard it" }));
   form.prepend(banner);

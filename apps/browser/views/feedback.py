@@ -6,9 +6,11 @@ from apps.browser.fields import given, lines_in
 from apps.browser.notices import say, stored_notice, undo_by
 from apps.browser.pages import Request, action, page, show
 from apps.browser.paging import paging_in
+from apps.core.text import fold_case
 from apps.feedback import patterns, records
-from apps.feedback.models import FeedbackStatus
+from apps.feedback.models import FeedbackStatus, RecordFeedback
 
+_MOST_REASONS_OFFERED = 20
 _VERDICTS = [status for status in FeedbackStatus.values if status != FeedbackStatus.UNREVIEWED]
 
 
@@ -32,10 +34,12 @@ def use_case(request: Request) -> HttpResponse:
 @page
 def record(request: Request) -> HttpResponse:
     wanted = records.Record(**given(request.GET, "use_case_id", "row_id"))
+    feedback = records.get_feedback(request.actor, wanted)
     return show(
         request,
         "feedback/record",
-        record=records.get_feedback(request.actor, wanted),
+        record=feedback,
+        other_reasons=_other_reasons(request, feedback),
         page=records.read_history(request.actor, wanted, paging_in(request.GET)),
         verdicts=_VERDICTS,
     )
@@ -63,3 +67,11 @@ def promote(request: Request) -> HttpResponse:
     memory = patterns.promote_pattern(request.actor, pattern)
     say(request, stored_notice(memory, memory.created_at >= began))
     return go("memory", memory.pk)
+
+
+def _other_reasons(request: Request, feedback: RecordFeedback) -> list[tuple[str, str]]:
+    """The commonest reasons for each verdict in the use case, but for those that the record has."""
+    own = {(feedback.status, fold_case(reason)) for reason in feedback.reasons}
+    groups = patterns.summarise(request.actor, records.UseCase(use_case_id=feedback.use_case_id))
+    common = [(group.status, reason) for group in groups for reason in list(group.reasons)[:_MOST_REASONS_OFFERED]]
+    return [(status, reason) for status, reason in common if (status, fold_case(reason)) not in own]
