@@ -8,6 +8,27 @@ from apps.teams.models import AuditEntry
 #: Each is called with an entry's actor, action and subjects, in its transaction.
 followers: list[Callable[[Actor, str, Sequence[str]], None]] = []
 
+_VERBS = {
+    "memory": "created edited repeated flagged flag_withdrawn kept promoted rejected superseded ended restored"
+    " reindexed deleted",
+    "document": "uploaded upload_discarded edited promoted rejected restored deleted",
+    "entity": "edited merged unmerged",
+    "merge": "dismissed",
+    "semantic": "changed",
+    "feedback": "changed",
+    "run": "reported deleted",
+    "agent": "configured",
+    "member": "invited added changed removed offered_reset password_reset link_withdrawn",
+    "token": "created revoked",
+    "webhook": "added deleted",
+    "policy": "configured",
+    "upkeep": "configured",
+    "end_user": "exported erased",
+    "team": "renamed exported imported group_granted group_revoked",
+}
+#: An action is a sort and a verb, as in `token.created`. No other is recorded, so a filter can offer them all.
+ACTIONS = {sort: verbs.split() for sort, verbs in _VERBS.items()}
+
 _LOOKUPS = {
     "actor": "actor__icontains",
     "action": "action__startswith",
@@ -30,6 +51,9 @@ def record(actor: Actor, action: str, subjects: Iterable[object], **details: obj
 
     The detail `was` holds the earlier values of the others.
     """
+    sort, _, verb = action.partition(".")
+    if verb not in ACTIONS[sort]:
+        raise ValueError(f"{action} is missing from the audit log's actions.")
     if ids := [str(subject) for subject in subjects]:
         AuditEntry.objects.create(
             **actor.scope.own, actor=actor.name, token=actor.token, action=action, subjects=ids, details=details

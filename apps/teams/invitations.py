@@ -62,9 +62,12 @@ def offer_reset(actor: Actor, issuer: User, member: members.MemberReference) -> 
     return _issue(actor, issuer, member.username, RESET_LASTS, role=membership.role, user=membership.user)
 
 
-def list_invitations(actor: Actor) -> list[Invitation]:
+def list_invitations(actor: Actor) -> dict[Invitation, bool]:
+    """The links that have been neither used nor withdrawn and have not expired, and whether each would work."""
     actor.require_whole_team(Role.ADMIN, "list invitations")
-    return list(_open().filter(team_id=actor.team_id).order_by("created_at"))
+    invitations = list(_open().filter(team_id=actor.team_id).order_by("created_at"))
+    working = _still_work(invitations)
+    return {each: each in working for each in invitations}
 
 
 @atomic_write
@@ -94,10 +97,10 @@ def accept(acceptance: Acceptance) -> User:
         username = acceptance.username or invitation.username
         new = members.NewUser(username=username, role=invitation.role, password=acceptance.password)
         return members.create_user(admin, new).user
-    members.membership_of(admin, members.MemberReference(username=invitation.user.username))
     _require_reach(invitation.issuer, invitation.user)
     members.set_password(invitation.user, acceptance.password)
-    audit.record(admin, "member.password_reset", [invitation.user.username])
+    owner = actors_of(invitation.user)[invitation.team]
+    audit.record(owner, "member.password_reset", [invitation.user.username], link_from=admin.name)
     return invitation.user
 
 
@@ -129,10 +132,17 @@ def _spend(link: Link) -> tuple[Invitation, Actor]:
     """The link acts for its issuer, so it is worth only what they may still do."""
     invitation = read_link(link)
     was_still_there, _ = Invitation.objects.filter(pk=invitation.pk).delete()
-    admin = actors_of(invitation.issuer).get(invitation.team)
-    if not (was_still_there and invitation.issuer.is_active and admin and admin.has(Role.ADMIN)):
+    if not (was_still_there and _still_work([invitation])):
         raise NotFound("This link no longer works. Ask an admin for another.")
-    return invitation, admin
+    return invitation, actors_of(invitation.issuer)[invitation.team]
+
+
+def _still_work(invitations: list[Invitation]) -> list[Invitation]:
+    """A link works only while its issuer is an admin, and a reset only while its user is a member."""
+    members = Membership.objects.filter(team__in=[each.team_id for each in invitations], user__is_active=True)
+    roles = {(member.team_id, member.user_id): member.role for member in members}
+    by_admins = [each for each in invitations if roles.get((each.team_id, each.issuer_id)) == Role.ADMIN]
+    return [each for each in by_admins if each.user_id is None or (each.team_id, each.user_id) in roles]
 
 
 def _require_reach(issuer: User, user: User) -> None:

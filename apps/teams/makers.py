@@ -4,7 +4,6 @@ Lowering someone's access revokes nothing by itself, since the team's agents may
 """
 
 from django.contrib.auth.models import User
-from django.utils import timezone
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
@@ -44,5 +43,5 @@ def _made_by_people(actor: Actor) -> list[Token]:
 
 
 def _is_above(token: Token, role: Role | None) -> bool:
-    is_working = not token.revoked_at and (token.expires_at is None or token.expires_at > timezone.now())
+    is_working = not (token.revoked_at or token.has_expired)
     return is_working and (role is None or Role.values.index(token.role) > Role.values.index(role))

@@ -83,6 +83,15 @@ def add_member(actor: Actor, member: MemberRole, *, revoke_tokens: bool = False)
     return join(actor, user, member.role)
 
 
+@atomic_write
+def admit(actor: Actor, user: User, role: Role) -> Membership:
+    """For a caller that may see every account, as a superuser does."""
+    actor.require_whole_team(Role.ADMIN, "add members")
+    if user.memberships.filter(team_id=actor.team_id).exists():
+        raise Conflict("Is in this team already.", field="user")
+    return join(actor, user, role)
+
+
 def list_members(actor: Actor) -> list[Membership]:
     actor.require_whole_team(Role.ADMIN, "list members")
     members = Membership.objects.filter(team_id=actor.team_id)

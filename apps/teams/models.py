@@ -79,6 +79,10 @@ class Token(models.Model):
     def __str__(self) -> str:
         return self.name or self.prefix
 
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
 
 class Invitation(models.Model):
     """A link that works once: to join a team or, where it has a `user`, to choose a new password."""

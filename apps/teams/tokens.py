@@ -3,7 +3,7 @@
 import hashlib
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
@@ -80,7 +80,12 @@ def create_token(actor: Actor, new: NewToken) -> IssuedToken:
         maker=_person_behind(actor),
         expires_at=new.expires_at,
     )
-    audit.record(actor, "token.created", [prefix], role=new.role, agent=new.agent_id, tags=token.allowed_tags)
+    scope = new.model_dump(mode="json", include={"end_user_id", "reviewed_only", "expires_at"}, exclude_defaults=True)
+    # An entry that names an end user is filed as theirs, so that it is erased with them.
+    recorder = replace(actor, scope=actor.scope.for_end_user(token.end_user))
+    audit.record(
+        recorder, "token.created", [prefix], role=new.role, agent=new.agent_id, tags=token.allowed_tags, **scope
+    )
     return IssuedToken(token, secret)
 
 

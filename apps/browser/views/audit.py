@@ -15,22 +15,8 @@ from apps.teams import audit
 from apps.teams.models import AuditEntry
 
 _SUBJECTS_NAMED = 20
-_ACTIONS = {
-    "memory": "created edited repeated flagged kept promoted rejected superseded ended restored reindexed deleted",
-    "document": "uploaded edited promoted rejected restored deleted",
-    "entity": "edited merged unmerged",
-    "merge": "dismissed",
-    "semantic": "changed",
-    "feedback": "changed",
-    "run": "reported deleted",
-    "agent": "configured",
-    "member": "invited added changed removed offered_reset password_reset link_withdrawn",
-    "token": "created revoked",
-    "policy": "configured",
-    "upkeep": "configured",
-    "end_user": "exported erased",
-    "team": "exported imported",
-}
+#: A limit that is not set means no limit.
+_TAG_LIMITS = ("tags", "allowed_tags")
 
 
 @dataclass(frozen=True)
@@ -51,7 +37,11 @@ class Line:
         """An entry's details, each with its earlier value if it changed."""
         now: dict[str, Any] = {name: value for name, value in self.entry.details.items() if name != "was"}
         was = {name: value for name, value in self.entry.details.get("was", {}).items() if value != now.get(name)}
-        return [(name, in_words(was[name]) if name in was else None, in_words(value)) for name, value in now.items()]
+        return [(name, _spelled(name, was[name]) if name in was else None, _spelled(name, now[name])) for name in now]
+
+
+def _spelled(name: str, value: Any) -> str:
+    return "all" if name in _TAG_LIMITS and value is None else in_words(value)
 
 
 @page
@@ -66,5 +56,5 @@ def index(request: Request) -> HttpResponse:
         "settings/audit",
         page=entries,
         lines=list(map(Line, entries.rows, named)),
-        actions=[(sort, verbs.split()) for sort, verbs in _ACTIONS.items()],
+        actions=audit.ACTIONS.items(),
     )
