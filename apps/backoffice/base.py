@@ -48,7 +48,7 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     role_to_change = Role.CURATOR
     editable: tuple[str, ...] = ()
     change: Callable[[Actor, Any, dict[str, Any]], object]
-    add: Callable[[dict[str, Any]], Model]
+    add: Callable[[HttpRequest, dict[str, Any]], Model]
     remove: Callable[[Actor, Any], object]
 
     # Django's own pair of fields for a time has no labels.
@@ -122,7 +122,7 @@ class TeamAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 if not self.errors:
                     try:
                         if obj is None:
-                            self.instance = model_admin.add(self.cleaned_data)
+                            self.instance = model_admin.add(request, self.cleaned_data)
                         else:
                             model_admin.change(model_admin.actor_for(request, obj), obj, self.cleaned_data)
                     except TeamloreError as refusal:

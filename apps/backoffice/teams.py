@@ -4,11 +4,11 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from apps.backoffice.base import TeamAdmin
+from apps.backoffice.base import TeamAdmin, actors_in
 from apps.core.actor import Actor, Role
 from apps.core.errors import Conflict
 from apps.teams import makers, members
@@ -43,8 +43,13 @@ class TeamsAdmin(TeamAdmin):
     def change(self, actor: Actor, team: Team, fields: dict[str, Any]) -> None:
         rename_team(actor, TeamName(**fields))
 
-    def add(self, fields: dict[str, Any]) -> Team:
+    def add(self, request: HttpRequest, fields: dict[str, Any]) -> Team:
         return create_team(TeamName(**fields))
+
+    def response_add(self, request: HttpRequest, obj: Team, *arguments: Any, **options: Any) -> HttpResponse:
+        address = reverse("admin:teams_membership_add", query={"team": obj.pk, "role": Role.ADMIN.value})
+        messages.info(request, format_html('It has no members yet. <a href="{}">Give it its first admin</a>.', address))
+        return super().response_add(request, obj, *arguments, **options)
 
     def describe(self, team: Team) -> str:
         counts = count_contents(Actor.system(team.pk, "admin"))
@@ -64,6 +69,18 @@ class MembershipAdmin(_ForAdmins):
     list_filter = ("role",)
     search_fields = ("user__username",)
     editable = ("role",)
+    autocomplete_fields = ("user",)
+
+    def has_add_permission(self, request: Any) -> bool:
+        """Accounts span teams, so only a superuser picks one. A team's admin sends an invitation."""
+        return bool(request.user.is_superuser)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        names = super().get_readonly_fields(request, obj)
+        return names if obj else [name for name in names if name not in ("team", "user")]
+
+    def add(self, request: HttpRequest, fields: dict[str, Any]) -> Membership:
+        return members.admit(actors_in(request)[fields["team"]], fields["user"], Role(fields["role"]))
 
     def change(self, actor: Actor, member: Membership, fields: dict[str, Any]) -> None:
         members.change_role(actor, members.MemberRole(username=member.user.username, **fields))

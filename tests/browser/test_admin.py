@@ -1,13 +1,17 @@
+import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.apps import apps
+from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils import timezone
 
 from apps.backoffice.site import site
 from apps.memories.models import Memory
 from apps.runs.models import Run
+from apps.teams.logins import actors_of
 from apps.teams.models import AuditEntry
 from apps.upkeep.removal import SettingsChange, change_settings, read_settings
 from tests.isolation.world import MARKER, build_world
@@ -150,3 +154,18 @@ def test_a_shorter_retention_is_not_saved_unseen(pat, admin, agent, shortened, s
 
     assert f" more {sort}" in text_of(page)
     assert getattr(read_settings(admin), shortened) != 40
+
+
+def test_a_team_that_is_added_can_be_given_its_first_admin(db):
+    root = logged_in("root", "ops", "admin", superuser=True)
+    kim = User.objects.create(username="kim")
+
+    added = text_of(root.post("/admin/teams/team/add/", {"name": "new"}, follow=True))
+    address = unescape(re.search(r'href="([^"]+)">Give it its first admin', added)[1])
+    root.post(address, {**root.get(address).context["adminform"].form.initial, "user": kim.pk})
+
+    assert [(team.name, actor.role) for team, actor in actors_of(kim).items()] == [("new", "admin")]
+
+
+def test_only_a_superuser_adds_a_member_in_the_admin(pat):
+    assert pat.get("/admin/teams/membership/add/").status_code == 403
