@@ -93,8 +93,8 @@ def list_reverts(actor: Actor, reference: RunReference) -> list[Revert]:
     reverts = Revision.objects.filter(
         rejects_one | goes_back_before_one, ~is_undone, memory__in=writes.values("memory")
     )
-    rows = reverts.values_list("actor").annotate(Max("created_at"), Count("memory", distinct=True))
-    return [Revert(*row) for row in rows.order_by("created_at__max")]
+    rows = reverts.values_list("actor").annotate(at=Max("created_at"), count=Count("memory", distinct=True))
+    return [Revert(*row) for row in rows.order_by("at")]
 
 
 def may_be_retried(run: Run) -> bool:

@@ -1,15 +1,22 @@
 """What goes with a decision is shown beforehand, and then is what happens."""
 
 import re
+from html import unescape
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.browser.addresses import link
+from apps.documents.models import Document
 from apps.memories.inputs import Pinning
+from apps.memories.models import Memory
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import pin
 from tests.browser.test_actions import seen, undo
 from tests.support.cast import embed_all, listed, remember, reread
+from tests.support.documents import finish, ingest
+from tests.support.graph import facts_of, state
+from tests.support.learning import finding, hand_over, learned
 from tests.support.people import text_of
 
 
@@ -95,3 +102,107 @@ def test_one_decision_settles_a_group_replaces_the_trusted_memory_and_opens_the_
     assert str(waiting.pk) in response["Location"]
     assert listed(agent) == ["Refunds take 3 days", "The canteen has soup"]
     assert reread(agent, kept).tags == ["billing", "eu", "us"]
+
+
+def ask_to_delete(client, *memories, **query):
+    query["id"] = [memory.pk for memory in memories]
+    question = client.get(link("confirm-deletion", **query))
+
+    def confirm(**form):
+        return client.post(link("delete-memories", **query), {"seen": fields_in(question, "seen"), **form})
+
+    return text_of(question), confirm
+
+
+def test_deleting_a_message_lists_what_was_learned_from_it(pat, agent, llm):
+    llm.reply = lambda data: {"findings": [finding("Ann lives in Lisbon")]}
+    learned(agent, hand_over(agent, "Ann has told me that she lives in Lisbon"))
+
+    question, confirm = ask_to_delete(pat, Memory.objects.get(kind="message"))
+
+    assert "Delete 1 memory, and 1 more that rests on it?" in question
+    assert "Ann lives in Lisbon" in question
+    confirm()
+    assert listed(agent) == []
+
+
+def test_a_deletion_is_refused_if_more_would_go_than_was_shown(pat, agent, llm):
+    llm.reply = lambda data: {"findings": [finding("Ann lives in Lisbon")]}
+    learning = hand_over(agent, "Ann has told me that she lives in Lisbon")
+    _, confirm = ask_to_delete(pat, Memory.objects.get(kind="message"))
+    learned(agent, learning)
+
+    assert confirm().status_code == 409
+
+
+def test_deleting_all_of_a_documents_chunks_names_the_document(pat, agent):
+    chunks = ingest(agent, "terms.md", "# One\nFirst\n# Two\nSecond").chunks()
+
+    assert "so it goes too:</b> terms.md" in ask_to_delete(pat, *chunks)[0]
+    assert "goes too" not in ask_to_delete(pat, chunks[0])[0]
+
+
+@pytest.mark.parametrize("brings_back", [True, False])
+def test_deleting_a_replacement_offers_the_older_memory_back(pat, curator, rule, brings_back):
+    newer = remember(curator, "Refunds take 3 days", tier="facts", supersedes=rule.pk)
+    question, confirm = ask_to_delete(pat, newer)
+    assert f'name="bring_back" value="{rule.pk}"' in question
+
+    confirm(bring_back=[rule.pk] * brings_back)
+
+    assert listed(curator, is_pinned=True) == ["Refunds take 5 days"] * brings_back
+    assert str(newer.pk) not in text_of(pat.get(link("memory", rule.pk)))
+
+
+def test_cancelling_or_finishing_a_deletion_keeps_the_filters(pat, agent):
+    memory = remember(agent, "Refunds take 5 days", tags=["old"])
+    [filters] = fields_in(pat.get(link("memories", tag="old", q="refunds")), "filters")
+
+    question, confirm = ask_to_delete(pat, memory, filters=unescape(filters))
+
+    assert 'href="/memory?tag=old&amp;q=refunds' in question
+    assert confirm()["Location"].startswith("/memory?tag=old&q=refunds")
+
+
+def test_a_merge_says_which_fact_it_will_end_and_the_absorbed_name_still_finds_the_entity(pat, agent):
+    older = state(agent, "Big Blue", "led_by", "Ann", exclusive=True, valid_at="2020-01-01T00:00Z")
+    newer = state(agent, "IBM", "led_by", "Bob", exclusive=True)
+    address, form = link("merge-entity", older.source_id), {"into": newer.source_id}
+
+    question = pat.post(address, form)
+    assert "This will end" in text_of(question)
+    assert facts_of(agent, "Big Blue") == ["led by Ann"]
+    pat.post(address, form | {"confirmed": fields_in(question, "confirmed")})
+
+    assert facts_of(agent, "Big Blue") == ["led by Bob"]
+    assert "also Big Blue" in text_of(pat.get(link("graph", q="big blue")))
+
+
+def send_file(client, address, text, field="files", name="terms.txt", **form):
+    return client.post(
+        address, {field: SimpleUploadedFile(name, text.encode()), **form}, headers={"HX-Request": "true"}
+    )
+
+
+@pytest.mark.parametrize(("is_a_version", "texts"), [(True, ["New terms"]), (False, ["New terms", "Old terms"])])
+def test_a_file_with_the_name_of_a_tagged_document_asks_which_is_meant(pat, curator, is_a_version, texts):
+    ingest(curator, "terms.txt", "Old terms", tags=["eu"])
+
+    answers = re.findall(r'data-replaces="(.+?)"', text_of(send_file(pat, link("upload"), "New terms")))
+    assert Document.objects.count() == 1
+    send_file(pat, link("upload"), "New terms", replaces=answers[0 if is_a_version else 1])
+    finish()
+
+    assert sorted(listed(curator)) == texts
+
+
+def test_a_documents_page_takes_a_new_version_under_any_name_of_its_format(pat, curator):
+    document = ingest(curator, "terms.txt", "Old terms", tags=["eu"], tier="facts")
+    address = link("upload-version", document.pk)
+
+    refusal = send_file(pat, address, "a,b", field="file", name="terms.csv")
+    send_file(pat, address, "New terms", field="file", name="terms (2).txt")
+    finish()
+
+    assert "must also be" in text_of(refusal)
+    assert listed(curator, tags=["eu"], tiers=["facts"]) == listed(curator) == ["New terms"]

@@ -23,7 +23,7 @@ def test_an_oversized_file_stops_no_other(page, tmp_path):
 
     page.locator("[type=file]").set_input_files([tmp_path / "huge.txt", tmp_path / "small.txt"])
 
-    expect(page.locator("#uploads li")).to_contain_text(["over the limit of 50 MB", "Received."])
+    expect(page.locator("#uploads li")).to_contain_text(["over the limit of 50 MB", "read into 1 chunk"])
     expect(page.locator("#documents li").first).to_contain_text("1 chunk")
 
 
@@ -38,6 +38,7 @@ def test_a_new_version_asks_first_and_its_failure_stays_in_sight(page, people):
     expect(page.locator("#uploads li").last).to_contain_text("It replaces the document of this name")
     click(page, "Replace it")
 
+    expect(page.locator("#uploads li").last).to_contain_text("It failed.")
     expect(page.locator("#documents .banner.problem")).to_contain_text("prices.pdf failed")
     page.get_by_label("State").select_option("failed")
     expect(page.locator("#documents li")).to_contain_text(["The earlier version stays in use"])
@@ -136,3 +137,30 @@ def test_a_reason_may_hold_a_comma(page):
     expect(page.locator(".tag")).to_have_text(["too far, wrong region", "too small"])
     click(notices(page), "Undo")
     expect(notices(page)).to_contain_text("7 is now marked unreviewed")
+
+
+def test_reasons_in_use_are_offered_and_cleared_when_the_verdict_flips(page, team):
+    team.set_feedback("flips", "1", "not_fit", reasons=["Wrong region"])
+    team.set_feedback("flips", "2", "not_fit", reasons=["Too small"])
+    team.set_feedback("flips", "3", "good_fit", reasons=["Large"])
+    page.goto("/memory/feedback/record?use_case_id=flips&row_id=1")
+    expect(page.locator("[data-reason-for]:visible")).to_have_text(["Wrong region", "Too small"])
+
+    page.get_by_label("Good fit").check()
+    page.get_by_label("Large").check()
+    click(page, "Save")
+
+    expect(notices(page)).to_contain_text("marked good fit")
+    assert team.feedback("flips", "1").reasons == ["Large"]
+
+
+def test_a_documents_page_takes_a_new_version(page, team):
+    document = team.upload_text("terms.txt", "Old terms", tags=["eu"])
+    wait_for(lambda: team.document(document.id).state == "ready")
+    page.goto(f"/memory/documents/{document.id}")
+
+    drop(page, {"terms (1).txt": b"New terms"})
+    click(page, "Upload")
+
+    expect(notices(page)).to_contain_text("Received")
+    wait_for(lambda: [each.content for each in team.memories(document_id=document.id).items] == ["New terms"])

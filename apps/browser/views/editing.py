@@ -49,7 +49,8 @@ def add(request: Request) -> HttpResponse:
 def edit(request: Request, id: UUID) -> HttpResponse:
     memory = _memory(request, id)
     trust.require_change(request.actor, memory)
-    return show(request, "memories/form", memory=memory, tags=sorted({*tags_in_use(request.actor), *memory.tags}))
+    tags = sorted({*tags_in_use(request.actor), *memory.tags})
+    return show(request, "memories/form", memory=memory, tags=tags, is_text=isinstance(memory.value, str))
 
 
 @action
@@ -57,7 +58,7 @@ def save(request: Request, id: UUID) -> HttpResponse:
     form, before = request.POST, _memory(request, id)
     fields = {"expires_at": None} | given(form, "expected_revision", "confidence", "expires_at") | _details(form)
     if "value" in form:
-        fields["value"] = json_in(form, "value")
+        fields["value"] = (text_in if form.get("type") == "text" else json_in)(form, "value")
     # A form respells line breaks and drops fractions of a second, which is no change.
     if "content" in form and text_in(form, "content") != before.content.replace("\r\n", "\n"):
         fields["content"] = text_in(form, "content")

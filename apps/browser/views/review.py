@@ -16,7 +16,7 @@ from apps.browser.refusals import describe
 from apps.browser.views.memories import order_in
 from apps.browser.views.proposals import Neighbour, Proposal, decision_in
 from apps.core import limits
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.core.paging import Paging, count_up_to
 from apps.core.peers import as_peers
@@ -101,10 +101,11 @@ def _pane(actor: Actor, memory: Memory | None) -> dict[str, Any]:
         return {}
     if not memory.needs_review:
         return {"memory": memory, "verdict": review.last_verdict(actor, memory), "tiers": CURATED_TIERS}
-    group = near_duplicates_of(actor, memory)
+    group = near_duplicates_of(actor, memory) if actor.has(Role.CURATOR) else []
     reader = actor.acting_for(memory.end_user)
     similar = [hit for hit in similar_to(reader, memory) if hit.memory.end_user == memory.end_user]
-    neighbours = [Neighbour.of(actor, hit, memory) for hit in similar]
+    in_the_group = [each.memory for each in group]
+    neighbours = [Neighbour.of(actor, hit, memory) for hit in similar if hit.memory not in in_the_group]
     return {
         "memory": memory,
         "proposal": Proposal.of(actor, memory),
@@ -132,7 +133,8 @@ def _confirm_if_trusted(request: Request, decisions: list[review.Decision]) -> N
 
 def _next_waiting(request: Request) -> UUID | None:
     """The form lists the queue's other rows, nearest first. The decision may have settled some of those too."""
-    rows = [MemoryReference(id=each).id for each in request.POST.get("next", "").split()[: limits.BATCH]]
+    references = [MemoryReference(id=each) for each in request.POST.get("next", "").split()[: limits.BATCH]]
+    rows = [id_meant(request.actor, each.id) for each in references]
     wanted = MemoryFilter(ids=rows, needs_review=True)
     waiting = set(listed(request.actor, wanted).values_list("pk", flat=True)) if rows else set()
     return next((pk for pk in rows if pk in waiting), None)
