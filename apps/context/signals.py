@@ -139,6 +139,8 @@ def update_signals(older: Evidence, newer: Evidence, lookups: Lookups) -> Signal
         "asks": newer.holds_question,
         # A customer changes a fact in words that share little with the old ones.
         "of_end_user": lookups.pool.is_private,
+        # A note is written down on purpose, so one that is close to an older one is more often its correction.
+        "note": ~newer.is_conversation,
         # People tell each other of new things all the time, and seldom to correct themselves.
         "among_people": newer.is_conversation & has_author & ~newer.by_user & ~newer.by_assistant,
     }

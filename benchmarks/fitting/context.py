@@ -28,8 +28,6 @@ _WEIGHT_OF_UNCORRECTED = 0.2
 #: What missing a needed entry costs, against telling a needless one. A message is short and seldom says enough
 #: alone. A needless passage takes much of the budget, and a needless rule may be obeyed.
 _COST_OF_A_MISSED = {"message": 3, "preference": 2, "passage": 0.6, "rule": 0.7, "other": 1.7}
-#: Likewise for a correction. An outdated statement that is told alone misleads, where a needless one only takes room.
-_COST_OF_A_MISSED_CORRECTION = 1.5
 #: What staying silent on a task that has an answer costs, against speaking on one that has none. A team has chosen
 #: to upload its documents, and many a task needs a section that it hardly resembles.
 _COST_OF_WRONG_SILENCE = {"passage": 3, "other": 1.4}
@@ -132,7 +130,7 @@ def _update(judged: _Judged) -> Iterator[Examples]:
     older = evidence.of_columns(rows)
     is_update = is_outdated[rows, None] & is_needed
     is_labelled = is_update | ~(is_needed | judged.among(case.harmless))
-    weights = (may_update(older, evidence) & is_labelled) * np.where(is_update, _COST_OF_A_MISSED_CORRECTION, 1)
+    weights = may_update(older, evidence) & is_labelled
     if weights.any():
         values = signals.update_signals(older, evidence, judged.hits.leading.lookups)
         group_weight = 1 if is_outdated.any() else _WEIGHT_OF_UNCORRECTED
