@@ -8,27 +8,38 @@ from typing import NamedTuple
 
 import regex
 
-from apps.core.text import fold_case
 from apps.index.particulars import SPELLED_NUMBERS
 
 _NUMBER = r"(?<!\w)[-+\N{MINUS SIGN}]?[.,]?\d+(?:[.,:]\d+)*"
-_WORD = r"\w+(?:['\N{RIGHT SINGLE QUOTATION MARK}-]\w+)*"
-_TOKEN = regex.compile(rf"{_NUMBER}|{_WORD}|\S")
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+_WORD = rf"[\w--{_UNSPACED}]+(?:['\N{{RIGHT SINGLE QUOTATION MARK}}-][\w--{_UNSPACED}]+)*"
+_INDENT = r"(?<=\n)[ \t]+"
+_TOKEN = regex.compile(rf"{_NUMBER}|{_WORD}|{_INDENT}|\S", regex.V1)
 #: Unlike "Staging:" or "Today:", a lead-in says only that something was noted.
 _NOTING = (
     "note|noted|noting|nb|fyi|reminder|remember|remembered|learned|learnt|til|important|fact|observation|observed|"
-    "insight|lesson|tip|memo|takeaway|confirmed|heads[ -]up|keep in mind|for the record|for future reference|"
+    "insight|lesson|tip|takeaway|confirmed|heads[ -]up|keep in mind|for the record|for future reference|"
     "by the way|btw|good to know|found out"
 )
 _BESIDE_NOTING = "i|we|a|please|just|quick|also|worth|today|to self|again"
 _LEAD_IN = regex.compile(
-    rf"\s*(?:(?:{_BESIDE_NOTING}) )*(?:{_NOTING})(?: (?:{_BESIDE_NOTING}|{_NOTING}))*"
-    rf"(?: that(?: |: )|\s*[:,] | [-\N{{EN DASH}}\N{{EM DASH}}] )",
+    rf"\s*(?:[-*] (?=\**\p{{L}})|\**(?:(?:{_BESIDE_NOTING}) )*(?:{_NOTING})(?: (?:{_BESIDE_NOTING}|{_NOTING}))*"
+    rf"(?: that:? |\**\s*[:,]\** | [-\N{{EN DASH}}\N{{EM DASH}}] ))",
     regex.IGNORECASE,
 )
-_CLOSING = regex.compile(r"(?r)(?<=[\w)\]%\"'`])[.!\N{IDEOGRAPHIC FULL STOP}]*\s*\Z")
-_ARTICLES = {"a", "an", "the"}
-_CONTRACTED = {"don't": "do not", "doesn't": "does not", "isn't": "is not", "aren't": "are not", "can't": "cannot"}
+#: One full stop, or exclamation marks after a plain word. In `:q!` and `main...` they are part of what is said.
+_CLOSING = regex.compile(r"(?r)(?:(?<=[\w)\]%\"'`])[.\N{IDEOGRAPHIC FULL STOP}]|(?<=\s[\p{L}\d]+)!+)?\s*\Z")
+#: In a shorter word, case may be its meaning, as in Mb and MB, or US and us.
+_SHORTEST_WORD_OF_ANY_CASE = 4
+_CONTRACTED = {
+    "don't": "do not",
+    "doesn't": "does not",
+    "isn't": "is not",
+    "aren't": "are not",
+    "won't": "will not",
+    "can't": "cannot",
+}
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 class Token(NamedTuple):
@@ -45,23 +56,22 @@ def are_one_statement(first: str, second: str) -> bool:
 
 
 def tokens_of(text: str) -> list[Token]:
-    """What a text says, without its lead-in, its articles and its closing full stop."""
+    """What a text says, without its lead-in, its closing full stop and the word "the"."""
     start = 0
     while lead_in := _LEAD_IN.match(text, start):
         start = lead_in.end()
     closing = _CLOSING.search(text)
     matches = _TOKEN.finditer(text, start, closing.start() if closing else len(text))
-    words = [match for match in matches if not _is_an_article(match, is_first=match.start() == start)]
-    return [Token(*match.span(), form) for match in words for form in _forms_of(match[0])]
+    said = [match for match in matches if match[0].lower() != "the"]
+    return [Token(*match.span(), form) for match in said for form in _forms_of(match, is_first=match is said[0])]
 
 
-def _is_an_article(match: regex.Match[str], *, is_first: bool) -> bool:
-    """Not the A of "plan A", nor the a of "-a" or "a = 1"."""
-    word = match[0].lower() if is_first else match[0]
-    before, after = match.string[: match.start()][-1:], match.string[match.end() : match.end() + 2]
-    return word in _ARTICLES and not before.strip() and after[:1] == " " and after[1:].isalnum()
-
-
-def _forms_of(word: str) -> list[str]:
-    folded = fold_case(word).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return _CONTRACTED.get(folded, SPELLED_NUMBERS.get(folded, folded)).split()
+def _forms_of(match: regex.Match[str], *, is_first: bool) -> list[str]:
+    word = match[0].translate(_STRAIGHT_QUOTES)
+    if len(word) == 1 and not word.isalnum():  # The spaces around a sign count: `rm *.log` is not `rm * .log`.
+        around = match.string[max(match.start() - 1, match.pos) : min(match.end() + 1, match.endpos)]
+        return [regex.sub(r"\w", "", around).translate(_STRAIGHT_QUOTES)]
+    is_plain = word.isalpha() and (word.istitle() or word.isupper()) and len(word) >= _SHORTEST_WORD_OF_ANY_CASE
+    if is_plain or (is_first and word[1:] == word[1:].lower()):
+        word = word.lower()
+    return _CONTRACTED.get(word, SPELLED_NUMBERS.get(word, word)).split(" ") if word.strip() else [word]

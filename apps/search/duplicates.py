@@ -47,6 +47,7 @@ def _adds_nothing(other: Memory, kept: Memory) -> bool:
     return (
         are_one_statement(other.content, kept.content)
         and set(other.tags) <= set(kept.tags)
+        and other.kind == kept.kind
         and other.author == kept.author  # "I" is someone else to each author.
         and not other.outlasts(kept)
     )

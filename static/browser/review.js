@@ -43,6 +43,13 @@ function uncoverButtons() {
 // Ticking within a group.
 const groupBoxes = () => [...document.querySelectorAll("#group li > input")];
 
+// The ticks were offered for the wording as it was.
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches(".wording textarea") || target.dataset.isReworded) return;
+  target.dataset.isReworded = "yes";
+  for (const box of groupBoxes()) box.checked = false;
+}, { capture: true });
+
 handlers.n = () => {
   const boxes = groupBoxes();
   boxes[(boxes.indexOf(document.activeElement) + 1) % boxes.length]?.focus();

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from apps.browser.addresses import link
 from apps.documents.models import Document
 from apps.memories.inputs import Pinning
+from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import Memory
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import pin
@@ -206,3 +207,24 @@ def test_a_documents_page_takes_a_new_version_under_any_name_of_its_format(pat, 
 
     assert "must also be" in text_of(refusal)
     assert listed(curator, tags=["eu"], tiers=["facts"]) == listed(curator) == ["New terms"]
+
+
+def test_a_key_and_a_fact_are_not_offered_for_replacement_by_a_note(pat, agent, curator):
+    store_keyed(
+        curator, KeyedValue(key="printer", value="The printer is on floor two", scope="workspace", tier="facts")
+    )
+    state(curator, "The printer", "is_on", "Floor two", "The printer is on floor two", tier="facts")
+    remember(agent, "The printer is on floor three")
+    embed_all()
+
+    page = pat.get(link("review"))
+
+    assert len(page.context["trusted"]) == 2
+    assert "Replace" not in text_of(page)
+
+
+def test_a_pin_that_would_reach_fewer_contexts_is_pointed_out(pat, agent, curator):
+    pinned = pin(curator, Pinning(id=remember(curator, "Never paste passwords", tier="canonical").pk))
+    remember(agent, "Never paste passwords or PINs", tags=["support"], supersedes=pinned.pk)
+
+    assert "contexts that ask for others will not" in text_of(pat.get(link("review")))

@@ -191,7 +191,7 @@ def test_a_refused_decision_keeps_the_ticks_and_the_choice_to_reject(page, team,
 
     press(page, "g")
 
-    expect(notices(page)).to_contain_text("It changed after it was shown")
+    expect(notices(page)).to_contain_text("changed after it was shown")
     expect(page.get_by_label("Turn them down for good")).to_be_checked()
     expect(page.get_by_label(group[1].content, exact=True)).not_to_be_checked()
     expect(page.get_by_label(group[3].content, exact=True)).to_be_checked()
@@ -254,3 +254,11 @@ def test_on_a_phone_the_notice_leaves_the_next_proposals_buttons_free(page, queu
     page.wait_for_function(
         "([button, top]) => button.getBoundingClientRect().bottom <= top", arg=[reject.element_handle(), top_of_notice]
     )
+
+
+def test_rewording_the_open_proposal_clears_the_groups_ticks(page, group):
+    click(page, "Edit")
+
+    page.get_by_label("Your wording").fill("Anna reports to Carl")
+
+    assert ticks(page) == [False] * 3

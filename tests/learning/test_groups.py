@@ -39,6 +39,17 @@ LOOK_ALIKES = [
     ("Ann is an admin?", "Ann is an admin."),
     ("Ann is an admin", "Ann was an admin"),
     ("Build with docker build .", "Build with docker build"),
+    ("Prune with git branch -d", "Prune with git branch -D"),
+    ("Throttle it to 100 Mb/s", "Throttle it to 100 MB/s"),
+    ("Ship the pallets to US", "Ship the pallets to us"),
+    ("Es kommt in Maßen", "Es kommt in Massen"),
+    ("Reset with rm -rf /tmp/cache", "Reset with rm -rf / tmp/cache"),
+    ("Split on ', ' always", "Split on ',' always"),
+    ("for row in rows:\n    save(row)\n    commit()", "for row in rows:\n    save(row)\ncommit()"),
+    ("Quit with :q!", "Quit with :q"),
+    ("Compare with git diff main...", "Compare with git diff main.."),
+    ("A few customers accept it", "Few customers accept it"),
+    ("Dana is the owner", "Dana is an owner"),
     ("退款需要五天", "退款需要九天"),
 ]
 FRAMES = [
@@ -86,11 +97,15 @@ def test_a_look_alike_is_another_statement_and_its_difference_is_marked(kept, ot
 
 @pytest.mark.parametrize(
     "other",
-    ["note: don\N{RIGHT SINGLE QUOTATION MARK}t  wait five days for refund", "Do not wait 5 days for the refund!"],
+    [
+        "note: don\N{RIGHT SINGLE QUOTATION MARK}t  wait five days, for refunds",
+        "Do not wait 5 days, for the Refunds!",
+        "- **Note:** do not wait 5 days, for refunds",
+    ],
 )
-def test_a_lead_in_an_article_and_the_spelling_of_a_number_change_nothing(other):
-    assert are_one_statement("Do not wait 5 days for a refund.", other)
-    assert not any(piece.tag for piece in departures("Do not wait 5 days for a refund.", other))
+def test_a_lead_in_a_closing_sign_and_the_spelling_of_a_number_change_nothing(other):
+    assert are_one_statement("Do not wait 5 days, for refunds.", other)
+    assert not any(piece.tag for piece in departures("Do not wait 5 days, for refunds.", other))
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ class Neighbour:
 
     @classmethod
     def of(cls, actor: Actor, hit: Hit, proposal: Memory) -> Self:
-        return cls(hit, handover_of(actor, hit.memory, proposal), may_be_replaced(hit.memory))
+        return cls(hit, handover_of(actor, hit.memory, proposal), may_be_replaced(hit.memory, proposal))
 
     @property
     def verdict(self) -> str:

@@ -12,7 +12,7 @@ from apps.browser.notices import LAST_DECISION, done, named, say, undo_by_restor
 from apps.browser.pages import Request, action, page, show, wants
 from apps.browser.paging import PAGE_SIZE, paging_in
 from apps.browser.questions import confirm
-from apps.browser.refusals import describe
+from apps.browser.refusals import describe, is_stale
 from apps.browser.views.memories import order_in
 from apps.browser.views.proposals import Neighbour, Proposal, decision_in
 from apps.core import limits
@@ -35,6 +35,7 @@ from apps.search.duplicates import near_duplicates_of
 from apps.search.similar import similar_to
 
 _DOCUMENTS_SHOWN = 5
+_ONE_OF_THEM_CHANGED = "It, or a memory that it would end, changed after it was shown. This is how they stand now."
 _MOST_SECRETS_COUNTED = 100
 
 
@@ -76,7 +77,9 @@ def decide(request: Request) -> HttpResponse:
         except (Conflict, NotFound) as obstacle:
             passed_over.append(decision)
             memory = find_memory(request.actor, decision)
-            messages.error(request, f"Left {named([memory]) if memory else 'one'} alone. {describe(obstacle)}")
+            may_be_another = is_stale(obstacle) and (decision.duplicates or decision.replaces)
+            cause = _ONE_OF_THEM_CHANGED if may_be_another else describe(obstacle)
+            messages.error(request, f"Left {named([memory]) if memory else 'one'} alone. {cause}")
 
     is_in_queue = "back" not in request.POST
     if outcomes:

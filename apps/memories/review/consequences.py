@@ -7,7 +7,7 @@ from uuid import UUID
 from apps.core.actor import Actor
 from apps.core.peers import as_peers, grouped, load_with_peers
 from apps.memories.models import Memory, Status
-from apps.memories.sorts import MESSAGE
+from apps.memories.sorts import MESSAGE, RELATION
 from apps.memories.writing import followers
 
 
@@ -20,6 +20,8 @@ class Handover:
     has_pin: bool
     #: The newer memory expires first, and then neither would be found.
     lasts_longer: bool
+    #: A pin without tags is in every context, and one with tags only in those that ask for none or for one of them.
+    loses_reach: bool
 
     def __bool__(self) -> bool:
         return bool(self.tags or self.has_pin or self.lasts_longer)
@@ -27,7 +29,8 @@ class Handover:
 
 def handover_of(actor: Actor, older: Memory, newer: Memory) -> Handover:
     tags = [tag for tag in actor.scope.visible_tags(older.tags) if tag not in newer.tags]
-    return Handover(older, tags, older.is_pinned and not newer.is_pinned, older.outlasts(newer))
+    loses_reach = older.is_pinned and not older.tags and bool(newer.tags)
+    return Handover(older, tags, older.is_pinned and not newer.is_pinned, older.outlasts(newer), loses_reach)
 
 
 def handover_at_promotion(actor: Actor, memory: Memory) -> Handover | None:
@@ -36,9 +39,10 @@ def handover_at_promotion(actor: Actor, memory: Memory) -> Handover | None:
     return handover_of(actor, older, memory) if older else None
 
 
-def may_be_replaced(memory: Memory) -> bool:
-    """A message belongs to its conversation, and a chunk to its document."""
-    return memory.kind != MESSAGE and not memory.document_id
+def may_be_replaced(older: Memory, newer: Memory) -> bool:
+    """Not where more than a text would go: a key, an edge of the graph, or a part of a conversation or a document."""
+    is_lost_edge = older.kind == RELATION and newer.kind != RELATION
+    return not (older.key or is_lost_edge or older.kind == MESSAGE or older.document_id)
 
 
 def endings_of(actor: Actor, memory: Memory) -> list[Memory]:

@@ -138,8 +138,8 @@ def _replace(actor: Actor, older: Memory, memory: Memory) -> None:
     """Supersede `older` now. An existing link to a memory in use stays, so the promotion ends that one too."""
     if older == memory:
         raise Invalid("A memory cannot replace itself.", field="replaces")
-    if not may_be_replaced(older):
-        raise Invalid("A message, or a part of a document, cannot be replaced by itself.", field="replaces")
+    if not may_be_replaced(older, memory):
+        raise Invalid("A note cannot replace a key, a fact, a message or a part of a document.", field="replaces")
     supersede(actor, older, memory)
     if memory.supersedes is None or memory.supersedes.status != Status.ACTIVE:
         revise(actor, memory, Action.EDITED, supersedes_id=older.pk)
