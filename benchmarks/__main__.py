@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks import (
     against_mem0,
     context,
+    credentials,
     documents,
     end_users,
     graph,
@@ -49,6 +50,7 @@ PARTS = {
     "reading": documents.reading_times,
     "pdf": documents.against_plain_text,
     "documents": documents.upload_times,
+    "secrets": credentials.misses_and_false_alarms,
     "graph": graph.lookups,
     "pages": pages.page_times,
     "soak": soak.mixed_load,

@@ -11,7 +11,7 @@ from corsheaders.defaults import default_headers
 from apps.core import limits
 from project.installation.broker_url import read_broker_url
 from project.installation.environment import Address, Hosts, setting
-from project.installation.home import Home
+from project.installation.home import Home, cache_folder
 
 env = environ.Env()
 home = Home.from_environment()
@@ -161,6 +161,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 USES_LOCAL_DATABASE = not env.str("DATABASE_URL", "")
+SECRET_RULES_CACHE = cache_folder() / "secret-rules"
 LOCAL_DATABASE_FOLDER = home.database if USES_LOCAL_DATABASE else None
 _database: dict[str, Any] = (
     {"ENGINE": "project.local.backend", "NAME": "teamlore", "USER": "teamlore", "HOST": str(home.sockets), "PORT": 5432}

@@ -28,7 +28,7 @@ from apps.memories.inputs import AnyTier, Source
 from apps.memories.models import WAS_REVERTED, Status, Tier
 from apps.memories.writing.erasing import erase_all
 from apps.teams import audit
-from apps.teams.credentials import screened
+from apps.teams.credentials import refuse_secret_names, screened
 from apps.teams.models import SecretPolicy
 from apps.teams.policies import policy_of
 
@@ -74,6 +74,8 @@ def upload_file(actor: Actor, new: NewFile) -> Document:
     trust.require_tier(actor, new.tier or Tier.PROPOSED)
     file_format = formats.format_of(new.name)
     require_size(len(new.data))
+    refuse_secret_names(actor.team_id, name=new.name, tags=new.tags, run_id=new.run_id)
+    new = new.model_copy(update={"source": screened(actor.team_id, new.source, "source")})
     if not new.data or (file_format.is_plain and not decode(new.data).strip()):
         raise Invalid("The file is empty.")
     if file_format.is_plain:  # The text of other formats is screened as it is read.
@@ -178,13 +180,14 @@ def upload_version(actor: Actor, seen: SeenDocument, new: NewFile) -> Document:
 
 
 def documents_named(actor: Actor, name: str) -> list[Document]:
-    return list(visible(actor).filter(name=name, **actor.scope.own).order_by("created_at"))
+    """In any case, since a file's name often changes so on its way."""
+    return list(visible(actor).filter(name__iexact=name, **actor.scope.own).order_by("created_at"))
 
 
 def document_replaced_by(actor: Actor, new: NewFile) -> Document | None:
     """The document with this name and these tags. With no tags given, the uploader's only one of that name will do."""
     tags = actor.scope.tags_to_write(new.tags)
-    named = documents_named(actor, new.name)
+    named = list(visible(actor).filter(name=new.name, **actor.scope.own))
     own = [
         each
         for each in named

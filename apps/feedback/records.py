@@ -16,7 +16,7 @@ from apps.core.text import fold_case
 from apps.feedback.models import FeedbackChange, FeedbackStatus, RecordFeedback, Verdict
 from apps.memories.writing.locking import check_revision
 from apps.teams import audit
-from apps.teams.credentials import screened
+from apps.teams.credentials import refuse_secret_names, screened
 from apps.teams.idempotency import Retriable, is_retry
 
 
@@ -93,7 +93,9 @@ def read_history(actor: Actor, record: Record, paging: Paging) -> Page[FeedbackC
 
 
 def set_feedback(actor: Actor, new: NewFeedback) -> RecordFeedback:
-    return _give_verdict(actor, new, new.status, screened(actor.team_id, new.comment, "comment"), new.reasons)
+    refuse_secret_names(actor.team_id, use_case_id=new.use_case_id, row_id=new.row_id)
+    comment, reasons = screened(actor.team_id, new.comment, "comment"), screened(actor.team_id, new.reasons, "reasons")
+    return _give_verdict(actor, new, new.status, comment, reasons)
 
 
 def clear_feedback(actor: Actor, seen: SeenRecord) -> RecordFeedback:

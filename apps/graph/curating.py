@@ -18,6 +18,7 @@ from apps.graph.names import AnyEntityType, EntityName, name_key
 from apps.graph.reading import EntityReference
 from apps.memories.models import Memory
 from apps.teams import audit
+from apps.teams.credentials import refuse_secret_names
 
 
 class EntityEdit(EntityReference):
@@ -57,6 +58,7 @@ def edit_entity(actor: Actor, edit: EntityEdit) -> Entity:
         entity.type = edit.type
         entity.stated_type = "" if edit.type == EntityType.OTHER else edit.type
     if edit.name and edit.name != entity.name:
+        refuse_secret_names(actor.team_id, name=edit.name)
         if namesakes_of(entity, edit.name):
             raise Conflict("Another entity has this name. Merge the two instead.", field="name")
         rename(entity, edit.name)

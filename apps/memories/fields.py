@@ -14,6 +14,8 @@ class Trait(Flag):
     EDITABLE = auto()
     #: A writer is free to fill it, so it may hold a secret.
     SCREENED = auto()
+    #: A writer chooses it, and things are found by it. So a secret in it is refused, where others are redacted.
+    NAME = auto()
     #: It is worked out from other fields, so the export leaves it out.
     DERIVED = auto()
 
@@ -27,22 +29,22 @@ FIELDS = {
     "metadata": _SHOWN | Trait.EDITABLE | Trait.SCREENED,
     "source": _SHOWN | Trait.SCREENED,
     "heading": Trait.SCREENED,
-    "tags": _SHOWN | Trait.EDITABLE,
+    "tags": _SHOWN | Trait.EDITABLE | Trait.NAME,
     "confidence": _SHOWN | Trait.EDITABLE,
     "expires_at": Trait.PUBLIC | Trait.EDITABLE,
-    "kind": _SHOWN,
-    "key": _SHOWN,
-    "workflow_id": _SHOWN,
-    "author": _SHOWN,
-    "thread": Trait.PUBLIC,
-    "role": Trait.PUBLIC,
-    "skill": Trait.PUBLIC,
+    "kind": _SHOWN | Trait.NAME,
+    "key": _SHOWN | Trait.NAME,
+    "workflow_id": _SHOWN | Trait.NAME,
+    "author": _SHOWN | Trait.SCREENED,
+    "thread": Trait.PUBLIC | Trait.NAME,
+    "role": Trait.PUBLIC | Trait.NAME,
+    "skill": Trait.PUBLIC | Trait.NAME,
     "document_id": Trait.PUBLIC,
     "place": _SHOWN | Trait.DERIVED,
     # Whose it is
     "end_user": Trait.PUBLIC,
-    "agent_id": Trait.PUBLIC,
-    "run_id": Trait.PUBLIC,
+    "agent_id": Trait.PUBLIC | Trait.NAME,
+    "run_id": Trait.PUBLIC | Trait.NAME,
     "proposed_by": _SHOWN,
     "written_by": _SHOWN,
     # How far it is trusted
@@ -50,7 +52,7 @@ FIELDS = {
     "status": _SHOWN,
     "is_reviewed": _SHOWN | Trait.DERIVED,
     "awaits_review": Trait.INTERNAL,
-    "rejection_reason": Trait.PUBLIC,
+    "rejection_reason": Trait.PUBLIC | Trait.SCREENED,
     "is_pinned": _SHOWN,
     "flagged_as": _SHOWN | Trait.DERIVED,
     "has_secret": _SHOWN | Trait.DERIVED,
@@ -77,3 +79,4 @@ def fields_that_are(trait: Trait) -> tuple[str, ...]:
 
 
 SCREENED = fields_that_are(Trait.SCREENED)
+NAMES = fields_that_are(Trait.NAME)

@@ -20,7 +20,7 @@ from apps.runs.inputs import ChosenRun, RunReference, RunReport
 from apps.runs.models import Run, RunState
 from apps.teams import audit
 from apps.teams.agents import writing_as
-from apps.teams.credentials import screened
+from apps.teams.credentials import refuse_secret_names, screened
 
 _TASK = "apps.runs.tasks.process_runs"
 
@@ -47,6 +47,7 @@ def report_run(actor: Actor, report: RunReport) -> Run:
         raise LimitExceeded(
             f"Have {writes:,} writes; the limit is {limits.WRITES_PER_RUN:,}. Split the run.", field="steps"
         )
+    refuse_secret_names(actor.team_id, **report.model_dump(include={"run_id", "skill", "workflow_id", "tags"}))
     free_text = report.model_dump(include={"title", "input", "steps"})
     report = RunReport(**report.model_dump() | screened(actor.team_id, free_text, "report"))
     writer = writing_as(actor, report.agent_id)

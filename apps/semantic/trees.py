@@ -16,7 +16,7 @@ from apps.semantic.models import Change, Tree
 from apps.semantic.paths import MISSING, Node, key_meant, keys_above, value_at, with_value
 from apps.teams import audit
 from apps.teams.agents import AgentReference, agent_meant, agents_within, ensure_agent
-from apps.teams.credentials import screened
+from apps.teams.credentials import refuse_secret_names, screened
 
 
 def _dotted(key: str) -> str:
@@ -77,13 +77,9 @@ def read_earlier_value(actor: Actor, earlier: Reversion) -> Any:
 
 @atomic_write
 def write_value(actor: Actor, write: SemanticValue) -> Change:
-    return _change(
-        actor,
-        _lock_tree(actor, write),
-        write.key,
-        screened(actor.team_id, write.value, "value"),
-        write.expected_revision,
-    )
+    refuse_secret_names(actor.team_id, key=write.key)
+    value = screened(actor.team_id, write.value, "value", name=write.key)
+    return _change(actor, _lock_tree(actor, write), write.key, value, write.expected_revision)
 
 
 @atomic_write

@@ -9,6 +9,7 @@ from apps.core.database import atomic_write
 from apps.core.errors import Forbidden
 from apps.core.inputs import Input, Name, Tags, refuse_outer_spaces
 from apps.teams import audit
+from apps.teams.credentials import refuse_secret_names
 from apps.teams.models import Agent
 
 
@@ -53,6 +54,7 @@ def _stored_agent(actor: Actor, name: str) -> Agent | None:
     """A new agent's name may not have outer spaces. An agent that already has such a name keeps working."""
     if not (agent := Agent.objects.filter(team_id=actor.team_id, name=name).first()):
         refuse_outer_spaces(name, "agent_id")
+        refuse_secret_names(actor.team_id, agent_id=name)
     return agent
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from apps.core.errors import Invalid
-from apps.core.secret_forms import Secret, find_secrets
+from apps.core.secret_scanning import Secret, find_in_field, find_secrets
 from apps.teams.models import SecretPolicy
 from apps.teams.policies import policy_of
 
@@ -19,35 +19,57 @@ def holds_secret(value: object) -> bool:
     return any(_secrets_in(value))
 
 
-def screened(team_id: int, value: Json, field: str) -> Json:
-    """A text or any JSON, as it may be stored. The policy is read only once a secret is found."""
-    secret = next(_secrets_in(value), None)
+def screened(team_id: int, value: Json, field: str, name: str = "") -> Json:
+    """A text or any JSON, as it may be stored. `name` is the key that the caller stores it under, if any.
+
+    The policy is read only once a secret is found.
+    """
+    secret = next(_secrets_in(value, name), None)
     policy = policy_of(team_id).secrets if secret else SecretPolicy.FLAG
     if secret and policy == SecretPolicy.REFUSE:
         raise SecretRefused(
             f"Seems to hold a credential ({secret.form}), which this team refuses. Take it out.", field=field
         )
-    return redacted(value) if policy == SecretPolicy.REDACT else value
+    return redacted(value, name) if policy == SecretPolicy.REDACT else value
 
 
-def redacted(value: Any) -> Any:
+def refuse_secret_names(team_id: int, **names: object) -> None:
+    """For what things are known by, such as tags and keys. A redacted name would name something else."""
+    for field, name in names.items():
+        if holds_secret(name) and policy_of(team_id).secrets != SecretPolicy.FLAG:
+            raise SecretRefused("Seems to hold a credential, and a name cannot be redacted. Take it out.", field=field)
+
+
+def fit_for_a_model(team_id: int, value: Json) -> Json:
+    """What is only read, such as a query, is never refused. Nor is text that was stored before the policy was set."""
+    is_hidden = holds_secret(value) and policy_of(team_id).secrets != SecretPolicy.FLAG
+    return redacted(value) if is_hidden else value
+
+
+def redacted(value: Any, name: str = "") -> Any:
+    """`name` is the one that the value has in a JSON object."""
     if isinstance(value, dict):
-        return {redacted(name): redacted(child) for name, child in value.items()}
+        return {redacted(key): redacted(child, key) for key, child in value.items()}
     if isinstance(value, list):
-        return list(map(redacted, value))
+        return [redacted(child, name) for child in value]
     if not isinstance(value, str):
         return value
     pieces, position = [], 0
-    for secret in sorted(find_secrets(value), key=lambda secret: secret.start):
+    for secret in sorted(_secrets_in(value, name), key=lambda secret: secret.start):
         if secret.start >= position:
             pieces += [value[position : secret.start], f"[redacted {secret.form}]"]
         position = max(position, secret.end)
     return "".join(pieces) + value[position:]
 
 
-def _secrets_in(value: object) -> Iterator[Secret]:
+def _secrets_in(value: object, name: str = "") -> Iterator[Secret]:
     if isinstance(value, str):
         yield from find_secrets(value)
-    elif isinstance(value, dict | list):
-        for child in [*value, *value.values()] if isinstance(value, dict) else value:
-            yield from _secrets_in(child)
+        yield from find_in_field(name, value)
+    elif isinstance(value, list):
+        for child in value:
+            yield from _secrets_in(child, name)
+    elif isinstance(value, dict):
+        for key, child in value.items():
+            yield from _secrets_in(key)
+            yield from _secrets_in(child, key)

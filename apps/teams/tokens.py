@@ -20,6 +20,7 @@ from apps.core.inputs import Input, Moment, Name, OptionalName, Tags
 from apps.core.scope import Scope
 from apps.teams import audit
 from apps.teams.agents import ensure_agent
+from apps.teams.credentials import screened
 from apps.teams.models import Token, Writer
 from apps.teams.rates import spend_request
 
@@ -70,7 +71,7 @@ def create_token(actor: Actor, new: NewToken) -> IssuedToken:
         team_id=actor.team_id,
         prefix=prefix,
         digest=hash_secret(secret),
-        name=new.name,
+        name=screened(actor.team_id, new.name, "name"),
         role=new.role,
         agent=ensure_agent(actor, new.agent_id) if new.agent_id else None,
         allowed_tags=new.tags or None,

@@ -5,6 +5,7 @@ import os
 from django.conf import settings
 from django.db import connection
 
+from apps.core.secret_scanning.catalogue import load_catalogue
 from apps.providers.embedders import configured_embedder, configured_model, prepare_configured_model
 from apps.providers.embedding import EmbedderUnavailable
 from apps.providers.language import configured_language_model
@@ -17,6 +18,7 @@ from project.local.children import Child
 def prepare_models() -> None:
     for tier in ["", *settings.TEAMLORE_LLM_TIERS]:
         configured_language_model(tier)  # A misspelt setting is better found now.
+    load_catalogue()  # So that it is compiled once, and not by every process that follows.
     try:
         prepare_configured_model()
         if not configured_model().startswith("local:"):

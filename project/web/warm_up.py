@@ -4,17 +4,17 @@ import gc
 from django.urls import resolve
 from django.utils import timezone
 
+from apps.core.secret_scanning.catalogue import load_catalogue
 from apps.providers.embedders import configured_embedder
 from apps.providers.embedding import EmbedderUnavailable
 from apps.search.dates import periods_named
-from apps.teams.credentials import holds_secret
 
 
 def warm_up() -> None:
     """Load what the first request would otherwise wait for."""
     resolve("/graphql")
     periods_named("yesterday and on 1 May 2020", timezone.now())
-    holds_secret("https://example.org")
+    load_catalogue()
     with contextlib.suppress(EmbedderUnavailable):  # Searches will say so, and answer from keywords.
         configured_embedder()
     gc.freeze()  # All of that stays, so no request need wait for it to be looked through.

@@ -6,11 +6,15 @@ import pytest
 
 from apps.core.errors import Conflict, Invalid
 from apps.documents.reading import DocumentReference
+from apps.documents.review import DocumentRejection, reject_document
 from apps.documents.uploading import retry_document
+from apps.feedback.records import NewFeedback, set_feedback
+from apps.memories.inputs import Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.review.promoting import reject
 from apps.semantic.trees import SemanticValue, write_value
 from apps.teams.credentials import holds_secret, redacted
-from tests.support.cast import edit, listed, remember, tables_holding
+from tests.support.cast import edit, embed_all, found, listed, remember, tables_holding
 from tests.support.documents import ingest
 from tests.support.files import pdf_of
 from tests.support.graph import state
@@ -40,6 +44,15 @@ WRITES = {
     "fact": lambda actor: state(actor, "Bot", "uses", TOKEN),
     "semantic": lambda actor: write_value(actor, SemanticValue(agent_id="bot", key="k", value=TOKEN)),
     "upload": lambda actor: ingest(actor, "notes.md", f"TOKEN={TOKEN}"),
+    "author": lambda actor: remember(actor, "A note", author=TOKEN),
+    "reason": lambda actor: reject(actor, Rejection(id=remember(actor, "A note").pk, reason=f"It has {TOKEN}")),
+    "document's source": lambda actor: ingest(actor, "a.md", "A note", source=f"https://git.example/?k={TOKEN}"),
+    "document's reason": lambda actor: reject_document(
+        actor, DocumentRejection(id=ingest(actor, "a.md", "A note").pk, reason=TOKEN)
+    ),
+    "feedback": lambda actor: set_feedback(
+        actor, NewFeedback(use_case_id="leads", row_id="1", status="not_fit", reasons=[TOKEN])
+    ),
     "run": lambda actor: report(actor, status="failed", steps=[{"id": "a", "error": f"{TOKEN} was refused"}]),
 }
 
@@ -110,3 +123,44 @@ def test_one_that_was_stored_earlier_is_not_sent_to_a_model(admin, llm):
     learned(admin, learning)
 
     assert "My token is [redacted" in json.dumps(llm.requests)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda actor: remember(actor, "A note", tags=[TOKEN]),
+        lambda actor: remember(actor, "A note", thread=TOKEN),
+        lambda actor: remember(actor, "A note", agent_id=TOKEN),
+        lambda actor: edit(actor, remember(actor, "A note"), confidence=1, run_id=TOKEN),
+        lambda actor: store_keyed(actor, KeyedValue(key=TOKEN, scope="workspace", value=1)),
+        lambda actor: ingest(actor, f"{TOKEN}.md", "A note"),
+        lambda actor: report(actor, run_id=TOKEN),
+    ],
+)
+def test_a_name_cannot_be_redacted_so_it_is_refused(admin, write):
+    set_policy(admin, secrets="redact")
+
+    with pytest.raises(Invalid, match="a name cannot be redacted"):
+        write(admin)
+
+    assert tables_holding(BODY[:10]) == []
+
+
+def test_a_value_is_known_by_its_key_or_its_field(admin):
+    set_policy(admin, secrets="redact")
+
+    store_keyed(admin, KeyedValue(key="db_password", scope="workspace", value=BODY[:14]))
+    memory = remember(admin, "A note", metadata={"env": {"API_KEY": BODY[:20], "COMMIT": "3f2a9c1e7b5d48f0a6c3"}})
+
+    assert memory.metadata["env"] == {"API_KEY": "[redacted Secret]", "COMMIT": "3f2a9c1e7b5d48f0a6c3"}
+    assert tables_holding(BODY[:10]) == []
+
+
+def test_a_query_is_redacted_before_it_goes_to_a_hosted_embedder(admin, hosted):
+    set_policy(admin, secrets="refuse")
+    remember(admin, "Tokens are in the vault")
+    embed_all()
+
+    assert found(admin, f"Why is {TOKEN} refused by the vault?") == ["Tokens are in the vault"]
+    assert "[redacted GitHub Token]" in json.dumps(hosted.requests)
+    assert TOKEN not in json.dumps(hosted.requests)

@@ -96,7 +96,7 @@ def is_taken(actor: Actor, reference: KeyReference) -> bool:
 def store_keyed(actor: Actor, write: KeyedValue) -> Memory:
     trust.require_tier(actor, write.tier or Tier.PROPOSED)
     is_repeated = is_retry(actor, write)
-    write = write.model_copy(update={"value": screened(actor.team_id, write.value, "value")})
+    write = write.model_copy(update={"value": screened(actor.team_id, write.value, "value", name=write.key)})
     if actor.end_user and _named(write).filter(_CURATED_BY_THE_TEAM, team_id=actor.team_id).exists():
         raise Forbidden("The team has curated this key, and its value holds for everyone. Choose another.", field="key")
     _lock_name(actor, write)

@@ -10,11 +10,12 @@ from typing import Any
 from django.db import IntegrityError
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from more_itertools import unique_everseen
 
 from apps.core.actor import Actor
 from apps.core.database import lock_rows
 from apps.core.errors import Conflict
-from apps.memories.fields import SCREENED
+from apps.memories.fields import NAMES, SCREENED
 from apps.memories.filters import CURATED, reachable
 from apps.memories.history.revisions import drop_old_revisions, keep_revisions
 from apps.memories.indexing import index_entries
@@ -23,13 +24,14 @@ from apps.memories.review import flagging
 from apps.memories.trust import require_one_owner
 from apps.memories.writing import followers, repeats
 from apps.teams import audit
-from apps.teams.credentials import holds_secret, screened
+from apps.teams.credentials import holds_secret, refuse_secret_names, screened
 
 _SAYS_THE_SAME = "{other} already says what memory {own} would, with the same tags. Delete one of the two."
 
 
 def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
     """Store drafts, each under its own `run_id`. Gives for each the draft itself, or the locked memory it repeats."""
+    refuse_secret_names(writer.team_id, **{name: _distinct(drafts, name) for name in NAMES})
     with_secrets = [draft for draft in drafts if holds_secret(draft.said)]
     for draft in with_secrets:
         vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in SCREENED}))
@@ -50,6 +52,7 @@ def revise(
 ) -> None:
     """Give a locked memory these values. No change makes no revision, unless it `restores` one or answers a flag."""
     wanted = _differing(memory, fields)
+    refuse_secret_names(writer.team_id, run_id=run_id, **{name: wanted[name] for name in NAMES if name in wanted})
     brings_secret = holds_secret([wanted.get(name) for name in SCREENED])
     changes = _differing(memory, _screened(writer, wanted)) if brings_secret else wanted
     settles_flags = bool(memory.flagged_as) and flagging.is_answer(writer, action, changes)
@@ -83,6 +86,8 @@ def revise(
 
 def revise_chunks(writer: Actor, chunks: QuerySet[Memory], action: Action, run_id: str = "", **fields: object) -> None:
     """`revise` for many chunks at once. It must not change their text, and leaves the audit entry to the caller."""
+    refuse_secret_names(writer.team_id, tags=fields.get("tags"))
+    fields = _screened(writer, fields)
     ids = lock_rows(chunks)
     Memory.objects.filter(pk__in=ids).update(**fields, revision=F("revision") + 1, updated_at=timezone.now())
     keep_revisions(writer, ids, action, run_id)
@@ -98,6 +103,10 @@ def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> 
         raise Conflict(f"{name} has superseded memory {older.pk} already. Supersede that one instead.")
     if older.status != Status.REJECTED:
         revise(writer, older, Action.SUPERSEDED, run_id, status=Status.SUPERSEDED, successor_id=newer.pk)
+
+
+def _distinct(drafts: Sequence[Memory], field: str) -> list[object]:
+    return list(unique_everseen((getattr(draft, field) for draft in drafts), key=str))
 
 
 def _screened(writer: Actor, fields: dict[str, Any]) -> dict[str, Any]:
