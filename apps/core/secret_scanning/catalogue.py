@@ -11,6 +11,9 @@ from apps.core.secret_scanning.values import Secret, is_placeholder
 
 #: These take placeholders for secrets, or take the text around one along. Other modules here find the same.
 _RULES_NOT_USED = regex.compile(r"generic|private-?key|curl|jwt|uri|url|connection")
+#: A few rules take quadratic time on a text that repeats their opening, so a long text is read in windows.
+_WINDOW = 16_000
+_OVERLAP = 1000
 _REST_OF_THE_WORD = regex.compile(r"[\w-]*", regex.ASCII)
 
 
@@ -21,6 +24,12 @@ def load_catalogue() -> Scanner:
 
 
 def find_in_catalogue(text: str) -> Iterator[Secret]:
+    for start in range(0, max(len(text) - _OVERLAP, 1), _WINDOW - _OVERLAP):
+        for secret in _find_in_window(text[start : start + _WINDOW]):
+            yield secret._replace(start=start + secret.start, end=start + secret.end)
+
+
+def _find_in_window(text: str) -> Iterator[Secret]:
     data = text.encode(errors="replace")
     findings = [each for each in load_catalogue().scan(data) if each.visible]
     # Findings are placed in bytes. Going through them in order counts each character once.
