@@ -34,7 +34,7 @@ from apps.teams.policies import policy_of
 
 SMALLEST_CHUNK = 16
 #: Part of an upload's digest, so that a file that an earlier version read differently is read again.
-_READERS_VERSION = 2
+_READERS_VERSION = 3
 _TASK = "apps.documents.tasks.read_uploads"
 
 
@@ -132,7 +132,10 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
         return document
     if _was_reverted_for(actor, document):
         return _queue(actor, new, data, digest, document, new.tier or Tier.PROPOSED)
-    was_read_the_old_way = document.digest == digest_of(file_hash, new.chunk_size)
+    was_read_the_old_way = document.digest in (
+        digest_of(file_hash, new.chunk_size),
+        digest_of(file_hash, new.chunk_size, 2),
+    )
     may_read_again = document.status == Status.ACTIVE and trust.may_change(actor, document)
     if document.digest == digest or (was_read_the_old_way and not may_read_again):
         return _keep_current_version(actor, document, new.tier)

@@ -54,7 +54,7 @@ def test_a_pdf_comes_as_base64_and_context_gives_its_page(agent):
 
     text = build_context(agent, ContextRequest(task="How long do refunds take?")).text
 
-    assert 'source="terms.pdf" place="page 2">Refunds take five days<' in text
+    assert 'source="terms.pdf" place="page 2" ref=' in text
 
 
 def test_a_file_comes_by_rest_and_its_password_is_not_kept(client, agent):

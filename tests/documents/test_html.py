@@ -1,7 +1,7 @@
 import pytest
 
 from apps.core.errors import Invalid
-from tests.support.documents import chunks, lines, texts
+from tests.support.documents import chunks, lines, read, texts
 
 CONTENT = "<h1>Café</h1><p>Tea &amp; cake cost <b>&euro;6</b>,\n   all day.<br>Cash only.</p>"
 TEXT = "Café\n\nTea & cake cost €6, all day.\nCash only."
@@ -63,3 +63,48 @@ def test_a_first_column_of_row_headers_is_no_header_row():
 
 def test_a_price_that_is_crossed_out_stays_apart_from_the_new():
     assert texts("a.html", "<p>Now <del>40</del><ins>30</ins>") == ["Now ~~40~~ 30"]
+
+
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        ('<span style="text-decoration: line-through">40</span> 35', ["~~40~~ 35"]),
+        ("<style>.was {text-decoration-line: line-through}</style><b class=was>40</b> 35", ["~~40~~ 35"]),
+        ("CO<sub>2</sub> and 2<sup>n</sup>", ["CO₂ and 2^n"]),
+        ("<p><input type=checkbox checked>Rain<p><input type=checkbox>Snow", ["☒ Rain", "☐ Snow"]),
+        (
+            '<ul><li><div class="checkbox checkbox-on"></div>Rain<li><div class="checkbox checkbox-off"></div>Snow',
+            ["- ☒ Rain", "- ☐ Snow"],
+        ),
+        ("<ul><li data-inline-task-id=1 class=checked>Rain<li data-inline-task-id=2>Snow", ["- ☒ Rain", "- ☐ Snow"]),
+        ("<ol type=a start=2><li>Rain<li>Snow", ["b. Rain", "c. Snow"]),
+        ("Size: <select><option>S<option selected>M</select>", ["Size: M"]),
+        ("<math><mfrac><mi>a</mi><mn>12</mn></mfrac></math>", ["a/12"]),
+        (
+            "<table><tr><th>Room<th>Kit<tr><td>Attic<td><table><tr><th>Desks<th>Chairs<tr><td>6<td>8</table></table>",
+            ["Room: Attic | Kit: Desks: 6, Chairs: 8"],
+        ),
+        (
+            '<ac:structured-macro ac:name="code"><ac:parameter ac:name="language">bash</ac:parameter>'
+            "<ac:plain-text-body><![CDATA[sort <in >out]]></ac:plain-text-body></ac:structured-macro>",
+            ["sort <in >out"],
+        ),
+    ],
+)
+def test_a_page_reads_as_it_is_drawn(page, shown):
+    assert lines("a.html", page) == shown
+
+
+@pytest.mark.parametrize(
+    ("more", "named"),
+    [
+        ("<style>.draft {display: none}</style><p class=draft>Old price", "hidden text"),
+        ("<iframe src=prices.html></iframe>", "embedded pages and files"),
+        ("<img src=prices.png>", "pictures"),
+        ('<ac:structured-macro ac:name="jira"/>', "what Confluence fills in (jira)"),
+    ],
+)
+def test_what_is_left_out_is_named(more, named):
+    found, warnings = read("a.html", CONTENT + more)
+
+    assert ([chunk.text for chunk in found], warnings) == ([TEXT], [f"Left out: {named}."])

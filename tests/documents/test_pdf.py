@@ -2,7 +2,7 @@ import pytest
 from fpdf import FPDF
 
 from tests.support.documents import chunks, lines, read, texts
-from tests.support.files import at, drawn, pdf_of, protected, stacked, tabled, with_form_value
+from tests.support.files import at, drawn, pdf_of, protected, scanned, stacked, tabled, with_form_value
 
 RATES = [["Port", "Ship", "Days", "Rate"], ["Riga", "Ferry", "3", "410"], ["Le Havre", "Barge", "12", "1,250"]]
 SPELLED = ["Port: Riga | Ship: Ferry | Days: 3 | Rate: 410", "Port: Le Havre | Ship: Barge | Days: 12 | Rate: 1,250"]
@@ -219,3 +219,9 @@ def test_a_table_keeps_its_names_on_a_page_where_a_column_is_empty():
     read = lines("a.pdf", drawn(tabled(XS, 740, RATES), tabled(XS, 100, rest)))
 
     assert read[-1] == "Port: Cork | Days: 6 | Rate: 88"
+
+
+def test_slides_that_are_a_title_on_a_photograph_are_no_scan():
+    text = " ".join(lines("a.pdf", scanned("Our new office", "The view from the roof")))
+
+    assert text == "Our new office The view from the roof"

@@ -10,9 +10,13 @@ from apps.core import limits
 from apps.core.errors import Invalid, LimitExceeded
 from apps.documents.extracting import read_file
 from tests.support.documents import chunks
-from tests.support.files import excel_file, pdf_of, powerpoint_file, protected, rewritten, word_file
+from tests.support.files import excel_file, pdf_of, powerpoint_file, protected, rewritten, scanned, word_file
 
 WORD = word_file(lambda document: document.add_paragraph("Text"))
+
+
+def as_strict(links):
+    return links.replace("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument")
 
 
 def extract(name, data):
@@ -26,6 +30,7 @@ def extract(name, data):
     ("name", "make", "cause"),
     [
         ("a.pdf", lambda: pdf_of(None), "needs OCR"),
+        ("a.pdf", lambda: scanned("Scanned with PocketScan 1", "Scanned with PocketScan 2"), "needs OCR"),
         ("a.pdf", lambda: protected(pdf_of("Secret"), "sesame"), "needs a password"),
         ("a.pdf", lambda: pdf_of("One", "Two")[:-200], "cut short"),
         ("a.pdf", lambda: b"%PDF-1.7\nnonsense\n%%EOF", "damaged"),
@@ -34,6 +39,8 @@ def extract(name, data):
         ("a.docx", lambda: rewritten(WORD, "word/document.xml", lambda xml: xml[:-40]), "damaged"),
         ("a.docx", lambda: word_file(lambda document: None), "empty"),
         ("a.docx", lambda: pdf_of("One"), "not a .docx file"),
+        ("a.docx", lambda: rewritten(WORD, "_rels/.rels", as_strict), "Strict Open XML"),
+        ("a.xlsx", lambda: rewritten(excel_file(S=[[1]]), "_rels/.rels", as_strict), "Strict Open XML"),
         ("a.xlsx", lambda: WORD, "It is a .docx file"),
         ("a.xlsx", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
         ("a.xlsx", lambda: excel_file(Sheet=[]), "empty"),

@@ -7,6 +7,7 @@ import docx
 import openpyxl
 import pptx
 from fpdf import FPDF
+from PIL import Image
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject, TextStringObject
 
@@ -102,6 +103,28 @@ def rewritten(archive, member, change):
         for name in old.namelist():
             new.writestr(name, change(old.read(name).decode()) if name == member else old.read(name))
     return output.getvalue()
+
+
+def word_of(body, **parts):
+    """A Word file with this XML as its body. Each of `parts`, such as `numbering`, gets its XML added at its end."""
+    file = rewritten(
+        word_file(lambda _: None), "word/document.xml", lambda xml: xml.replace("<w:body>", f"<w:body>{body}")
+    )
+    for name, added in parts.items():
+        end = f"</w:{name}>"
+        file = rewritten(file, f"word/{name}.xml", lambda xml, added=added, end=end: xml.replace(end, added + end))
+    return file
+
+
+def scanned(*stamps):
+    """A PDF whose pages are each one picture, with a line of text on it."""
+    pdf = FPDF()
+    pdf.set_font("helvetica", size=8)
+    for stamp in stamps:
+        pdf.add_page()
+        pdf.image(Image.new("L", (20, 30), 200), 0, 0, pdf.w, pdf.h)
+        pdf.text(100, 280, stamp)
+    return bytes(pdf.output())
 
 
 def _saved(document):

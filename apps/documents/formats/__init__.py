@@ -10,7 +10,7 @@ from apps.core.errors import Invalid
 from apps.documents.formats.blocks import Block
 
 #: For messages and help texts.
-SUPPORTED = "PDF, Word, Excel, PowerPoint, HTML, Markdown, text or CSV"
+SUPPORTED = "PDF, Word, Excel, PowerPoint, HTML, mail, Markdown, text or CSV"
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,10 @@ class Format:
 TEXT = Format("text", "text:read_text", is_plain=True)
 MARKDOWN = Format("Markdown", "markdown:read_markdown", is_plain=True)
 CSV = Format("CSV", "delimited:read_csv", is_plain=True)
-HTML = Format("HTML", "html:read_html")
+HTML = Format("HTML", "html.reading:read_html")
+MAIL = Format("mail", "mail:read_mail")
 PDF = Format("PDF", "pdf.reading:read_pdf", is_binary=True)
-WORD = Format("Word", "office.word:read_word", is_binary=True)
+WORD = Format("Word", "office.word.reading:read_word", is_binary=True)
 EXCEL = Format("Excel", "office.excel:read_excel", is_binary=True)
 POWERPOINT = Format("PowerPoint", "office.powerpoint:read_powerpoint", is_binary=True)
 
@@ -41,15 +42,17 @@ FORMATS = {
     ".xlsx": EXCEL,
     ".pptx": POWERPOINT,
     **dict.fromkeys([".html", ".htm"], HTML),
+    **dict.fromkeys([".eml", ".mhtml", ".mht"], MAIL),
     **dict.fromkeys([".md", ".markdown"], MARKDOWN),
     **dict.fromkeys([".txt", ".text"], TEXT),
     **dict.fromkeys([".csv", ".tsv"], CSV),
 }
 #: Documents that one Save As makes readable.
 SAVE_AS = {
-    **dict.fromkeys([".doc", ".docm", ".odt", ".rtf", ".pages"], ".docx"),
-    **dict.fromkeys([".xls", ".xlsm", ".xlsb", ".ods", ".numbers"], ".xlsx"),
-    **dict.fromkeys([".ppt", ".pptm", ".odp"], ".pptx"),
+    **dict.fromkeys([".doc", ".docm", ".dotx", ".odt", ".rtf", ".pages"], ".docx"),
+    **dict.fromkeys([".xls", ".xlsm", ".xlsb", ".xltx", ".ods", ".numbers"], ".xlsx"),
+    **dict.fromkeys([".ppt", ".pptm", ".ppsx", ".potx", ".odp"], ".pptx"),
+    ".msg": ".eml",
 }
 _UNSUPPORTED = {
     *(".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".webp", ".heic", ".mp3", ".mp4"),

@@ -13,7 +13,8 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from more_itertools import constrained_batches, mark_ends
 
 from apps.documents.formats.blocks import Block, Heading, Paragraph, Row, Table, Title
-from apps.documents.formats.html import read_markup
+from apps.documents.formats.html.reading import read_markup
+from apps.documents.formats.inline import LeftOut
 from apps.documents.formats.text import lines_of
 
 #: The parser takes hundreds of bytes for each character of a table or a list, so it gets this much at a time.
@@ -67,7 +68,9 @@ def _blocks(tokens: list[Token], lines: list[str]) -> Iterator[Block]:
                 yield _table(tokens, position, lines)
                 read_to = end
             case "html_block" if token.content.lstrip().startswith("<table") and "</table>" in token.content:
-                yield from read_markup(token.content)
+                left_out = LeftOut()
+                yield from read_markup(token.content, left_out)
+                yield from left_out.omissions()
                 read_to = end
     yield Paragraph("".join(lines[read_to:]))
 

@@ -1,15 +1,18 @@
 """From a file's rows to a `Table` whose columns have names."""
 
+import json
+import operator
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, zip_longest
 from typing import NamedTuple
 
-from more_itertools import peekable
+from more_itertools import peekable, rstrip
 
 from apps.core import limits
 from apps.core.errors import Invalid, LimitExceeded
 from apps.documents.formats import headers
-from apps.documents.formats.blocks import Block, Paragraph, Row, Table
+from apps.documents.formats.blocks import Block, Heading, Omission, Paragraph, Row, Table
 from apps.documents.formats.headers import Cells, Layout
 
 ROWS_SAMPLED = 50
@@ -24,11 +27,14 @@ class Cell(NamedTuple):
 
 
 def tables_on_sheet(rows: Iterable[Row]) -> Iterator[Block]:
-    """The tables of a spreadsheet, one beneath the other. `rows` are numbered, and leave out the empty ones."""
+    """The tables of a spreadsheet, beneath or beside each other. `rows` are numbered, and leave out the empty ones."""
     ahead = peekable(rows)
     while ahead:
         table = peekable(_until_next_table(ahead))
         sample = table[:ROWS_SAMPLED]
+        if gap := _gap_between_tables([row.cells for row in sample]):
+            yield from _side_by_side(table, gap)
+            continue
         layout = headers.find_layout([row.cells for row in sample])
         if layout.is_ambiguous:
             upper, lower = sample[layout.title_rows - 1 : layout.title_rows + 1]
@@ -38,6 +44,58 @@ def tables_on_sheet(rows: Iterable[Row]) -> Iterator[Block]:
                     "Give every column a name in the header, or put an empty row beneath the title."
                 )
         yield from _blocks(table, layout, fills_groups=True)
+
+
+def on_one_line(blocks: Iterable[Block]) -> str:
+    """All that a cell or a note holds. The values of a table inside it keep the names of their columns."""
+    pieces = []
+    for block in blocks:
+        if isinstance(block, Table):
+            pieces.append("; ".join(_row_on_one_line(row, block.columns) for row in block.rows))
+        elif isinstance(block, Paragraph | Heading):
+            pieces.append(block.text)
+    return " ".join(" ".join(pieces).split())
+
+
+def _row_on_one_line(row: Row, columns: Cells) -> str:
+    if not columns and len(row.cells) == 2 and all(row.cells):  # A label and its value.
+        return f"{row.cells[0].removesuffix(':')}: {row.cells[1]}"
+    return ", ".join(f"{name}: {cell}" if name else cell for name, cell in zip_longest(columns, row.cells) if cell)
+
+
+def _gap_between_tables(rows: Sequence[Cells]) -> int | None:
+    """An empty column with a table on each side. One that only sets off more figures of the same rows is none."""
+    width = max(map(len, rows))
+    for gap in range(2, width - 2):
+        if any(cells[gap] for cells in rows if len(cells) > gap):
+            continue
+        left, right = [cells[:gap] for cells in rows], [cells[gap + 1 :] for cells in rows]
+        left_rows, right_rows = ([cells for cells in side if headers.count_filled(cells) > 1] for side in (left, right))
+        if len(left_rows) < 2 or len(right_rows) < 2:
+            continue
+        first = min(next(column for column, cell in enumerate(cells) if cell) for cells in right_rows)
+        labels = [cells[first] for cells in right_rows[1:]]
+        has_own_labels = not any(headers.kind_of(label) == "number" for label in labels) and all(labels)
+        if has_own_labels or len(right_rows) > len(left_rows) or right_rows[0][first:] == left_rows[0]:
+            return gap
+    return None
+
+
+def _side_by_side(rows: Iterable[Row], gap: int) -> Iterator[Block]:
+    """The right side waits in a file while the left is read, so that memory stays flat."""
+    with tempfile.TemporaryFile("w+") as right:
+
+        def left_side() -> Iterator[Row]:
+            for cells, number in rows:
+                if any(cells[gap:]):
+                    print(json.dumps([cells[gap:], number]), file=right)
+                if any(cells[:gap]):
+                    yield Row(list(rstrip(cells[:gap], operator.not_)), number)
+
+        yield from tables_on_sheet(left_side())
+        right.seek(0)
+        yield from tables_on_sheet(Row(*json.loads(line)) for line in right)
+    yield Omission("Tables that an empty column parts are read as separate ones. If they are one, delete that column.")
 
 
 def table_in_text(rows: Sequence[Cells], marked_header_rows: int | None = None, caption: str = "") -> Iterator[Block]:

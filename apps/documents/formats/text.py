@@ -1,6 +1,7 @@
 """Plain text."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -13,7 +14,12 @@ from apps.core.errors import Invalid
 from apps.documents.formats.blocks import Block, Paragraph
 
 _SAVE_AS_UTF8 = "The file is not UTF-8 text. Save it as UTF-8 (in Excel, as 'CSV UTF-8') and upload it again."
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+#: Headers at a file's very start, of which one says that the rest is encoded or comes in parts.
+_MIME = re.compile(
+    rb"(?:[\w-]+:.*\n|[ \t].*\n)*?Content-(?:Type: *multipart/|Transfer-Encoding: *(?:quoted-printable|base64))",
+    re.IGNORECASE,
+)
+_BYTES_OF_HEADERS = 16_384
 _SIGNATURES = {b"%PDF-": "a PDF", b"PK\x03\x04": "an Office file or an archive", b"\xd0\xcf\x11\xe0": "an Office file"}
 
 
@@ -35,19 +41,11 @@ def decode(data: bytes) -> str:
         return _without_nul(text.read())
 
 
-def raised(text: str) -> str:
-    """A superscript as plain text, so that 10² does not become 102."""
-    return text.translate(_RAISED)
-
-
-def struck(text: str) -> str:
-    """Text that is crossed out, as Markdown writes it, so that an old price stays apart from the new."""
-    return f" ~~{text.strip()}~~ " if text.strip() else text
-
-
-def require_text(file: IO[bytes]) -> None:
-    opening = file.read(8)
+def require_text(file: IO[bytes], *, may_be_mime: bool = False) -> None:
+    opening = file.read(_BYTES_OF_HEADERS)
     file.seek(0)
+    if not may_be_mime and _MIME.match(opening):
+        raise Invalid("The file is a mail or a saved page, though its name does not say so. End it in .eml or .mhtml.")
     for signature, kind in _SIGNATURES.items():
         if opening.startswith(signature):
             raise Invalid(f"The file is {kind}, though its name does not say so. Give it its own ending.")

@@ -23,6 +23,7 @@ from apps.documents.formats.pdf.words import Page, read_page
 from apps.documents.formats.tables import table_in_text
 
 _FIRST_SENTENCE = re.compile(r".*?([.!?][\"'”’)]*(?=\s)|[。！？]|$)", re.MULTILINE)  # noqa: RUF001
+_MOST_WORDS_OF_A_STAMP = 20
 #: What programs put in place of a title.
 _UNTITLED = re.compile(r"\(?(untitled|anonymous|unspecified|about:blank)\b.*", re.IGNORECASE)
 
@@ -35,6 +36,8 @@ class _Sheet:
     lines: list[Line]
     in_margins: list[Line]
     form_values: list[str]
+    #: It is one picture with a few words on it, as a scanner stamps them.
+    is_stamped_picture: bool
 
 
 @dataclass
@@ -64,6 +67,9 @@ def read_pdf(file: IO[bytes]) -> Iterator[Block]:
         for block in [*map(Paragraph, page.above), *page.blocks, *map(Paragraph, page.below)]:
             yield replace(block, text=reader.prose.mended(block.text)) if isinstance(block, Paragraph) else block
 
+    # A scanner stamps every page alike. Slides that are a title on a photograph differ.
+    if len(set(reader.stamps.values())) == 1:
+        skipped = sorted({*skipped, *reader.stamps})
     if len(skipped) == len(document):
         raise Invalid("The PDF holds no text. If it is a scan, it needs OCR first.")
     if skipped:
@@ -74,6 +80,8 @@ class _Reader:
     def __init__(self) -> None:
         self.prose = Prose()
         self.filled: set[int] = set()
+        #: The words on each page that is otherwise one picture, without their digits.
+        self.stamps: dict[int, str] = {}
         self._running_lines: set[str] = set()
         #: The columns and borders of the last table, which the next one may continue.
         self._columns: list[str] = []
@@ -100,6 +108,10 @@ class _Reader:
         below += [*sheet.page.slanted, "\n".join(sheet.form_values)]
         if sheet.lines or any(below):
             self.filled.add(number)
+        if sheet.is_stamped_picture and number in self.filled:
+            self.stamps[number] = re.sub(
+                r"[\d\s]", "", "".join([*(line.text for line in sheet.lines), *sheet.page.slanted])
+            )
         is_full = bool(body) and body[-1].y > 0.7 * sheet.page.height
         blocks = self._blocks(regions_on(body, sheet.page.lattices))
         self._ended_in_table = is_full and isinstance(blocks[-1], Table)
@@ -156,11 +168,18 @@ def _sheet(document: pypdfium2.PdfDocument, forms: PdfReader, index: int) -> _Sh
     try:
         with closing(document[index]) as loaded:
             page = read_page(loaded)
+            is_stamped_picture = len(page.words) <= _MOST_WORDS_OF_A_STAMP and _is_one_picture(loaded)
     except pypdfium2.PdfiumError:  # One broken page is reported as skipped.
-        page = Page([], [], 0, [])
+        page, is_stamped_picture = Page([], [], 0, []), False
     lines = lines_of(page.words)
     values = form_values(forms.pages[index]) if index < len(forms.pages) else []
-    return _Sheet(page, lines, margins.lines_in_margins(lines, page.height), values)
+    return _Sheet(page, lines, margins.lines_in_margins(lines, page.height), values, is_stamped_picture)
+
+
+def _is_one_picture(page: pypdfium2.PdfPage) -> bool:
+    bounds = (each.get_bounds() for each in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(covered > page.get_width() * page.get_height() / 2)
 
 
 def _goes_on(last: Paragraph, first: Paragraph, *, is_full: bool) -> bool:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
+from apps.documents.formats.inline import raised
 from apps.documents.formats.pdf.frame import Frame
 from apps.documents.formats.pdf.rules import Lattice, lattices_on
 from apps.documents.formats.pdf.spacing import WORD, is_unbroken_prose, words_in
-from apps.documents.formats.text import raised
 
 #: Stands for a hyphen at the end of a line, which may or may not be part of the word.
 LINE_END_HYPHEN = "\x02"

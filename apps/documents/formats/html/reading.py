@@ -1,30 +1,34 @@
 """Web pages, as a reader sees them: without scripts, styles and menus. Nothing that they link to is fetched."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, takewhile
 from typing import IO
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from apps.core.errors import Invalid
-from apps.documents.formats.blocks import Block, Heading, Paragraph, Table, Title
-from apps.documents.formats.tables import Cell, spread, table_in_text
-from apps.documents.formats.text import decode, raised, require_text, struck
+from apps.documents.formats.blocks import Block, Heading, Paragraph, Title
+from apps.documents.formats.html.styling import apply_styles
+from apps.documents.formats.html.widgets import from_confluence_storage, replace_widgets
+from apps.documents.formats.inline import LeftOut
+from apps.documents.formats.numerals import numeral
+from apps.documents.formats.tables import Cell, on_one_line, spread, table_in_text
+from apps.documents.formats.text import decode, require_text
 
-_UNSEEN = """
-    head, script, style, template, noscript, svg, canvas, iframe, object, select, datalist, dialog, rt, nav,
-    [role=navigation], [role=menu], [role=menubar], [role=search], [hidden]:not([hidden=until-found]),
-    [style*="display:none"], [style*="display: none"], a.headerlink
-"""
+_UNSEEN = "head, script, style, template, noscript, datalist, dialog, rt, rp, a.headerlink, [data-unseen]"
+_MENUS = "nav, [role=navigation], [role=menu], [role=menubar], [role=search]"
+#: What they hold is no text of the page. `replace_widgets` has named them.
+_EMBEDDED = "svg, canvas, iframe, object, video, audio"
 #: An element with such a tag, class, id or role is a menu only if it is mostly links.
 _MENU_NAME = re.compile(r"nav|menu|breadcrumb|sidebar|header|footer|banner|contentinfo|aside|\btoc\b|skip", re.I)
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_TAGS = {
     *("p", "div", "main", "article", "section", "header", "footer", "aside", "address", "blockquote", "center"),
     *("figure", "figcaption", "details", "summary", "form", "fieldset", "legend", "hr", "dl", "dt", "dd", "button"),
-    *("table", "caption", "tr", "td", "th", "li"),
+    *("table", "caption", "tr", "td", "th", "li", "ac:task", "ac:structured-macro"),
 }
+_LIST_STYLES = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
 _SPACES = re.compile(r"[ \t\n\r\f\xa0]+")
 #: Ends the paragraph that is being collected.
 _BREAK = Paragraph("")
@@ -32,30 +36,52 @@ _BREAK = Paragraph("")
 
 def read_html(file: IO[bytes]) -> Iterator[Block]:
     require_text(file)
-    page = LexborHTMLParser(file.read(), encoding=True)
-    decode(page.raw_html)  # A page that names no encoding must be UTF-8.
+    page, left_out = _parsed(file.read()), LeftOut()
     if title := page.css_first("head > title"):
         yield Title(title.text())
-    content = _content_of(page)
+    content = _content_of(page, left_out)
     if content is None or not content.text(strip=True):
         raise Invalid("The page holds no text. If a script fills it, print it to PDF from a browser.")
     yield from _blocks_in(content)
+    yield from left_out.omissions()
 
 
-def read_markup(markup: str) -> Iterator[Block]:
-    if content := _content_of(LexborHTMLParser(markup)):
+def read_markup(markup: str | bytes, left_out: LeftOut) -> Iterator[Block]:
+    """HTML that is part of another file. As bytes, it may name its own encoding."""
+    page = _parsed(markup if isinstance(markup, bytes) else markup.encode("utf-8-sig"))
+    if content := _content_of(page, left_out):
         yield from _blocks_in(content)
 
 
-def _content_of(page: LexborHTMLParser) -> LexborNode | None:
-    # Innermost first, since removing a node frees those beneath it.
-    for node in reversed(page.css(f":is({_UNSEEN})")):
-        node.decompose()
-    for node in reversed(page.css("body :is(header, footer, aside, menu, [class], [id], [role])")):
-        if _is_menu(node):
-            node.decompose()
+def _parsed(markup: bytes) -> LexborHTMLParser:
+    page = LexborHTMLParser(from_confluence_storage(markup), encoding=True)
+    decode(page.raw_html)  # A page that names no encoding must be UTF-8.
+    return page
+
+
+def _content_of(page: LexborHTMLParser, left_out: LeftOut) -> LexborNode | None:
+    apply_styles(page, left_out)
+    _remove(page.css(f":is({_UNSEEN})"))
+    may_be_menus = page.css("body :is(header, footer, aside, menu, [class], [id], [role])")
+    if _remove(may_be_menus, _is_menu) + _remove(page.css(f":is({_MENUS})")):
+        left_out.add("menus")
     mains = page.css(":is(main, [role=main])")
-    return mains[0] if len(mains) == 1 else page.body
+    content = mains[0] if len(mains) == 1 else page.body
+    if content and page.body:
+        if len(mains) == 1 and len(content.text(strip=True)) < len(page.body.text(strip=True)):
+            left_out.add("text outside the page's main part")
+        replace_widgets(content, left_out)
+        _remove(content.css(f":is({_EMBEDDED})"))
+    return content
+
+
+def _remove(nodes: list[LexborNode], is_unwanted: Callable[[LexborNode], bool] = lambda node: True) -> int:
+    removed = 0
+    for node in reversed(nodes):  # Innermost first, since removing a node frees those beneath it.
+        if is_unwanted(node):
+            node.decompose()
+            removed += 1
+    return removed
 
 
 def _is_menu(node: LexborNode) -> bool:
@@ -88,10 +114,6 @@ def _walk(node: LexborNode) -> Iterator[Block | str]:
             yield "\n"
         case "img":
             yield f" {node.attributes.get('alt') or ''} "
-        case "sup":
-            yield raised(_text_of(node))
-        case "del" | "s" | "strike":
-            yield struck(_text_of(node))
         case "pre":
             yield Paragraph(node.text())
         case "ul" | "ol":
@@ -110,11 +132,15 @@ def _walk(node: LexborNode) -> Iterator[Block | str]:
 
 def _list(node: LexborNode) -> Iterator[Block]:
     """One paragraph with a line for each item, except around a heading or a table that an item holds."""
-    number = _whole_number(node, "start")
+    number, step = _whole_number(node, "start"), -1 if "reversed" in node.attributes else 1
+    if step < 0 and "start" not in node.attributes:
+        number = sum(item.tag == "li" for item in node.iter())
+    style = _numbering_of(node)
     lines: list[str] = []
     for item in node.iter():
-        marker = f"{number}. " if node.tag == "ol" else "- "
-        number += item.tag == "li"
+        number = _whole_number(item, "value") if item.attributes.get("value") else number
+        marker = f"{numeral(number, style)}. " if node.tag == "ol" else "- "
+        number += step * (item.tag == "li")
         for block in _blocks_in(item):
             if not isinstance(block, Paragraph):
                 yield Paragraph("\n".join(lines))
@@ -124,6 +150,12 @@ def _list(node: LexborNode) -> Iterator[Block]:
                 lines.append(marker + block.text.replace("\n", "\n  "))
                 marker = "  "
     yield Paragraph("\n".join(lines))
+
+
+def _numbering_of(node: LexborNode) -> str:
+    named = (style for name, style in _LIST_STYLES.items() if name in (node.attributes.get("style") or ""))
+    written = node.attributes.get("type") or "1"
+    return next(named, written if written in _LIST_STYLES.values() else "1")
 
 
 def _holds_data(table: LexborNode) -> bool:
@@ -162,14 +194,7 @@ def _section_of(cell: LexborNode) -> str | None:
 
 
 def _text_of(node: LexborNode) -> str:
-    """All of a node's text, on one line."""
-    pieces = []
-    for block in _blocks_in(node):
-        if isinstance(block, Table):
-            pieces += [*block.columns, *(cell for row in block.rows for cell in row.cells)]
-        elif isinstance(block, Paragraph | Heading):
-            pieces.append(block.text)
-    return " ".join(" ".join(pieces).split())
+    return on_one_line(_blocks_in(node))
 
 
 def _whole_number(node: LexborNode, attribute: str) -> int:
@@ -178,4 +203,6 @@ def _whole_number(node: LexborNode, attribute: str) -> int:
 
 
 def _tidy(text: str) -> str:
-    return "\n".join(" ".join(line.split()) for line in text.split("\n")).strip()
+    """Crossed-out pieces that follow each other become one."""
+    lines = (" ".join(line.split()).replace("~~ ~~", " ") for line in text.split("\n"))
+    return "\n".join(lines).strip()
