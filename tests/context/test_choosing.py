@@ -52,16 +52,21 @@ def test_context_keeps_to_the_agents_tags_and_can_keep_to_curated(admin):
     assert contents(admin, curated_only=True) == ["Refunds take nine days"]
 
 
-@pytest.mark.parametrize("fields", [{}, {"kind": "message", "thread": "ops"}], ids=["notes", "messages"])
-def test_a_hit_comes_with_the_later_notes_on_its_matter_in_order(agent, fields):
-    remember(agent, "Cut the pool to 4", occurred_at="2025-03-20T09:00Z", **fields)
+@pytest.mark.parametrize(
+    ("fields", "correction"),
+    # People say many things about one matter in a chat, so a message must be closer to be labelled.
+    [({}, "Cut the pool to 4"), ({"kind": "message", "thread": "ops"}, "The pool is now cut to 4 connections")],
+    ids=["notes", "messages"],
+)
+def test_a_hit_comes_with_the_later_notes_on_its_matter_in_order(agent, fields, correction):
+    remember(agent, correction, occurred_at="2025-03-20T09:00Z", **fields)
     remember(agent, "The pool has 10 connections", occurred_at="2025-02-01T09:00Z", **fields)
     remember(agent, "The cat sleeps on the sofa", occurred_at="2025-04-01T09:00Z")
 
     first, second = ElementTree.fromstring(context(agent, "How many connections does the pool have?").text)
 
     assert (first.text, first.get("date"), first.get("later")) == ("The pool has 10 connections", "2025-02-01", None)
-    assert (second.text, second.get("date")) == ("Cut the pool to 4", "2025-03-20")
+    assert (second.text, second.get("date")) == (correction, "2025-03-20")
     assert second.get("later") == "may update the above"
 
 
