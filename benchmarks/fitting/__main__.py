@@ -1,6 +1,7 @@
 """Fit search and context on every retrieval set in a folder: make fit DATA=folder"""
 
 import argparse
+import logging
 import os
 import subprocess
 import sys
@@ -35,6 +36,7 @@ def fit(data: Path, part: str, home: Path) -> None:
     # Empty addresses mean the local servers, so that no team is ever added to a real installation's database.
     os.environ.update(TEAMLORE_HOME=str(home), DATABASE_URL="", REDIS_URL="", DJANGO_SETTINGS_MODULE="project.settings")
     django.setup()
+    logging.getLogger("apps.core.background").setLevel(logging.ERROR)  # The fit embeds by itself, with no broker.
     from apps.context.model import MODEL_FILE
     from apps.providers.embedders import prepare_configured_model
     from apps.search.relevance import WEIGHTS_FILE
