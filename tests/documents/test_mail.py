@@ -57,3 +57,24 @@ def test_a_saved_page_under_another_name_is_refused_with_the_cure(name):
 def test_text_that_is_no_mail_is_refused():
     with pytest.raises(Invalid, match="no mail"):
         read("a.eml", "Just some words.")
+
+
+def test_a_mail_whose_text_goes_on_after_an_attachment_is_read_to_its_end():
+    richer = EmailMessage()
+    richer.set_content("<p>Here is the quote.</p>", subtype="html")
+    richer.add_attachment(b"%PDF-", maintype="application", subtype="pdf", filename="quote.pdf", disposition="inline")
+    richer.add_attachment("<p>It ends in June.</p>", subtype="html", disposition="inline")
+    message = mail()
+    message.make_alternative()
+    message.attach(richer)
+
+    [chunk], warnings = read("a.eml", message.as_bytes())
+
+    assert chunk.text.endswith("Here is the quote.\n\nIt ends in June.")
+    assert warnings == ["Left out: the attachment quote.pdf."]
+
+
+def test_latin_1_means_what_mail_programs_take_it_for():
+    text = "5\N{EN DASH}10 €"
+
+    assert lines("a.eml", f"Content-Type: text/plain; charset=iso-8859-1\n\n{text}".encode("cp1252")) == [text]

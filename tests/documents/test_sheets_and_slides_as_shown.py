@@ -5,6 +5,8 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
+from pptx.chart.data import XyChartData
+from pptx.enum.chart import XL_CHART_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
@@ -81,6 +83,12 @@ def test_an_empty_column_between_figures_of_the_same_rows_parts_nothing():
     assert lines("a.xlsx", excel_file(S=rows))[-1] == "Cook: Ben | Days: 5 | Hours: 38 | Pay: 760"
 
 
+def test_a_forms_first_row_is_no_header():
+    rows = [["Customer", "Acme Ltd"], ["Contact", "Ann"], ["Terms", "Net 30"], ["Limit", 5000]]
+
+    assert lines("a.xlsx", excel_file(S=rows))[-2:] == ["Terms | Net 30", "Limit | 5000"]
+
+
 def add_slide(deck, title, *paragraphs):
     slide = deck.slides.add_slide(deck.slide_layouts[1])
     slide.shapes.title.text = title
@@ -121,3 +129,23 @@ def test_content_of_a_slide_that_is_not_known_is_named():
     file = powerpoint_file(lambda deck: add_slide(deck, "Prices", run("Low") + "<a:novelty/>"))
 
     assert read("a.pptx", file)[1] == ["Left out: content of a sort that is not known (novelty)."]
+
+
+def test_a_list_on_a_slide_may_begin_again_at_another_number():
+    items = [
+        f'<a:pPr><a:buAutoNum type="arabicPeriod" startAt="{start}"/></a:pPr>{run("Go")}' for start in (1, 1, 7, 7)
+    ]
+
+    file = powerpoint_file(lambda deck: add_slide(deck, "Steps", *items))
+
+    assert lines("a.pptx", file) == ["Steps", "1. Go", "2. Go", "7. Go", "8. Go"]
+
+
+def test_a_chart_keeps_both_figures_of_a_point_and_its_axis_title():
+    def fill(deck):
+        points = XyChartData()
+        points.add_series("Latency").add_data_point(50, 12)
+        chart = add_slide(deck, "Load").shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, 0, 0, 100, 100, points).chart
+        chart.value_axis.axis_title.text_frame.text = "In ms"
+
+    assert {"In ms", "x: 50 | Latency: 12"} <= set(lines("a.pptx", powerpoint_file(fill)))

@@ -125,6 +125,9 @@ def symbol(font, code):
         (run("10") + run("-3", '<w:vertAlign w:val="superscript"/>'), "10⁻³"),
         (run("2") + run("n", '<w:vertAlign w:val="superscript"/>'), "2^n"),
         (run("1") + run("st", '<w:vertAlign w:val="superscript"/>'), "1st"),
+        (run("Total 1200", '<w:position w:val="2"/>'), "Total 1200"),
+        (run("m") + run("2", '<w:position w:val="6"/>'), "m²"),
+        (math(fraction("a", "2b")), "a/(2b)"),
         (run("CO") + run("2", '<w:vertAlign w:val="subscript"/>'), "CO₂"),
     ],
 )
@@ -197,3 +200,15 @@ def test_a_link_to_a_part_that_is_missing_is_no_damage(target):
         return xml.replace("</Relationships>", f"{link}</Relationships>")
 
     assert shown(rewritten(word_of(paragraph(run("Shown"))), "word/_rels/document.xml.rels", add_link)) == ["Shown"]
+
+
+def test_a_cell_may_hold_only_its_automatic_number():
+    rows = [(paragraph(run("No")), "Step", "Who"), (item("", 90, 0), "Drain", "Ops")]
+    body = "".join(
+        f"<w:tr><w:tc>{first}</w:tc>{''.join(f'<w:tc>{paragraph(run(text))}</w:tc>' for text in rest)}</w:tr>"
+        for first, *rest in rows
+    )
+
+    file = word_of(f"<w:tbl>{body}</w:tbl>", numbering=numbering(level(0, "decimal", "%1.")))
+
+    assert shown(file) == ["No: 1. | Step: Drain | Who: Ops"]

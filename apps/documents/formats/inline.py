@@ -75,7 +75,14 @@ def shifted(text: str, shift: int) -> str:
 
 def bracketed(term: str) -> str:
     """A term of a formula, in brackets unless it is one number or one name."""
-    return term if re.fullmatch(r"[\w.]*|\([^()]*\)", term) else f"({term})"
+    return term if re.fullmatch(r"[\d.]*|[^\W\d]\w*|\([^()]*\)", term) else f"({term})"
+
+
+def set_apart(term: str, before: str, after: str, *, is_fraction: bool) -> str:
+    """On one line, a/b followed by c would read as a/bc, and 1 followed by 1/2 as 11/2."""
+    follows_a_factor = before[-1:].isalnum() or before.endswith(")")
+    runs_on = after[:1].isalnum() or (is_fraction and (follows_a_factor or after.startswith(("(", "\N{SQUARE ROOT}"))))
+    return f"({term})" if runs_on else term
 
 
 def _begins_a_word(text: str) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from email.message import MIMEPart
 from typing import IO
 
+import webencodings
+
 from apps.core.errors import Invalid
 from apps.documents.formats.blocks import Block, Paragraph, Title
 from apps.documents.formats.html.reading import read_markup
@@ -14,6 +16,7 @@ from apps.documents.formats.inline import LeftOut
 from apps.documents.formats.text import decode, read_text, require_text
 
 _SHOWN_HEADERS = ("Subject", "From", "To", "Cc", "Date")
+_READABLE = ("text/html", "text/plain")
 
 
 def read_mail(file: IO[bytes]) -> Iterator[Block]:
@@ -38,14 +41,8 @@ def _blocks_of(part: MIMEPart, left_out: LeftOut) -> Iterator[Block]:
     sort = part.get_content_type()
     if sort == "message/rfc822":
         yield from _blocks_of_message(part.get_content(), left_out)
-    elif sort in ("multipart/alternative", "multipart/related"):
-        # The other parts are the same text again, or the page's pictures, which its own reader names.
-        if (body := part.get_body(("html", "plain"))) is None:
-            left_out.add("a part that has no text")
-        else:
-            yield from _blocks_of(body, left_out)
     elif part.is_multipart():
-        for child in part.iter_parts():
+        for child in _shown_parts(part):
             yield from _blocks_of(child, left_out)
     elif sort == "text/html" and not part.is_attachment():
         yield from read_markup(_text_of(part) if part.get_content_charset() else _bytes_of(part), left_out)
@@ -55,11 +52,24 @@ def _blocks_of(part: MIMEPart, left_out: LeftOut) -> Iterator[Block]:
         left_out.add(f"the attachment {part.get_filename() or sort}")
 
 
+def _shown_parts(whole: MIMEPart) -> list[MIMEPart]:
+    parts = list(whole.iter_parts())
+    match whole.get_content_subtype():
+        case "alternative":  # The same text in several forms, the richest last.
+            readable = [each for each in parts if each.is_multipart() or each.get_content_type() in _READABLE]
+            return (readable or parts)[-1:]
+        case "related":  # A page, and then its pictures, styles and frames, which its own reader names.
+            return [each for each in parts if each["Content-ID"] == whole.get_param("start", failobj="")] or parts[:1]
+    return parts
+
+
 def _text_of(part: MIMEPart) -> str:
     if not (charset := part.get_content_charset()):
         return decode(_bytes_of(part))
     try:
-        return _bytes_of(part).decode(charset)
+        # Mail programs read a label as browsers do: iso-8859-1 is Windows-1252, which has the euro sign and the dashes.
+        encoding = webencodings.lookup(charset)
+        return _bytes_of(part).decode(encoding.codec_info.name if encoding else charset)
     except (LookupError, UnicodeDecodeError):
         raise Invalid(f"Its text is not in the encoding that it names, {charset}. Save it again.") from None
 

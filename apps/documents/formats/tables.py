@@ -36,6 +36,8 @@ def tables_on_sheet(rows: Iterable[Row]) -> Iterator[Block]:
             yield from _side_by_side(table, gap)
             continue
         layout = headers.find_layout([row.cells for row in sample])
+        if _is_a_form([row.cells for row in sample[layout.title_rows :]]):
+            layout = Layout(layout.title_rows, 0)
         if layout.is_ambiguous:
             upper, lower = sample[layout.title_rows - 1 : layout.title_rows + 1]
             if lower.number == (upper.number or 0) + 1:
@@ -61,6 +63,15 @@ def _row_on_one_line(row: Row, columns: Cells) -> str:
     if not columns and len(row.cells) == 2 and all(row.cells):  # A label and its value.
         return f"{row.cells[0].removesuffix(':')}: {row.cells[1]}"
     return ", ".join(f"{name}: {cell}" if name else cell for name, cell in zip_longest(columns, row.cells) if cell)
+
+
+def _is_a_form(rows: Sequence[Cells]) -> bool:
+    """Labels beside values of mixed kinds. Its first row, taken for a header, would be read into every other."""
+    if len(rows) < 2 or any(len(cells) != 2 for cells in rows) or headers.stands_out(rows[0], rows[1:]):
+        return False
+    are_figures = {headers.is_figure(value) for _, value in rows[1:]}
+    could_name_a_column = rows[0][1].isalpha()  # Such as "Value".
+    return (len(are_figures) == 2 and not could_name_a_column) or all(label.endswith(":") for label, _ in rows)
 
 
 def _gap_between_tables(rows: Sequence[Cells]) -> int | None:

@@ -1,6 +1,7 @@
 """Web pages, as a reader sees them: without scripts, styles and menus. Nothing that they link to is fetched."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, takewhile
 from typing import IO
@@ -16,7 +17,7 @@ from apps.documents.formats.numerals import numeral
 from apps.documents.formats.tables import Cell, on_one_line, spread, table_in_text
 from apps.documents.formats.text import decode, require_text
 
-_UNSEEN = "head, script, style, template, noscript, datalist, dialog, rt, rp, a.headerlink, [data-unseen]"
+_UNSEEN = "head, script, style, template, noscript, datalist, dialog:not([open]), rt, rp, a.headerlink, [data-unseen]"
 _MENUS = "nav, [role=navigation], [role=menu], [role=menubar], [role=search]"
 #: What they hold is no text of the page. `replace_widgets` has named them.
 _EMBEDDED = "svg, canvas, iframe, object, video, audio"
@@ -28,7 +29,6 @@ _BLOCK_TAGS = {
     *("figure", "figcaption", "details", "summary", "form", "fieldset", "legend", "hr", "dl", "dt", "dd", "button"),
     *("table", "caption", "tr", "td", "th", "li", "ac:task", "ac:structured-macro"),
 }
-_LIST_STYLES = {"lower-alpha": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
 _SPACES = re.compile(r"[ \t\n\r\f\xa0]+")
 #: Ends the paragraph that is being collected.
 _BREAK = Paragraph("")
@@ -115,7 +115,11 @@ def _walk(node: LexborNode) -> Iterator[Block | str]:
         case "img":
             yield f" {node.attributes.get('alt') or ''} "
         case "pre":
+            for line_break in node.css("br"):
+                line_break.replace_with("\n")
             yield Paragraph(node.text())
+        case "blockquote" if node.attributes.get("type") == "cite" or node.attributes.get("class") == "gmail_quote":
+            yield from _quotation(node)
         case "ul" | "ol":
             yield from _list(node)
         case "table" if _holds_data(node):
@@ -132,16 +136,16 @@ def _walk(node: LexborNode) -> Iterator[Block | str]:
 
 def _list(node: LexborNode) -> Iterator[Block]:
     """One paragraph with a line for each item, except around a heading or a table that an item holds."""
-    number, step = _whole_number(node, "start"), -1 if "reversed" in node.attributes else 1
+    number, step = _whole_number(node, "start", least=0), -1 if "reversed" in node.attributes else 1
     if step < 0 and "start" not in node.attributes:
         number = sum(item.tag == "li" for item in node.iter())
-    style = _numbering_of(node)
     lines: list[str] = []
     for item in node.iter():
-        number = _whole_number(item, "value") if item.attributes.get("value") else number
-        marker = f"{numeral(number, style)}. " if node.tag == "ol" else "- "
+        number = _whole_number(item, "value", least=0) if item.attributes.get("value") else number
+        is_sublist = item.tag in ("ol", "ul")  # Editors put one beside its item, and not inside.
+        marker = "  " if is_sublist else _marker(node, number)
         number += step * (item.tag == "li")
-        for block in _blocks_in(item):
+        for block in _list(item) if is_sublist else _blocks_in(item):
             if not isinstance(block, Paragraph):
                 yield Paragraph("\n".join(lines))
                 yield block
@@ -152,10 +156,17 @@ def _list(node: LexborNode) -> Iterator[Block]:
     yield Paragraph("\n".join(lines))
 
 
-def _numbering_of(node: LexborNode) -> str:
-    named = (style for name, style in _LIST_STYLES.items() if name in (node.attributes.get("style") or ""))
-    written = node.attributes.get("type") or "1"
-    return next(named, written if written in _LIST_STYLES.values() else "1")
+def _marker(items: LexborNode, number: int) -> str:
+    style = items.attributes.get("type")
+    if items.tag == "ul" or style == "none":
+        return "- "
+    return f"{numeral(number, style if style in ('a', 'A', 'i', 'I') else '1')}. "
+
+
+def _quotation(node: LexborNode) -> Iterator[Block]:
+    """The earlier mail that a reply quotes, which would read as the sender's own words."""
+    for block in _blocks_in(node):
+        yield Paragraph(textwrap.indent(block.text, "> ")) if isinstance(block, Paragraph) else block
 
 
 def _holds_data(table: LexborNode) -> bool:
@@ -194,12 +205,15 @@ def _section_of(cell: LexborNode) -> str | None:
 
 
 def _text_of(node: LexborNode) -> str:
-    return on_one_line(_blocks_in(node))
+    blocks = list(_blocks_in(node))
+    if node.css_first("pre") and not node.css_first("table"):  # Commands on one line would be another command.
+        return "\n".join(block.text for block in blocks if isinstance(block, Paragraph | Heading)).strip()
+    return on_one_line(blocks)
 
 
-def _whole_number(node: LexborNode, attribute: str) -> int:
+def _whole_number(node: LexborNode, attribute: str, least: int = 1) -> int:
     written = (node.attributes.get(attribute) or "").strip()
-    return max(int(written[:9]), 1) if written.isdecimal() else 1
+    return max(int(written[:9]), least) if written.isdecimal() else 1
 
 
 def _tidy(text: str) -> str:

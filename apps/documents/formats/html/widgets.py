@@ -5,13 +5,20 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from apps.documents.formats.inline import TICKED, UNTICKED, LeftOut, bracketed
+from apps.documents.formats.inline import TICKED, UNTICKED, LeftOut, bracketed, set_apart
 
 _BOXES = """
-    input[type=checkbox i], input[type=radio i], [role=checkbox], [role=radio], .checkbox-on, .checkbox-off,
+    input[type=checkbox i], input[type=radio i], [role=checkbox], [role=radio], [role=switch],
+    .checkbox-on, .checkbox-off,
     li[data-inline-task-id], li[data-checked]:not(:has(input)), ac\\:task-status
 """
 _TICKED = "[checked], [aria-checked=true], .checkbox-on, li.checked, [data-checked=true]"
+_FIELDS = """
+    select, progress[value], meter,
+    input[value]:not([type=hidden i], [type=password i], [type=submit i], [type=button i], [type=reset i])
+"""
+#: There, an icon is often all that a cell says.
+_ICONS_IN_CELLS = "td svg, td i[class]:empty"
 _EMBEDDED = {
     "img:not([alt]), ac\\:image": "pictures",
     "svg:has(text), canvas": "drawings",
@@ -22,6 +29,7 @@ _CODE_BLOCK = re.compile(rb"<!\[CDATA\[(.*?)]]>|<!\[CDATA\[.*", re.DOTALL)
 _EMPTY_TAG = re.compile(rb"<((?:ac|ri):[\w-]+|time)(\s[^<>]*)?/>")
 #: How MathML's parts stand to each other on one line.
 _MATH_SIGNS = {"mfrac": "/", "msup": "^", "msub": "_", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
+_MATH_ENDINGS = {"mtd": ", ", "mtr": "; "}
 
 
 def from_confluence_storage(markup: bytes) -> bytes:
@@ -39,15 +47,20 @@ def from_confluence_storage(markup: bytes) -> bytes:
 
 
 def replace_widgets(content: LexborNode, left_out: LeftOut) -> None:
+    for icon in reversed(content.css(f":is({_ICONS_IN_CELLS})")):
+        title = icon.css_first("title")
+        if label := icon.attributes.get("aria-label") or icon.attributes.get("title") or (title and title.text()):
+            icon.replace_with(f" {label} ")
+        else:
+            left_out.add("icons in a table")
     for selector, sort in _EMBEDDED.items():
         if content.css_first(selector):
             left_out.add(sort)
     # Innermost first, since replacing a node frees those beneath it.
     for box in reversed(content.css(f":is({_BOXES})")):
         _replace_box(box)
-    for field in reversed(content.css(":is(select, input[value]:not([type]), input[type=text], input[type=number])")):
-        chosen = field.css_first("option[selected]") or field.css_first("option")
-        field.replace_with(f" {chosen.text() if chosen else field.attributes.get('value') or ''} ")
+    for field in reversed(content.css(f":is({_FIELDS})")):
+        field.replace_with(f" {_value_of(field)} ")
     for formula in reversed(content.css("math")):
         formula.replace_with(f" {formula.attributes.get('alttext') or _formula(formula)} ")
     _replace_confluence_macros(content, left_out)
@@ -70,16 +83,29 @@ def _is(node: LexborNode, selector: str) -> bool:
 
 
 def _formula(node: LexborNode) -> str:
-    parts = [_formula(child) for child in node.iter() if not str(child.tag).startswith("annotation")]
+    children = [child for child in node.iter() if not str(child.tag).startswith("annotation")]
+    parts = list(map(_formula, children))
     if node.tag in _MATH_SIGNS and parts:
-        rest = zip(_MATH_SIGNS[node.tag], parts[1:], strict=False)
-        return bracketed(parts[0]) + "".join(sign + bracketed(part) for sign, part in rest)
-    text = "".join(parts) or node.text(strip=True)
+        signs = [" over "] if node.attributes.get("linethickness") in ("0", "0px", "0pt") else _MATH_SIGNS[node.tag]
+        return bracketed(parts[0]) + "".join(
+            sign + bracketed(part) for sign, part in zip(signs, parts[1:], strict=False)
+        )
     if node.tag == "mroot":
         return f"root({', '.join(reversed(parts))})"
-    return (
-        f"\N{SQUARE ROOT}({text})" if node.tag == "msqrt" else text + {"mtd": ", ", "mtr": "; "}.get(str(node.tag), "")
-    )
+    text = ""
+    for child, part, following in zip(children, parts, [*parts[1:], ""], strict=False):
+        text += set_apart(part, text, following, is_fraction=child.tag == "mfrac") if child.tag in _MATH_SIGNS else part
+    text = text or node.text(strip=True)
+    return f"\N{SQUARE ROOT}({text})" if node.tag == "msqrt" else text + _MATH_ENDINGS.get(str(node.tag), "")
+
+
+def _value_of(field: LexborNode) -> str:
+    if field.tag != "select":
+        limit = field.attributes.get("max") if field.tag != "input" else None
+        return " of ".join(filter(None, [field.attributes.get("value"), limit]))
+    shows_the_first = "multiple" not in field.attributes
+    chosen = field.css("option[selected]") or field.css("option")[:shows_the_first]
+    return ", ".join(option.text() for option in chosen)
 
 
 def _replace_confluence_macros(content: LexborNode, left_out: LeftOut) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from apps.documents.formats.inline import LeftOut, bracketed
+from apps.documents.formats.inline import LeftOut, bracketed, set_apart
 
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 #: These only hold other parts, one after the other.
@@ -79,9 +79,10 @@ def equation_of(element: Any, left_out: LeftOut) -> str:
 
 
 def _apart(element: Any, term: str) -> str:
-    """On one line, a/b followed by c would read as a/bc, and 1 followed by 1/2 as 11/2."""
     before, after = (
         "" if each is None else "".join(each.itertext()) for each in (element.getprevious(), element.getnext())
     )
-    runs_on = after[:1].isalnum() or (before[-1:].isalnum() and element.tag == MATH + "f")
-    return f"({term})" if runs_on else term
+    is_fraction = element.tag == MATH + "f"
+    if is_fraction and after and element.getnext().tag == MATH + "d":
+        after = "("  # Its brackets are a setting, and not text.
+    return set_apart(term, before, after, is_fraction=is_fraction)

@@ -1,4 +1,4 @@
-"""A spreadsheet's or a chart's value, with all its digits and with what its format adds to its meaning.
+"""A spreadsheet's or a chart's value, with all its digits and with the text that its format adds.
 
 No maintained library renders Excel's formats. Their rounding and their separators are left aside anyway, so that no
 digit is lost and a date reads the same in every country.
@@ -12,13 +12,14 @@ from functools import lru_cache
 from openpyxl.styles.numbers import is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import WINDOWS_EPOCH, from_excel
 
-_UNIT = re.compile(r'\[\$([^]-]+)[^]]*]|(?<!\[)([$€£¥₹])|"\s*([^"\d\s(),.+-][^"]*?)\s*"')
 _LITERALS = re.compile(r'"[^"]*"|\\.')
 _SECTION = re.compile(r'(?:^|;)((?:"[^"]*"|\\.|[^;])*)')
 _CONDITION = re.compile(r"\[([<>=]+)(-?[\d.]+)]")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
-#: A quoted text, an escaped character, what only sets a colour or a width, or any other character.
-_PIECE = re.compile(r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|(?P<unseen>\[[^]]*]|[_*].)|(?P<plain>.)')
+#: A quoted text, an escaped character, a currency, what only sets a colour or a width, or any other character.
+_PIECE = re.compile(
+    r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]+)[^]]*]|(?P<unseen>\[[^]]*]|[_*].)|(?P<plain>.)'
+)
 #: A mask has text between two digits, or before a leading zero, as in `"INV-"0000`.
 _MASK = re.compile(r"[0#][^0#.,?/Ee]+[0#]|[^0#.,?$€£¥₹\s(+-][^0#]*00+[^.,#]*$")
 
@@ -57,26 +58,48 @@ def _text(text: str, number_format: str) -> str:
 
 
 def _number(value: float, number_format: str) -> str:
-    digits = str(value) if isinstance(value, int) else f"{value:.15g}"
     if number_format in ("", "General", "@"):
-        return digits
-    section = _section_for(value, _sections_of(number_format))
-    pieces, pattern = _pieces_of(section), _LITERALS.sub("", section)
-    if "General" not in pattern and not any(is_code and piece in "0#?@" for piece, is_code in pieces):
+        return _digits_of(value)
+    sections = _sections_of(number_format.replace("General", "#"))
+    section = _section_for(value, sections)
+    pieces = _pieces_of(section)
+    if not any(is_code and piece in "0#?" for piece, is_code in pieces):
         words = "".join(piece for piece, _ in pieces).strip()  # Such as "Yes" for 1. A dash for 0 is still 0.
-        return words if not words or any(map(str.isalpha, words)) else digits
+        return words if not words or any(map(str.isalpha, words)) else _digits_of(value)
+    if value >= 0:
+        return _filled(value, section)
+    if _letters_of(section) != _letters_of(sections[0]):  # Words such as "Dr" stand for the sign.
+        return _filled(-value, section)
+    return "-" + _filled(-value, sections[0])  # Brackets or a colour would be lost on a reader.
+
+
+def _filled(value: float, section: str) -> str:
+    """The section's own text, such as a unit, with the digits in their place."""
+    pieces, pattern = _pieces_of(section), _LITERALS.sub("", section)
+    if "%" not in pattern and _digits_of(value).isdigit() and _is_mask(pieces):
+        return _masked(_digits_of(value), pieces)
     if "%" in pattern:
-        return f"{value * 100:.15g}%"
-    if digits.isdigit() and _is_mask(pieces):
-        return _masked(digits, pieces)
-    if zeros := re.fullmatch(r"(00+)(?:\.[0#]+)?", pattern.strip()):  # A postcode or an article number.
-        whole, point, fraction = digits.partition(".")
-        digits = whole.zfill(len(zeros[1])) + point + fraction
-    # A trailing comma shows thousands, so a "k" after it is no unit of the whole number.
-    is_scaled = re.search(r"[0#],+(?![0#,])", pattern)
-    unit = _UNIT.search(pattern if is_scaled else section)
-    is_a_unit = unit and any(each.isalpha() or each in "$€£¥₹°%‰" for each in unit[unit.lastindex or 0])
-    return f"{digits} {unit[unit.lastindex or 0]}" if unit and is_a_unit else digits
+        value *= 100
+    if scale := re.search(r"[0#](,+)(?![0#,])", pattern):  # Each trailing comma shows thousands.
+        value /= 1000 ** len(scale[1])
+    digits = _digits_of(value)
+    places = [position for position, (piece, is_code) in enumerate(pieces) if is_code and piece in "0#?"]
+    if not places:
+        return digits
+    if "e" not in digits and (zeros := re.search(r"(0+)(?:\.(0+))?", re.sub(r"\[[^]]*]", "", pattern))):
+        whole, _, fraction = digits.partition(".")
+        digits = f"{whole.zfill(len(zeros[1]))}.{fraction.ljust(len(zeros[2] or ''), '0')}".rstrip(".")
+    before = "".join(piece for piece, is_code in pieces[: places[0]] if not (is_code and piece == "."))
+    after = "".join(piece for piece, is_code in pieces[places[-1] + 1 :] if not (is_code and piece in ",./123456789"))
+    return f"{before}{digits}{after}".strip()
+
+
+def _digits_of(value: float) -> str:
+    return str(value) if isinstance(value, int) else f"{value:.15g}"
+
+
+def _letters_of(section: str) -> str:
+    return "".join(filter(str.isalpha, "".join(piece for piece, _ in _pieces_of(section))))
 
 
 @lru_cache(maxsize=256)

@@ -1,9 +1,8 @@
 """PowerPoint decks: each slide under its title, with its tables, its charts' figures and its notes."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import IO, Any
 
 import pptx
@@ -26,6 +25,9 @@ _UNTITLED = "PowerPoint Presentation"
 _NUMBERING = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 _AROUND_NUMBERS = {"ParenBoth": "({})", "ParenR": "{})"}
 _SYMBOLS = re.compile("[\uf000-\uf0ff]+")
+
+#: By level, how the list there is numbered, and its last number.
+_Counts = dict[int, tuple[tuple[str, int], int]]
 
 
 def read_powerpoint(file: IO[bytes]) -> Iterator[Block]:
@@ -80,11 +82,12 @@ def _blocks_of(shapes: Iterable[Any], left_out: LeftOut) -> Iterator[Block]:
 
 
 def _text_of(frame: Any, left_out: LeftOut) -> str:
-    lines, counts = [], Counter[int]()
+    lines = []
+    counts: _Counts = {}
     for paragraph in frame._element.iterfind("{*}p"):
         if (text := joined(_runs_of(paragraph, left_out))).strip():
             level = int(paragraph.xpath("string(a:pPr/@lvl)") or 0) if paragraph.pPr is not None else 0
-            lines.append("  " * level + _marker(paragraph.pPr, level, counts) + text)
+            lines.append("  " * level + _marker(_bullets_of(paragraph, level, frame), level, counts) + text)
     return "\n".join(lines)
 
 
@@ -113,17 +116,33 @@ def _run(text: str, properties: Any, left_out: LeftOut) -> tuple[str, Marks]:
     return text, Marks(properties.get("strike", "noStrike") != "noStrike", (baseline > 0) - (baseline < 0))
 
 
-def _marker(properties: Any, level: int, counts: Counter[int]) -> str:
-    """An item's number, or its bullet if that is a box or a tick. `counts` has the items so far, by level."""
-    bullets = {} if properties is None else {each.tag.rpartition("}")[2]: each.attrib for each in properties}
+def _bullets_of(paragraph: Any, level: int, frame: Any) -> dict[str, Any]:
+    """The settings of its bullet, which are its own, its shape's, or those of that shape in the layout."""
+    shapes: list[Any] = [frame._parent, getattr(frame._parent, "_base_placeholder", None)]
+    inherited = (
+        each._element.find(f"{{*}}txBody/{{*}}lstStyle/{{*}}lvl{level + 1}pPr")
+        for each in shapes
+        if hasattr(each, "_element")
+    )
+    for properties in (each for each in chain([paragraph.pPr], inherited) if each is not None):
+        settings = {each.tag.rpartition("}")[2]: each.attrib for each in properties}
+        if settings.keys() & {"buNone", "buChar", "buAutoNum"}:
+            return settings
+    return {}
+
+
+def _marker(bullets: dict[str, Any], level: int, counts: _Counts) -> str:
+    """An item's number, or its bullet if that is a box or a tick."""
     for ended in [each for each in counts if each > level or (each == level and "buAutoNum" not in bullets)]:
         del counts[ended]
     if "buAutoNum" in bullets:
-        counts[level] += 1
         scheme, start = bullets["buAutoNum"].get("type", ""), int(bullets["buAutoNum"].get("startAt", 1))
+        numbered_as, last = counts.get(level, (None, 0))
+        number = last + 1 if numbered_as == (scheme, start) else start
+        counts[level] = (scheme, start), number
         style = next((style for name, style in _NUMBERING.items() if scheme.startswith(name)), "1")
         around = next((around for name, around in _AROUND_NUMBERS.items() if scheme.endswith(name)), "{}.")
-        return around.format(numeral(start + counts[level] - 1, style)) + " "
+        return around.format(numeral(number, style)) + " "
     bullet = as_bullet(bullets.get("buChar", {}).get("char", ""), bullets.get("buFont", {}).get("typeface"))
     return "" if bullet == "-" else f"{bullet} "
 
@@ -136,7 +155,8 @@ def _cells_of(row: Any, left_out: LeftOut) -> list[Cell]:
 
 
 def _chart(chart: Any) -> Iterator[Block]:
-    caption = chart.chart_title.text_frame.text if chart.has_title else ""
+    titles = chart._chartSpace.xpath(".//c:title")  # An axis's title often has the unit.
+    caption = ", ".join(filter(None, ("".join(title.xpath(".//a:t/text()")) for title in titles)))
     try:
         plots = list(chart.plots)
     except ValueError:  # python-pptx does not know every kind of chart.
@@ -144,8 +164,11 @@ def _chart(chart: Any) -> Iterator[Block]:
         yield Omission("A chart's figures could not be read, and are left out.")
     for plot in plots:
         dates = _format_of(plot, "c:cat")
-        columns = [["", *(shown(float(each), dates) if dates and each else each for each in plot.categories)]]
+        labels = [" ".join(levels) for levels in plot.categories.flattened_labels]
+        columns = [["", *(shown(float(each), dates) if dates and each else each for each in labels)]] if labels else []
         for series in plot.series:
+            if across := series._element.xpath("c:xVal//c:v/text()"):
+                columns.append(["x", *across])
             columns.append([series.name, *(shown(value, _format_of(series, "c:val")) for value in series.values)])
         yield from table_in_text([list(row) for row in zip_longest(*columns, fillvalue="")], 1, caption)
 

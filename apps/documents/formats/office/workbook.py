@@ -56,7 +56,7 @@ class Workbook:
         self.title = parse_part(archive, properties).findtext("{*}title", "") if properties else ""
         is_from_1904 = any(is_true(each.get("date1904")) for each in book.iter("{*}workbookPr"))
         self.epoch = MAC_EPOCH if is_from_1904 else WINDOWS_EPOCH
-        self.styles = list(_styles_in(parse_part(archive, by_sort["styles"]))) if "styles" in by_sort else []
+        self.styles = list(_styles_in(parse_part(archive, by_sort["styles"]), left_out)) if "styles" in by_sort else []
         self.strings = list(self._strings_in(by_sort["sharedStrings"])) if "sharedStrings" in by_sort else []
         self.sheets = []
         for sheet in book.iter("{*}sheet"):
@@ -103,9 +103,11 @@ def _unescaped(text: str | None) -> str:
     return (unescape(text).replace("\r\n", "\n").replace("\r", "\n") if "_x" in text else text) if text else ""
 
 
-def _styles_in(sheet: Any) -> Iterator[Style]:
+def _styles_in(sheet: Any, left_out: LeftOut) -> Iterator[Style]:
     own = {int(each.get("numFmtId")): each.get("formatCode", "") for each in sheet.iterfind("{*}numFmts/{*}numFmt")}
     formats = _LOCAL_DATES | BUILTIN_FORMATS | own
+    if any(is_true(each.get("val", "1")) for each in sheet.iterfind("{*}dxfs//{*}strike")):
+        left_out.add("crossing out by a conditional format, so such cells read as current")
     fonts = dict(enumerate(map(_font_of, sheet.iterfind("{*}fonts/{*}font"))))
     for style in sheet.iterfind("{*}cellXfs/{*}xf"):
         yield Style(

@@ -98,7 +98,8 @@ class _Reader:
         self._text.end_open_fields()
         is_gone = not text.strip() and element.xpath("w:pPr/w:rPr[w:del or w:vanish]")  # Then it takes no number.
         depth, marker = (not is_gone and self._numbering.next_item([element, *styles])) or (0, "")
-        if marker and text.strip():
+        is_all_of_a_cell = marker not in ("", "-") and element.getparent().tag == W + "tc"
+        if marker and (text.strip() or is_all_of_a_cell):
             text = f"{marker} {text}"
         level = first_value([element, *styles], "w:pPr/w:outlineLvl")
         if any(style.name_val == "Title" for style in styles):

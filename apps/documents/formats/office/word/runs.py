@@ -1,5 +1,6 @@
 """The text of a Word paragraph. Each element is read, known to show nothing, or named in a warning."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -21,6 +22,8 @@ _SHOW_NOTHING = {
 }
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PROPERTIES = {W + name: name for name in ("strike", "dstrike", "vanish", "vertAlign", "position", "rStyle")}
+#: In half points. A smaller shift only lines text up, as converters from PDF do.
+_LEAST_SHIFT = 5
 #: Fields that Word works out as it draws them, so that the file has no result.
 _DRAWN_FIELDS = ("EQ", "SYMBOL", "MACROBUTTON", "AUTONUM", "LISTNUM")
 
@@ -140,7 +143,8 @@ def _marks_of(properties: dict[str, str]) -> Marks:
     if not properties:
         return PLAIN
     position = properties.get("position", "0")
-    by_position = 0 if position.startswith("0") else -1 if position.startswith("-") else 1
+    half_points = float(re.sub(r"[a-z]+$", "", position)) * (2 if position.endswith("pt") else 1)
+    by_position = (half_points >= _LEAST_SHIFT) - (half_points <= -_LEAST_SHIFT)
     shift = {"superscript": 1, "subscript": -1}.get(properties.get("vertAlign", ""), by_position)
     return Marks(is_on(properties.get("strike")) or is_on(properties.get("dstrike")), shift)
 
