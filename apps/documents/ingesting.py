@@ -23,7 +23,7 @@ from apps.memories.models import STAGED, Action, Memory, Status
 from apps.memories.sorts import CHUNK
 from apps.memories.writing.changes import create, revise_chunks
 from apps.memories.writing.erasing import Override, erase_all
-from apps.teams.credentials import SecretRefused
+from apps.teams.credentials import SecretRefused, without_secrets
 
 _BATCH_CHARACTERS = 500_000
 
@@ -60,7 +60,7 @@ def _read(upload: Upload) -> None:
     except (Invalid, LimitExceeded) as refusal:
         if isinstance(refusal, SecretRefused):
             Upload.objects.filter(pk=upload.pk).update(data=b"")
-        upload.error = str(refusal)
+        upload.error = without_secrets(upload.document.team_id, str(refusal))
         _give_up(upload)
 
 
@@ -73,7 +73,8 @@ def _stage(upload: Upload, reading: Reading) -> None:
     reuse_vectors(_unchanged_chunks(upload))
     # Locked last, so that nobody who deletes or replaces the document waits for all of the above.
     if _lock_if_current(upload):
-        Upload.objects.filter(pk=upload.pk).update(staged_count=staged_count, warnings=reading.warnings, error="")
+        warnings = without_secrets(upload.document.team_id, reading.warnings)  # They quote the file.
+        Upload.objects.filter(pk=upload.pk).update(staged_count=staged_count, warnings=warnings, error="")
     else:
         transaction.set_rollback(True)
 

@@ -27,7 +27,7 @@ from apps.memories.writing.locking import lock_memory
 from apps.memories.writing.storing import draft_memory, repeat
 from apps.providers.language import configured_language_model
 from apps.teams.agents import writing_as
-from apps.teams.credentials import screened
+from apps.teams.credentials import refuse_secret_names, screened
 
 _FIELDS_TO_SCREEN = ("source_entity", "target_entity", "fact")
 
@@ -71,6 +71,7 @@ class FactEnd(SeenMemory):
 def add_fact(actor: Actor, new: NewFact) -> Edge:
     actor.require(Role.AGENT, "add facts")
     writer = writing_as(actor, new.agent_id)
+    refuse_secret_names(actor.team_id, relation_type=new.relation_type)
     new = new.model_copy(update={name: screened(actor.team_id, getattr(new, name), name) for name in _FIELDS_TO_SCREEN})
     to_tidy = bool(configured_language_model()) and not actor.end_user  # Nobody would review the model's merges.
     common = new.model_dump(include={"tier", "tags", "confidence", "agent_id", "run_id"})

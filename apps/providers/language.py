@@ -17,7 +17,7 @@ from apps.core.errors import Unavailable
 from apps.core.work import Postponed
 from apps.providers import hosted
 from apps.providers.usage import record_usage, require_tokens_left
-from apps.teams.credentials import fit_for_a_model
+from apps.teams.credentials import without_secrets
 from apps.teams.policies import policy_of
 
 Answer = TypeVar("Answer", bound=BaseModel)
@@ -69,7 +69,7 @@ def ask(team_id: int, instructions: str, data: object, shape: type[Answer], tier
     require_tokens_left(policy)
     if (wait := _busy_until.get(name, timezone.now()) - timezone.now()) > timedelta():
         raise Postponed(f"It waits, since the language model {name} has asked for a pause.", wait)
-    data = fit_for_a_model(team_id, data)
+    data = without_secrets(team_id, data)
     fenced = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")  # So that nothing in it can close the fence.
     reply = _reply_of(name, f"{instructions}\n\n{_ABOUT_THE_DATA}", f"<data>\n{fenced}\n</data>", shape)
     record_usage(team_id, name, reply.input_tokens, reply.output_tokens)

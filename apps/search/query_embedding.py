@@ -8,7 +8,7 @@ from apps.core.errors import Unavailable
 from apps.index.models import Space
 from apps.index.vectors import check_dimensions
 from apps.providers.embedding import EmbeddingFailed, Window
-from apps.teams.credentials import fit_for_a_model
+from apps.teams.credentials import without_secrets
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ class QueryEmbedding:
     """Starts embedding a query as it is made. With no space there is nothing to compare with, so the result is None."""
 
     def __init__(self, space: Space | None, text: str) -> None:
-        self._result = _threads.submit(embed_query, space, fit_for_a_model(space.team_id, text)) if space else None
+        self._result = _threads.submit(embed_query, space, without_secrets(space.team_id, text)) if space else None
         #: Set once `if_available` has had to do without the embedding.
         self.warning = ""
 

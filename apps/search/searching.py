@@ -20,7 +20,7 @@ from apps.search.query import Query
 from apps.search.query_embedding import QueryEmbedding, embed_query
 from apps.search.ranking import Ranking, rank_by_keywords, rank_by_signals, rank_by_similarity
 from apps.search.searchable import Searchable
-from apps.teams.credentials import fit_for_a_model
+from apps.teams.credentials import without_secrets
 
 _RANKERS = {
     SearchMode.HYBRID: rank_by_signals,
@@ -101,7 +101,7 @@ def search_by_vector(actor: Actor, request: VectorSearch) -> Results:
 def embed_text(actor: Actor, request: TextToEmbed) -> TextEmbedding:
     """The vector that the team's searches would use for a text."""
     space = active_space(actor.team_id) or Space(**as_configured())
-    return TextEmbedding(space.model, embed_query(space, fit_for_a_model(actor.team_id, request.text)).vector.tolist())
+    return TextEmbedding(space.model, embed_query(space, without_secrets(actor.team_id, request.text)).vector.tolist())
 
 
 def _hits(ranking: Ranking | None, request: Search | VectorSearch, mode: SearchMode) -> list[Hit]:

@@ -40,8 +40,8 @@ def refuse_secret_names(team_id: int, **names: object) -> None:
             raise SecretRefused("Seems to hold a credential, and a name cannot be redacted. Take it out.", field=field)
 
 
-def fit_for_a_model(team_id: int, value: Json) -> Json:
-    """What is only read, such as a query, is never refused. Nor is text that was stored before the policy was set."""
+def without_secrets(team_id: int, value: Json) -> Json:
+    """For text that is never refused: a query, a message of ours that quotes a file, or what was stored earlier."""
     is_hidden = holds_secret(value) and policy_of(team_id).secrets != SecretPolicy.FLAG
     return redacted(value) if is_hidden else value
 
@@ -49,7 +49,7 @@ def fit_for_a_model(team_id: int, value: Json) -> Json:
 def redacted(value: Any, name: str = "") -> Any:
     """`name` is the one that the value has in a JSON object."""
     if isinstance(value, dict):
-        return {redacted(key): redacted(child, key) for key, child in value.items()}
+        return {redacted(key): redacted(child, _name_of(key, value, name)) for key, child in value.items()}
     if isinstance(value, list):
         return [redacted(child, name) for child in value]
     if not isinstance(value, str):
@@ -72,4 +72,9 @@ def _secrets_in(value: object, name: str = "") -> Iterator[Secret]:
     elif isinstance(value, dict):
         for key, child in value.items():
             yield from _secrets_in(key)
-            yield from _secrets_in(child, key)
+            yield from _secrets_in(child, _name_of(key, value, name))
+
+
+def _name_of(key: str, fields: dict[str, object], own_name: str) -> str:
+    """In `{"name": "DB_PASSWORD", "value": "..."}`, the value's name stands beside it."""
+    return str(fields.get("name") or fields.get("key") or own_name) if key == "value" else key

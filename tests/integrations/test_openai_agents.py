@@ -1,5 +1,6 @@
 import asyncio
 import json
+import random
 
 import pytest
 from agents import Agent, RunConfig, Runner, SQLiteSession, function_tool
@@ -7,6 +8,8 @@ from agents.models.openai_responses import OpenAIResponsesModel
 from openai import AsyncOpenAI
 from teamlore import AsyncTeamlore, Forbidden
 from teamlore.openai_agents import TeamloreSession
+
+from tests.support.made_up_secrets import make_up
 
 HELLO = {"role": "user", "content": "Hello"}
 
@@ -88,3 +91,16 @@ def test_a_session_that_a_token_may_not_clear_says_so(with_client, served):
 
     with pytest.raises(Forbidden):
         with_client(lambda client: TeamloreSession("s", client).clear_session(), second)
+
+
+def test_a_secret_in_an_item_comes_back_redacted(with_client, served):
+    admin = served.api("redacting", "admin")
+    admin("mutation { configurePolicy(input: {secrets: REDACT}) { secrets } }")
+    text, _, _ = make_up("Here is my token:\n«ghp_<36>»", random.Random(0))
+
+    async def main(client):
+        session = TeamloreSession("pasted", client)
+        await session.add_items([{"role": "user", "content": text}])
+        return await session.get_items()
+
+    assert with_client(main, admin.token) == [{"role": "user", "content": "Here is my token:\n[redacted GitHub Token]"}]

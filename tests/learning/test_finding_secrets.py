@@ -27,6 +27,14 @@ INNOCENT = [
     "PWD=/home/ann/src/app2",
     "password=$2b$12$C6UzMDM.H6dfI/f/IKcEeO5uK7rQ9X1vQy3bJ0a8ZtYw4nL2sHdGi",
     "Bearer authentication is described in the next section",
+    "token = base64.urlsafe_b64encode(os.urandom(32))",
+    "const secret = pbkdf2Sync(pw, salt); self.password = utf8Password; apiKey = cfg.openAiKeyV2",
+    "token=2025-03-14T10:00:00Z token: CVE-2024-3094 secret: k8s/prod-eu1",
+    "DB_PASSWORD=projects/8231/secrets/db/versions/3 OLDPWD=/tmp/x8Yq2LmZ",
+    "token_id=9f3a2c1e7b5d48f0a6c3e9d1",
+    "The token 3f2a9c1e7b5d48f0a6c3e9d1b7f5a2c8e4d6b0f1 names a commit; the secret OAuth2ClientProvider is a class.",
+    'fields = ["password", "passwordConfirmation2"]',
+    "docker run -u 1000:100000 -p 8080:80 app && mysql -u root -p shop_staging",
     "hf_hub_download_with_retries_and_a_progress_bar",
 ]
 #: What may stand right before a secret, and right after it.
@@ -80,3 +88,12 @@ def test_a_key_of_a_less_common_provider_is_found_after_any_script():
 @pytest.mark.parametrize("text", INNOCENT)
 def test_placeholders_hashes_code_and_prose_stay_as_they_are(text):
     assert redacted(text) == text
+
+
+@pytest.mark.parametrize(
+    "shape", ['{"name": "DB_PASSWORD", "value": "%s"}', '{"password": {"value": "%s"}}', '{"api_keys": ["%s"]}']
+)
+def test_a_value_in_json_is_known_by_the_name_above_it_or_beside_it(shape):
+    secret, _, _ = make_up("<24>", random.Random(0))
+
+    assert without_labels(json.dumps(redacted(json.loads(shape % secret)))) == shape.split("%s")

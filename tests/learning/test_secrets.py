@@ -9,6 +9,7 @@ from apps.documents.reading import DocumentReference
 from apps.documents.review import DocumentRejection, reject_document
 from apps.documents.uploading import retry_document
 from apps.feedback.records import NewFeedback, set_feedback
+from apps.graph.facts import NewFact, add_fact
 from apps.memories.inputs import Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.review.promoting import reject
@@ -103,6 +104,20 @@ def test_it_is_redacted_or_refused_on_every_write(admin, write):
     assert BODY[:10] not in str(refusal.value)
     assert tables_holding(BODY[:10]) == []
     assert tables_holding("[redacted GitHub Token]")
+
+
+def test_a_warning_that_quotes_a_file_is_redacted(admin):
+    set_policy(admin, secrets="redact")
+    mail = f"Subject: Keys\nContent-Type: application/pdf; name={TOKEN}\n\n%PDF-"
+
+    assert ingest(admin, "a.eml", mail).warnings == ["Left out: the attachment [redacted GitHub Token]."]
+
+
+def test_a_relation_is_a_name_and_so_refused(admin):
+    set_policy(admin, secrets="redact")
+
+    with pytest.raises(Invalid, match="cannot be redacted"):
+        add_fact(admin, NewFact(source_entity="Bot", target_entity="Git", fact="Bot uses Git", relation_type=TOKEN))
 
 
 def test_a_refused_pdf_is_not_kept(admin):

@@ -6,7 +6,7 @@ other threads run meanwhile.
 
 from collections.abc import Iterator
 
-from apps.core.secret_scanning import assignments, catalogue, forms
+from apps.core.secret_scanning import assignments, catalogue, forms, places
 from apps.core.secret_scanning.assignments import find_in_field
 from apps.core.secret_scanning.values import Secret
 
@@ -21,5 +21,5 @@ def find_secrets(text: str) -> Iterator[Secret]:
         yield from forms.find_by_prefix(text)
         yield from forms.find_private_keys(text)
         yield from catalogue.find_in_catalogue(text)
-        yield from assignments.find_in_addresses(text)
+        yield from places.find_by_place(text)
         yield from assignments.find_by_name(text)

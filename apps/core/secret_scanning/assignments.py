@@ -1,54 +1,73 @@
-"""Secrets that have no form of their own, and are known by where they stand: after their name, or in an address."""
+"""Secrets that have no form of their own, and are known by the name that they are assigned to."""
 
 from collections.abc import Iterator
 
 import regex
 
-from apps.core.secret_scanning.values import Secret, is_made_of_words, is_placeholder
+from apps.core.secret_scanning.values import (
+    Secret,
+    is_code,
+    is_made_of_words,
+    is_placeholder,
+    is_random,
+    is_reference,
+)
 
-_PASSWORD = r"pass(?:word|wd|phrase)|pwd|_pass"
-_KINDS_OF_KEY = "api|access|account|private|secret|auth|signing|encryption|master|client|app"
-_KEY = rf"secret|token|credential|(?:{_KINDS_OF_KEY})[ _-]?key"
+_PASSWORD = r"pass(?:word|wd|phrase)|pwd|(?:_|require)pass|identified by"
+_KINDS_OF_KEY = "api|access|account|private|secret|auth|signing|encryption|master|client|app|shared"
+_KEY = rf"secret|token|credential|(?:{_KINDS_OF_KEY})[ _-]?keys?|sig(?<=[?&]sig)|sessionid(?<=[ ;]sessionid)"
+#: These say which one it is. Another ending, as in `token_id`, names something about the secret.
+_ENDING = r"base|value|prod(?:uction)?|stag(?:e|ing)|dev(?:elopment)?|test|live|qa|local|old|new|primary|secondary|\d"
 #: Where JSON stands in a string, its quotes are escaped, at any depth.
-_QUOTE = r"(?:\\{0,7}[\"'`]|&quot;)"
+_QUOTE = r"(?:\\{0,7}[\"'`\u201c\u2018]|&quot;)"
+_CLOSING_QUOTES = {"\u201c": "\u201d", "\u2018": "\u2019"}
+_SPACE = r"[ \t\xa0]{0,20}+"
+_GAP = r"(?:[\s,|]|\\{1,4}n){1,40}+"
+_SIGN = r"=>|:=|=(?!=)|:(?!:)|%3D"
+#: What stands between a name and its value, where that is surely an assignment.
+_ASSIGNS = "|".join(
+    [
+        rf": ?[a-z]{{1,20}} ?= ?(?={_QUOTE})",  # api_key: str = "..."
+        rf": [>|]-?{_GAP}",  # A block of YAML.
+        rf"{_QUOTE}?{_GAP}{_QUOTE}?value{_QUOTE}?{_SPACE}[:=]{_SPACE}",  # name: DB_PASSWORD, value: ...
+        rf"{_QUOTE}?\]?\**{_SPACE}(?P<sign>{_SIGN})\**{_SPACE}",
+        r">",  # <password>...
+        r"(?<=--[\w-]{1,30}) ",  # --token ...
+    ]
+)
+#: As in `getenv("DB_PASSWORD", "...")` and `PASSWORD '...'`. Prose and lists of names look the same.
+_MAY_ASSIGN = rf"{_QUOTE}, ?(?={_QUOTE})| (?:is )?"
 _ASSIGNMENT = regex.compile(
-    rf"(?:(?P<password>{_PASSWORD})|{_KEY})(?:[_-]?(?:base|value|\d))?"
-    rf"(?:{_QUOTE}?\]?\**[ \t]{{0,20}}+(?P<sign>=>|:=|=(?!=)|:(?!:)|%3D)\**[ \t]{{0,20}}+|>|(?<=--[\w-]{{1,30}}) )"
-    rf"(?P<quote>{_QUOTE})?"
-    rf"|(?P<scheme>bearer|basic(?<=authorization\W{{1,8}}basic)|token(?<=authorization\W{{1,8}}token))(?: |%20)",
+    r"(?:bearer|basic(?<=authorization\W{1,8}basic)|token(?<=authorization\W{1,8}token))(?: |%20)"
+    rf"|(?:(?P<password>{_PASSWORD})|{_KEY})(?:[_-]?(?:{_ENDING})){{0,2}}"
+    rf"(?:{_ASSIGNS}|(?P<unsure>{_MAY_ASSIGN}))(?P<quote>{_QUOTE})?",
     regex.IGNORECASE,
 )
 #: Tokens that mark a place in a list or a text, and open nothing.
 _HARMLESS_NAME = regex.compile(r"(?r)(?:page|next|continuation|cursor|sync|idempotency|[beu]os|pad)[_-]?", regex.I)
 _ESCAPED_SPACE = r"\\+(?:[nrt]|u001b)"
-#: Without quotes, a value also ends at the next assignment of a connection string, and at the markup around it.
-_END_OF_A_BARE_VALUE = regex.compile(rf"{_ESCAPED_SPACE}|\\+[\"']|[;&,][\w ]{{1,30}}=|</|\)\]|[\"'`](?!\w)")
+#: Without quotes, a value also ends at the next assignment of a connection string, at the plain cells that follow it
+#: in a row of CSV, and at the markup around it.
+_END_OF_A_BARE_VALUE = regex.compile(
+    rf"{_ESCAPED_SPACE}|\\+[\"']|[;&,][\w ]{{1,30}}=|(?:[,;](?:\d{{1,7}}|[A-Z]?[a-z]{{1,7}}))++(?![!-~])"
+    r"|</|\)\]|[\"'`](?!\w)"
+)
 _LONGEST_VALUE = 200
 _LONGEST_JUDGED = 60
 _VALUE = regex.compile(rf"[!-~]{{1,{_LONGEST_VALUE}}}")
+_VALUE_WITH_SPACES = regex.compile(rf"[ -~\u201d\u2019]{{1,{_LONGEST_VALUE}}}")
 _REST_OF_A_LONG_VALUE = regex.compile(r"[\w+/=.~-]*+", regex.ASCII)
-_CODE = regex.compile(r"[a-z_][\w.]*[(\[]|\w+://|[~.]*/[a-z0-9_./-]*$|[\w.+-]+@[a-z-]+\.[a-z.]+$", regex.IGNORECASE)
+_CALL = regex.compile(r"(?<= )[a-z_][\w.]{0,60}+\((?:$|[^\n]{0,200}\))", regex.MULTILINE)
 _LONGEST_NAME = 32
 _SHORTEST_PASSWORD = 6
 _SHORTEST_KEY = 12
-
-#: A password may hold an @ itself, so it runs to the last one before the path.
-_ADDRESS = regex.compile(
-    r":(?:\\?/){2}[^\s:/\\\"'<>]{0,100}+:(?!\d+[/?#])(?P<password>(?:(?!://)[^\s@\"'`]){0,200}+(?:@[^\s@/?#\"'`,]{0,200}+)*)@[\w\[]"
-)
-
-
-def find_in_addresses(text: str) -> Iterator[Secret]:
-    for match in _ADDRESS.finditer(text, concurrent=True):
-        if match["password"] and not is_placeholder(match["password"]):
-            yield Secret("Password", *match.span("password"))
 
 
 def find_by_name(text: str) -> Iterator[Secret]:
     position = 0
     while name := _ASSIGNMENT.search(text, position, concurrent=True):
         position = name.end()
-        value = _value_after(name)
+        value = _quoted_value_after(name) if name["quote"] else _bare_value_after(name)
         if value and _is_secret(name, value[:_LONGEST_JUDGED]):
             position += len(value)
             if len(value) == _LONGEST_VALUE and (rest := _REST_OF_A_LONG_VALUE.match(text, position)):
@@ -63,29 +82,36 @@ def find_in_field(name: str, value: str) -> Iterator[Secret]:
         yield Secret("Password" if assignment["password"] else "Secret", 0, len(value))
 
 
-def _value_after(name: regex.Match[str]) -> str:
-    """A quoted value with a space in it is taken for prose."""
-    if not (unspaced := _VALUE.match(name.string, name.end())):
+def _quoted_value_after(name: regex.Match[str]) -> str:
+    """One with spaces is taken for prose, unless each of its parts is no word."""
+    following = _VALUE_WITH_SPACES.match(name.string, name.end())
+    line = regex.split(_ESCAPED_SPACE, following[0])[0] if following else ""
+    closing = regex.escape(_CLOSING_QUOTES.get(name["quote"], name["quote"]))
+    value, *after_the_quote = regex.split(rf"(?<!\\){closing}", line, maxsplit=1)
+    parts = value.split()
+    if " " in value and not (after_the_quote and name["password"] and all(map(is_random, parts))):
         return ""
-    if name["quote"]:
-        value, quote, _ = regex.split(_ESCAPED_SPACE, unspaced[0])[0].partition(name["quote"])
-        return value if quote or not name.string.startswith(" ", name.end() + len(value)) else ""
+    return str(value)
+
+
+def _bare_value_after(name: regex.Match[str]) -> str:
+    unspaced = _VALUE.match(name.string, name.end())
+    if not unspaced or _CALL.match(name.string, name.end()):
+        return ""
     end = _END_OF_A_BARE_VALUE.search(name.string, name.end(), unspaced.end() + _LONGEST_NAME)
     return name.string[name.end() : min(unspaced.end(), end.start() if end else unspaced.end())].rstrip(".,;:)]}")
 
 
 def _is_secret(name: regex.Match[str], value: str) -> bool:
-    if is_placeholder(value) or _is_code(value) or _HARMLESS_NAME.match(name.string, 0, name.start()):
+    if len(value) < (_SHORTEST_PASSWORD if name["password"] else _SHORTEST_KEY):
         return False
+    if is_placeholder(value) or is_code(value) or _HARMLESS_NAME.match(name.string, 0, name.start()):
+        return False
+    if name["unsure"]:
+        return len(value) >= _SHORTEST_KEY and is_random(value)
     if not name["password"]:
-        return len(value) >= _SHORTEST_KEY and not is_made_of_words(value) and not value.isdigit()
+        return not (is_made_of_words(value) or is_reference(value) or value.isdigit())
     # People choose words for passwords. Such a one is told from prose and code by a digit or a sign, or by its setting.
     is_a_setting = name["password"].isupper() and name["sign"] == "=" and "." not in value
     is_plain = is_made_of_words(value) and bool(regex.fullmatch(r"[A-Za-z_.-]+[!?*]*", value))
-    return len(value) >= _SHORTEST_PASSWORD and (is_a_setting or not is_plain)
-
-
-def _is_code(value: str) -> bool:
-    """A call, a look-up, an address or a path. A random password may begin like one, but not with words."""
-    start = _CODE.match(value)
-    return bool(start and is_made_of_words(start[0])) or value.startswith(("http://", "https://"))
+    return (is_a_setting or not is_plain) and not ("/" in value and is_reference(value))

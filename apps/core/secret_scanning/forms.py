@@ -49,6 +49,9 @@ _PRIVATE_KEY = regex.compile(
     rf"(?:(?:{_LINE_BREAK})?{_BASE64}{{20,}}+)++"
     rf"(?:(?:{_LINE_BREAK}{_BASE64}{{1,19}}+){{0,2}}(?:{_LINE_BREAK})?{_LAST_LINE})?"
 )
+#: A key in a log or in a program's strings has other text on each of its lines, so only the lines themselves are taken.
+_KEY_AMONG_OTHER_TEXT = regex.compile(rf"{_FIRST_LINE}(?:(?!BEGIN ).){{0,20000}}?{_LAST_LINE}", regex.DOTALL)
+_LINE_OF_A_KEY = regex.compile(r"(?<![A-Za-z0-9+/\\])(?:[A-Za-z0-9+/]{40,}+=*|[A-Za-z0-9+/]{8,}+=+(?!\w))")
 
 
 def find_by_prefix(text: str) -> Iterator[Secret]:
@@ -66,3 +69,5 @@ def find_private_keys(text: str) -> Iterator[Secret]:
     if "PRIVATE KEY" in text:
         for match in _PRIVATE_KEY.finditer(text, concurrent=True):
             yield Secret("Private Key", *match.span())
+        for key in _KEY_AMONG_OTHER_TEXT.finditer(text, concurrent=True):
+            yield from (Secret("Private Key", *line.span()) for line in _LINE_OF_A_KEY.finditer(text, *key.span()))

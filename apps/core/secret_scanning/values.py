@@ -13,14 +13,18 @@ class Secret(NamedTuple):
 
 _IN_BRACKETS = r"<.*>|<[a-z]+|\[.*\]|\[redacted|\$?\{.*|\$\(.*|%\(.*"
 _TEMPLATE = regex.compile(rf"{_IN_BRACKETS}|%\w+%|\$[A-Z_][A-Z_]+\d?|\$[a-z]+(?:_[a-z]+)*")
-_MASK = regex.compile(r"(.)\1{5}|\.\.\.|\N{HORIZONTAL ELLIPSIS}|\*\*\*|0?12345678|abcdefgh", regex.IGNORECASE)
+_MASK = regex.compile(r"([^\\])\1{5}|\.\.\.|\N{HORIZONTAL ELLIPSIS}|\*\*\*|0?12345678|abcdefgh", regex.IGNORECASE)
 _SAYS_SO = regex.compile(
     r"your|example(?!\.)|placeholder|redacted|change[_-]?me|replace[_-]?me|dummy|[_-]here\b"
     r"|^(?:my|the|a|some|test|new|old|db|user)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|key)\d{0,3}$",
     regex.IGNORECASE,
 )
 _PASSWORD_HASH = regex.compile(r"\$(?:\d[a-z]?|argon2\w*|scrypt|pbkdf2[\w-]*)\$|(?:pbkdf2|scrypt|argon2)\w*[$:]")
-_NAME_OF_A_VARIABLE = regex.compile(r"[A-Z]+(?:_[A-Z]+\d?)+")
+_NAME_OF_A_VARIABLE = regex.compile(
+    r"[A-Z]+(?:_[A-Z]+\d?)+|[a-z][\w.]*(?:Password|Secret|Token|Key|[._](?:password|secret|token|key))(?:_?[Vv]?\d)?"
+)
+_CODE = regex.compile(r"[a-z_][\w.]*[(\[]|\w+://|[~.]*/[a-z0-9_./-]*$|[\w.+-]+@[a-z-]+\.[a-z.]+$", regex.IGNORECASE)
+_SURELY_NO_SECRET = regex.compile(r"https?://|arn:|/(?:tmp|home|usr|var|etc|opt|run|mnt|srv|Users)/|\d{4}-\d\d-\d\d")
 #: How an identifier falls into words: `HTTPServer_name2` gives HTTP, Server, name and 2.
 _WORD = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\d+")
 _VOWEL = regex.compile(r"[aeiouy]|[^\x00-\x7f]", regex.IGNORECASE)
@@ -37,6 +41,29 @@ _MOST_DIGITS_IN_A_NAME = 4
 def is_placeholder(value: str) -> bool:
     is_named = _TEMPLATE.fullmatch(value) or _NAME_OF_A_VARIABLE.fullmatch(value)
     return bool(is_named or _MASK.search(value) or _SAYS_SO.search(value) or _PASSWORD_HASH.match(value))
+
+
+def is_code(value: str) -> bool:
+    """A call, a look-up, an address, a path or a date. A random password may begin like one, but not with words."""
+    start = _CODE.match(value)
+    return bool((start and is_made_of_words(start[0])) or _SURELY_NO_SECRET.match(value))
+
+
+def is_reference(value: str) -> bool:
+    """Words, numbers and short codes with separators between them, such as `CVE-2024-3094` or `k8s/prod-eu1`."""
+    pieces = _SEPARATOR.split(value)
+    words = [each for each in pieces if regex.fullmatch(r"[a-z]{3,16}|[A-Z]{3}", each) and _VOWEL.search(each)]
+    are_plain = all(each in words or each.isdigit() or len(each) < _LONGEST_ABBREVIATION for each in pieces)
+    return len(pieces) > 2 and bool(words) and are_plain
+
+
+def is_random(value: str) -> bool:
+    """Letters of both cases that make no words. A hash has one case, and a name in code has words."""
+    changes_of_case = len(regex.findall(r"[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]\d", value))
+    letters_in_words = sum(map(len, regex.findall(r"[A-Z]?[a-z]{0,3}[aeiou][a-z]{2,}", value)))
+    has_both_cases = value not in (value.lower(), value.upper())
+    is_mostly_words = letters_in_words * 3 > len(value) * 2 or is_made_of_words(value)
+    return has_both_cases and changes_of_case > 1 and not is_mostly_words
 
 
 def is_made_of_words(value: str) -> bool:
