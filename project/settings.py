@@ -127,7 +127,14 @@ WHITENOISE_USE_FINDERS = True  # So there is no collectstatic step.
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("TEAMLORE_CORS_ORIGINS", default=[])]
 CORS_URLS_REGEX = r"^/(graphql/?$|mcp/?$|api/)"
-CORS_ALLOW_HEADERS = [*default_headers, "mcp-protocol-version", "mcp-method", "mcp-name", "teamlore-end-user"]
+CORS_ALLOW_HEADERS = [
+    *default_headers,
+    "mcp-protocol-version",
+    "mcp-method",
+    "mcp-name",
+    "teamlore-end-user",
+    "teamlore-project",
+]
 CORS_EXPOSE_HEADERS = ["X-Request-ID", "Retry-After"]
 
 TIME_ZONE = "UTC"

@@ -84,6 +84,16 @@ def for_bob(agent):
 
 
 @pytest.fixture
+def in_shop(agent):
+    return agent.working_in("github.com/acme/shop")
+
+
+@pytest.fixture
+def in_blog(agent):
+    return agent.working_in("github.com/acme/blog")
+
+
+@pytest.fixture
 def outsider(db):
     return cast_member("globex", Role.ADMIN)
 

@@ -115,7 +115,8 @@ def _cost_of(chosen: Chosen, layout: Layout, room: int, updates: Choice, *, is_f
             chosen.section: estimate_tokens(markup.section(chosen.section, "")),
             layout.group_of(chosen): estimate_tokens(markup.group(layout.shared_labels(chosen), [])),
         },
-        may_be_cut=chosen.section != Section.PINNED,  # Part of a rule may say the opposite of the whole.
+        # Part of a rule may say the opposite of the whole.
+        may_be_cut=chosen.section != Section.PINNED and not chosen.memory.paths,
         is_doubtful=chosen.memory.sort == Sorts.MESSAGE and chosen.chance < _LIKELY_MESSAGE and not is_first,
         needs=updates,  # What may be outdated is not told without what updates it.
     )

@@ -72,10 +72,14 @@ class Gatherer:
     def warning(self) -> str:
         return max((embedding.warning for embedding in self._embeddings.values()), default="")
 
+    @property
+    def private_ids(self) -> str | None:
+        return self._searchable.private_ids
+
     @cached_property
     def queries(self) -> dict[str, Query]:
         """By their texts, with the task's first."""
-        team_id, private_ids = self.reader.team_id, self._searchable.private_ids
+        team_id, private_ids = self.reader.team_id, self.private_ids
         queries = {}
         for text, embedding in self._embeddings.items():
             most_terms = MOST_TERMS_USED if text in self._task_texts else _TERMS_OF_THE_TURNS
@@ -133,5 +137,5 @@ class Gatherer:
         if not conversation.has_a_subject(task):
             return []
         if pasted.has_several_lines(task):
-            return pasted.texts_to_search(task, self.reader.team_id, self._searchable.private_ids)
+            return pasted.texts_to_search(task, self.reader.team_id, self.private_ids)
         return [task]

@@ -5,6 +5,7 @@ from pydantic import Field
 from apps.core import limits
 from apps.core.inputs import Fraction, Input, Name, OptionalName, Tags, Text, count, text
 from apps.memories.conversations import Turn
+from apps.memories.paths import Paths
 
 DEFAULT_BUDGET = 1500
 
@@ -18,6 +19,8 @@ class ContextRequest(Input):
     task: Text
     #: The turns before the task, oldest first. They say what the task is about, and are not stored.
     recent: Annotated[list[RecentTurn], Field(max_length=limits.RECENT_TURNS)] = []
+    #: The files that the task touches, relative to the project's root.
+    paths: Paths = []
     agent_id: Name | None = None
     skill: OptionalName = ""
     run_id: OptionalName = ""

@@ -39,6 +39,7 @@ def labels_of(memory: Memory) -> dict[str, str]:
         "source": memory.source,
         "document": document if document != memory.source else "",
         "place": memory.place,
+        "paths": " ".join(memory.paths),
     }
     return {name: value for name, value in labels.items() if value}
 

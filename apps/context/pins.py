@@ -1,9 +1,12 @@
 """The rules that a curator has put into every context."""
 
+from collections import Counter
+
 from django.db.models import Q
 
 from apps.context.markup import cost_of
 from apps.core.actor import Actor
+from apps.core.projects import TEAM_WIDE
 from apps.memories.filters import IN_USE, PINNED, true_at, unhidden, visible
 from apps.memories.models import Memory
 from apps.memories.sorts import RELATION
@@ -13,10 +16,22 @@ _IS_TRUE = ~Q(kind=RELATION) | true_at(None)
 
 def pins_for(reader: Actor, tags: list[str] | None = None) -> list[Memory]:
     """The pins in use, oldest first, so that a new one never pushes an older one out. Untagged pins pass any `tags`."""
-    pins = visible(reader).filter(PINNED, IN_USE, _IS_TRUE, unhidden(reader)).order_by("created_at", "pk")
+    pins = (
+        visible(reader)
+        .filter(PINNED, IN_USE, _IS_TRUE, unhidden(reader), reader.in_project())
+        .order_by("created_at", "pk")
+    )
     return list(pins.filter(Q(tags=[]) | Q(tags__overlap=reader.scope.visible_tags(tags))) if tags else pins)
 
 
 def pin_costs(actor: Actor) -> dict[Memory, int]:
     """The tokens that each pin takes of every context."""
     return {memory: cost_of(memory) for memory in pins_for(actor)}
+
+
+def most_in_one_context(costs: dict[Memory, int]) -> int:
+    """The tokens of the team-wide pins, and those of the project whose pins take most."""
+    by_project = Counter[str]()
+    for memory, cost in costs.items():
+        by_project[memory.project] += cost
+    return by_project.pop(TEAM_WIDE, 0) + max(by_project.values(), default=0)

@@ -1,6 +1,6 @@
 """What an agent should know before a task: gather candidates, choose among them, and write the block."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -9,6 +9,7 @@ from apps.context.block import Block, Entry, build_block
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.context.choosing import Chooser
 from apps.context.excerpts import Excerpter
+from apps.context.files import choose_for_files
 from apps.context.gathering import Gatherer
 from apps.context.history import read_history
 from apps.context.inputs import ContextRequest
@@ -40,6 +41,7 @@ _WHAT_THE_TEAM_USES = f"""
     SELECT EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND proposed_by = '{FAILURE_EXTRACTOR}'),
            EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND end_user = '' AND kind = '{RELATION}'),
            EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND is_pinned),
+           EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND NOT paths = '{{}}'),
            policy.judges, policy.summarises
     FROM (SELECT) nothing LEFT JOIN teams_policy policy ON policy.team_id = %(team)s
 """
@@ -51,6 +53,7 @@ class _Features(NamedTuple):
     lessons: bool
     facts: bool
     pins: bool
+    rules_for_paths: bool
     judgements: bool
     summaries: bool
 
@@ -121,12 +124,24 @@ def _choose(chooser: Chooser, trusted: Q, features: _Features, agent_id: str) ->
         personal = with_preferences(relevant, pool)
 
     pinned = [Chosen(pin, Section.PINNED, ALWAYS, _IS_PINNED) for pin in pins]
-    choice = [*pinned, *personal, *sorted(shared + lessons, key=lambda each: -each.chance)]
+    for_files = choose_for_files(gatherer, ORDINARY_MEMORIES & unpinned, has_rules=features.rules_for_paths)
+    choice = [*pinned, *_put_first(for_files, [*personal, *sorted(shared + lessons, key=lambda each: -each.chance)])]
     if choice and not gatherer.request.curated_only:
         choice = with_proposals(choice, gatherer.pool_in_use(pins))
     if choice and features.judgements:
         choice = with_judged_replacements(choice, gatherer, unpinned)
     return choice
+
+
+def _put_first(first: Choice, found: Choice) -> Choice:
+    """A memory that search has found too keeps what it may update, and its updates stay before it."""
+    rest = {each.memory: each for each in found}
+    moved = [
+        replace(each, may_update=rest.pop(each.memory).may_update) if each.memory in rest else each for each in first
+    ]
+    ids = {each.memory.pk for each in first}
+    updates = [rest.pop(memory) for memory, each in list(rest.items()) if each.may_update & ids]
+    return [*updates, *moved, *rest.values()]
 
 
 def _budget_warning(block: Block) -> str:

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db import models
 
 from apps.core.errors import Forbidden
+from apps.core.projects import TEAM_WIDE
 from apps.core.scope import Scope
 
 
@@ -34,6 +35,8 @@ class Actor:
     token: str = ""
     #: Set for a worker: when the work that it does in this actor's name was asked for.
     asked_at: datetime | None = None
+    #: The project that the actor works in, if any. It is no part of the scope, since it hides nothing from an id.
+    project: str = TEAM_WIDE
 
     @classmethod
     def system(cls, team_id: int, job: str) -> "Actor":
@@ -72,6 +75,13 @@ class Actor:
 
     def limited_to(self, tags: Iterable[str] | None) -> "Actor":
         return replace(self, scope=self.scope.limited_to(tags))
+
+    def working_in(self, project: str) -> "Actor":
+        return replace(self, project=project)
+
+    def in_project(self, column: str = "project") -> models.Q:
+        """The rows that a list or a search draws on: the project's and the team-wide, or all outside any project."""
+        return models.Q(**{f"{column}__in": [TEAM_WIDE, self.project]}) if self.project else models.Q()
 
     def acting_for(self, end_user: str) -> "Actor":
         """This actor serving an end user, with an agent's rights at most, since the end user steers the request."""

@@ -5,7 +5,7 @@ class DocumentsConfig(AppConfig):
     name = "apps.documents"
 
     def ready(self) -> None:
-        from apps.documents import erasing
+        from apps.documents import erasing, pins
         from apps.documents.review import follow_revert
         from apps.memories.history.writes import WorkKind
         from apps.memories.writing import followers
@@ -14,5 +14,6 @@ class DocumentsConfig(AppConfig):
         followers.before_erasure.append(erasing.follow_erasure)
         followers.emptied_documents.append(erasing.names_of_emptied)
         followers.before_clearing.append(erasing.follow_clearing)
+        followers.pin_chunk.append(pins.pin_section_of)
         followers.reject_document.append(follow_revert)
         followers.pending_work[WorkKind.UPLOAD] = erasing.pending_uploads

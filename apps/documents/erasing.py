@@ -24,6 +24,7 @@ _UPLOAD_LOOKUPS = {
     "document_id": "pk",
     "end_user_id": "end_user",
     "tags": "tags__overlap",
+    "project": "project",
 }
 
 

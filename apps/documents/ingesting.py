@@ -17,6 +17,7 @@ from apps.core.work import contained, work_through
 from apps.documents.chunking import Chunk
 from apps.documents.extracting import Reading, read_file
 from apps.documents.models import Document, Upload
+from apps.documents.pins import apply_pins
 from apps.index.vectors import reuse_vectors
 from apps.memories.inputs import DEFAULT_CONFIDENCE
 from apps.memories.models import STAGED, Action, Memory, Status
@@ -67,7 +68,7 @@ def _read(upload: Upload) -> None:
 @transaction.atomic
 def _stage(upload: Upload, reading: Reading) -> None:
     now = timezone.now()
-    drafts = (_as_memory(upload, chunk, now + timedelta(microseconds=n)) for n, chunk in enumerate(reading.chunks))
+    drafts = (_as_memory(upload, chunk, now, position) for position, chunk in enumerate(reading.chunks))
     batches = constrained_batches(drafts, _BATCH_CHARACTERS, limits.BATCH, get_len=lambda draft: len(draft.content))
     staged_count = sum(len(create(upload.writer, batch)) for batch in batches)
     reuse_vectors(_unchanged_chunks(upload))
@@ -87,11 +88,13 @@ def _unchanged_chunks(upload: Upload) -> dict[UUID, UUID]:
     return {pk: in_use[digest] for digest, pk in staged if digest in in_use}
 
 
-def _as_memory(upload: Upload, chunk: Chunk, moment: datetime) -> Memory:
+def _as_memory(upload: Upload, chunk: Chunk, now: datetime, position: int) -> Memory:
     document = upload.document
+    offset = timedelta(microseconds=position)  # It keeps the chunks in the file's order.
     return Memory(
         team_id=document.team_id,
         end_user=document.end_user,
+        project=document.project,
         document_id=document.pk,
         kind=CHUNK,
         status=STAGED,
@@ -105,9 +108,9 @@ def _as_memory(upload: Upload, chunk: Chunk, moment: datetime) -> Memory:
         agent_id=upload.writer_agent,
         run_id=upload.run_id,
         proposed_by=upload.writer_name,
-        occurred_at=moment,
-        created_at=moment,
-        updated_at=moment,
+        occurred_at=(upload.occurred_at or now) + offset,
+        created_at=now + offset,
+        updated_at=now + offset,
     )
 
 
@@ -120,6 +123,8 @@ def _publish(upload: Upload) -> None:
     revise_chunks(writer, upload.staged_chunks(), Action.CREATED, upload.run_id, status=Status.ACTIVE, tier=upload.tier)
     document.digest, document.chunk_count, document.warnings = upload.digest, upload.staged_count, upload.warnings
     document.source, document.tier, document.status = upload.source, upload.tier, Status.ACTIVE
+    document.occurred_at = upload.occurred_at
+    apply_pins(writer, document, upload.run_id)
     document.save_revision()
     Upload.objects.filter(pk=upload.pk).delete()
 

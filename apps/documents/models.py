@@ -10,6 +10,7 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.end_users import end_user_field
 from apps.core.ids import digest_of, new_id
+from apps.core.projects import owners_of, project_field
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
 from apps.memories.models import STAGED, Memory, Status, Tier
@@ -31,6 +32,7 @@ class Document(models.Model):
     id = models.UUIDField(primary_key=True, default=new_id)
     team = models.ForeignKey(Team, models.PROTECT, related_name="documents", db_index=False)
     end_user = end_user_field()
+    project = project_field()
     name = models.CharField(max_length=limits.SOURCE_CHARACTERS)
     source = models.CharField(max_length=limits.SOURCE_CHARACTERS)
     tags = ArrayField(models.TextField(), default=list, blank=True)
@@ -41,6 +43,14 @@ class Document(models.Model):
     digest = models.UUIDField(null=True, editable=False, help_text="Of the upload that its chunks are all of.")
     chunk_count = models.PositiveIntegerField(default=0)
     warnings = ArrayField(models.TextField(), default=list, blank=True)
+    synced_origin = models.TextField(
+        blank=True, db_default="", default="", help_text="The repository whose sync added it."
+    )
+    synced_folder = models.TextField(blank=True, db_default="", default="", help_text="The folder whose sync added it.")
+    pinned_sections = models.JSONField(
+        default=list, db_default=[], blank=True, help_text="Each is a list of headings. An empty one is all of it."
+    )
+    occurred_at = models.DateTimeField(null=True, blank=True, help_text="Its file's date, where one was given.")
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -58,7 +68,7 @@ class Document(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.identity = digest_of(self.team_id, self.name, self.tags, *filter(None, [self.end_user]))
+        self.identity = digest_of(self.team_id, self.name, self.tags, *owners_of(self.end_user, self.project))
         super().save(*args, **kwargs)
 
     @staticmethod
@@ -83,6 +93,10 @@ class Document(models.Model):
         if self.waiting_upload is None:
             return DocumentState.READY
         return DocumentState.PENDING if self.waiting_upload.due_at else DocumentState.FAILED
+
+    @property
+    def is_pinned_whole(self) -> bool:
+        return [] in self.pinned_sections
 
     @property
     def error(self) -> str:
@@ -110,6 +124,7 @@ class Upload(Work, Writer):
     source = models.CharField(max_length=limits.SOURCE_CHARACTERS)
     tier = models.CharField(max_length=10, choices=Tier)
     run_id = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
+    occurred_at = models.DateTimeField(null=True, blank=True)
     chunk_size = models.PositiveIntegerField()
     staged_count = models.PositiveIntegerField(default=0, help_text="Chunks that are stored but not yet shown.")
     warnings = ArrayField(models.TextField(), default=list, blank=True)

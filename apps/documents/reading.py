@@ -10,6 +10,7 @@ from apps.core.errors import NotFound
 from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate, paginate_each
 from apps.core.peers import load_with_peers
+from apps.core.projects import ProjectOrTeamWide
 from apps.documents.models import Document, DocumentState
 from apps.memories.filters import reachable as reachable_memories
 from apps.memories.models import STAGED, Memory, Status, Tier
@@ -43,10 +44,17 @@ class DocumentFilter(Input):
     state: DocumentState | None = None
     #: Part of the document's name, in any case.
     name: Name | None = None
+    #: Only this project's, whichever the actor works in. Blank for only the team-wide.
+    project: ProjectOrTeamWide | None = None
 
 
 def visible(actor: Actor) -> QuerySet[Document]:
     return Document.objects.filter(actor.scope.filter(Document)).select_related("upload").defer("upload__data")
+
+
+def in_own_place(actor: Actor) -> QuerySet[Document]:
+    """The documents that the actor's uploads could replace. Each end user and each project has names of its own."""
+    return visible(actor).filter(**actor.scope.own, project=actor.project)
 
 
 def reachable(actor: Actor) -> QuerySet[Document]:
@@ -71,6 +79,7 @@ def lock_document(actor: Actor, seen: DocumentReference) -> Document:
 def list_documents(actor: Actor, wanted: DocumentFilter, paging: Paging) -> Page[Document]:
     unembedded = Case(When(upload__staged_count__gt=0, then=RawSQL(_UNEMBEDDED, [STAGED], IntegerField())))
     documents = visible(actor).annotate(unembedded=unembedded)  # type: ignore[no-redef]
+    documents = documents.filter(actor.in_project() if wanted.project is None else Q(project=wanted.project))
     if wanted.needs_review:
         documents = documents.filter(WAITS_FOR_REVIEW)
     if wanted.own_only:

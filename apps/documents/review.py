@@ -9,13 +9,16 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict
 from apps.core.inputs import Note, Tags
+from apps.core.projects import TEAM_WIDE, ProjectOrTeamWide
 from apps.documents.models import Document, DocumentState
+from apps.documents.pins import apply_pins
 from apps.documents.reading import SeenDocument, lock_document
 from apps.memories import trust
 from apps.memories.inputs import CuratedTier
 from apps.memories.models import REVERTED, WAS_REVERTED, Action, Status, Tier
 from apps.memories.writing.changes import revise_chunks
 from apps.teams import audit
+from apps.teams.credentials import refuse_secret_names
 
 
 class DocumentPromotion(SeenDocument):
@@ -24,6 +27,10 @@ class DocumentPromotion(SeenDocument):
 
 class DocumentRejection(SeenDocument):
     reason: Note = ""
+
+
+class DocumentMove(SeenDocument):
+    project: ProjectOrTeamWide = TEAM_WIDE
 
 
 class DocumentTags(SeenDocument):
@@ -69,11 +76,25 @@ def retag_document(actor: Actor, wanted: DocumentTags) -> Document:
         raise Conflict("Another document has this name and these tags. Delete one of the two.", field="tags") from None
 
 
+@atomic_write
+def move_document(actor: Actor, move: DocumentMove) -> Document:
+    actor.require(Role.CURATOR, "move documents between projects")
+    document = lock_document(actor, move)
+    if document.synced_folder and move.project != document.project:
+        raise Conflict("Its folder's next sync would add it again. Sync the folder into the other project instead.")
+    refuse_secret_names(actor.team_id, project=move.project)
+    try:
+        return _change(actor, document, Action.EDITED, {"project": move.project})
+    except IntegrityError:
+        raise Conflict("Another document there has this name and these tags. Delete one of the two.") from None
+
+
 def _change(actor: Actor, document: Document, action: Action, changes: dict[str, Any], **of_chunks: str) -> Document:
     if document.state == DocumentState.PENDING:
         raise Conflict("A new version is on its way, which you have not seen. Try again when it is ready.")
     if any(getattr(document, name) != value for name, value in changes.items()):
         vars(document).update(changes)
+        apply_pins(actor, document)
         document.save_revision()
         but_status = {name: value for name, value in changes.items() if name != "status"}
         superseded = document.chunks().filter(status=Status.SUPERSEDED)

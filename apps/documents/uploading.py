@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import unicodedata
+from collections.abc import Sequence
 from typing import Annotated
 from uuid import UUID
 
@@ -15,13 +16,20 @@ from apps.core.background import send_after_commit
 from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFound
 from apps.core.ids import digest_of
-from apps.core.inputs import Input, OptionalName, Tags, count, text
+from apps.core.inputs import Input, Moment, Note, OptionalName, Tags, count, text
 from apps.documents import formats
 from apps.documents.erasing import discard_upload
 from apps.documents.extracting import decrypt_pdf
 from apps.documents.formats.text import decode
 from apps.documents.models import Document, DocumentState, Upload
-from apps.documents.reading import DocumentReference, SeenDocument, find_document, lock_document, reachable, visible
+from apps.documents.reading import (
+    DocumentReference,
+    SeenDocument,
+    find_document,
+    in_own_place,
+    lock_document,
+    reachable,
+)
 from apps.documents.review import DocumentPromotion, promote_document
 from apps.memories import trust
 from apps.memories.inputs import AnyTier, Source
@@ -33,6 +41,7 @@ from apps.teams.models import SecretPolicy
 from apps.teams.policies import policy_of
 
 SMALLEST_CHUNK = 16
+DEFAULT_CHUNK = 512
 #: Part of an upload's digest, so that a file that an earlier version read differently is read again.
 _READERS_VERSION = 3
 _TASK = "apps.documents.tasks.read_uploads"
@@ -43,14 +52,22 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip())
 
 
+DocumentName = Annotated[str, text(limits.SOURCE_CHARACTERS), AfterValidator(_composed)]
+
+
 class _Settings(Input):
-    name: Annotated[str, text(limits.SOURCE_CHARACTERS), AfterValidator(_composed)]
+    name: DocumentName
     source: Source = ""
-    chunk_size: Annotated[int, Field(ge=SMALLEST_CHUNK), count(limits.CHUNK_TOKENS)] = 512
+    chunk_size: Annotated[int, Field(ge=SMALLEST_CHUNK), count(limits.CHUNK_TOKENS)] = DEFAULT_CHUNK
     tier: AnyTier | None = None
     tags: Tags | None = None
     run_id: OptionalName = ""
     password: SecretStr | None = None
+    #: When it was written. Its chunks are dated by this, or else by the upload.
+    occurred_at: Moment | None = None
+    #: Set by a sync. They are recorded on a new document, which that sync may then remove.
+    synced_origin: Note = ""
+    synced_folder: Note = ""
 
 
 class NewFile(_Settings):
@@ -74,7 +91,8 @@ def upload_file(actor: Actor, new: NewFile) -> Document:
     trust.require_tier(actor, new.tier or Tier.PROPOSED)
     file_format = formats.format_of(new.name)
     require_size(len(new.data))
-    refuse_secret_names(actor.team_id, name=new.name, tags=new.tags, run_id=new.run_id)
+    names = new.model_dump(include={"name", "tags", "run_id", "synced_origin", "synced_folder"})
+    refuse_secret_names(actor.team_id, **names, project=actor.project)
     new = new.model_copy(update={"source": screened(actor.team_id, new.source, "source")})
     if not new.data or (file_format.is_plain and not decode(new.data).strip()):
         raise Invalid("The file is empty.")
@@ -126,11 +144,11 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
     lock("document", actor.team_id, new.name)
     document = _document_meant(actor, new)
     file_hash = hashlib.sha256(new.data).hexdigest()
-    digest = digest_of(file_hash, new.chunk_size, _READERS_VERSION)
+    digest = upload_digest(file_hash, new.chunk_size)
     waiting = document.waiting_upload
     if waiting and waiting.due_at and waiting.digest == digest:
         return document
-    if _was_reverted_for(actor, document):
+    if was_reverted_for(actor, document):
         return _queue(actor, new, data, digest, document, new.tier or Tier.PROPOSED)
     was_read_the_old_way = document.digest in (
         digest_of(file_hash, new.chunk_size),
@@ -144,7 +162,11 @@ def _record(actor: Actor, new: NewFile, data: bytes) -> Document:
     return _queue(actor, new, data, digest, document, new.tier or document.tier)
 
 
-def _was_reverted_for(actor: Actor, document: Document) -> bool:
+def upload_digest(file_hash: str, chunk_size: int) -> UUID:
+    return digest_of(file_hash, chunk_size, _READERS_VERSION)
+
+
+def was_reverted_for(actor: Actor, document: Document) -> bool:
     """A revert is no verdict on a document, so whoever could change it before may propose it again."""
     is_theirs = actor.has(Role.CURATOR) or trust.owns(actor, document)
     return is_theirs and document.status == Status.REJECTED and document.chunks().filter(WAS_REVERTED).exists()
@@ -160,6 +182,7 @@ def _queue(actor: Actor, new: NewFile, data: bytes, digest: UUID, document: Docu
         source=new.source or document.source,
         tier=tier,
         run_id=new.run_id,
+        occurred_at=new.occurred_at,
         chunk_size=new.chunk_size,
         due_at=timezone.now(),
     )
@@ -179,24 +202,27 @@ def upload_version(actor: Actor, seen: SeenDocument, new: NewFile) -> Document:
     if (needed := formats.format_of(document.name)) != formats.format_of(new.name):
         raise Invalid(f"A new version of {document.name} must also be a {needed.name} file.")
     as_version = new.model_copy(update={"name": document.name, "tags": actor.scope.visible_tags(document.tags)})
-    return upload_file(actor.acting_for(document.end_user), as_version)
+    return upload_file(actor.acting_for(document.end_user).working_in(document.project), as_version)
 
 
 def documents_named(actor: Actor, name: str) -> list[Document]:
     """In any case, since a file's name often changes so on its way."""
-    return list(visible(actor).filter(name__iexact=name, **actor.scope.own).order_by("created_at"))
+    return list(in_own_place(actor).filter(name__iexact=name).order_by("created_at"))
 
 
 def document_replaced_by(actor: Actor, new: NewFile) -> Document | None:
-    """The document with this name and these tags. With no tags given, the uploader's only one of that name will do."""
-    tags = actor.scope.tags_to_write(new.tags)
-    named = list(visible(actor).filter(name=new.name, **actor.scope.own))
+    return replaced_among(actor, list(in_own_place(actor).filter(name=new.name)), new.tags)
+
+
+def replaced_among(actor: Actor, named: Sequence[Document], given_tags: list[str] | None) -> Document | None:
+    """Of documents with one name, that with these tags. With no tags given, the uploader's only one will do."""
+    tags = actor.scope.tags_to_write(given_tags)
     own = [
         each
         for each in named
         if (actor.end_user or each.proposed_by == actor.name) and actor.scope.visible_tags(each.tags) == each.tags
     ]
-    only_own = own[0] if len(own) == 1 and not new.tags else None
+    only_own = own[0] if len(own) == 1 and not given_tags else None
     return next((each for each in named if each.tags == tags), only_own)
 
 
@@ -204,11 +230,14 @@ def _document_meant(actor: Actor, new: NewFile) -> Document:
     if document := document_replaced_by(actor, new):
         return lock_document(actor, DocumentReference(id=document.pk))
     tags = actor.scope.tags_to_write(new.tags)
-    if Document.objects.filter(**actor.scope.own, name=new.name, tags=tags).exists():
+    if Document.objects.filter(**actor.scope.own, project=actor.project, name=new.name, tags=tags).exists():
         raise Conflict("Is taken by a document that you cannot see. Choose another.", field="name")
     return Document.objects.create(
         **actor.scope.own,
+        project=actor.project,
         name=new.name,
+        synced_origin=new.synced_origin,
+        synced_folder=new.synced_folder,
         source=new.source or new.name,
         tags=tags,
         tier=new.tier or Tier.PROPOSED,

@@ -16,6 +16,7 @@ class ContextInput:
     recent: list[TurnInput] | None = optional(
         "The turns before the task, oldest first. They say what the task is about, and are not stored as memories."
     )
+    paths: list[str] | None = optional("The files that the task touches, relative to the project's root.")
     agent_id: ID | None = optional("The agent. Only memories within its allowed tags are used.")
     skill: str | None = optional("The skill that it is about to use, whose failure lessons are included.")
     run_id: ID | None = optional("The run that is asking. What it is told is recorded as receipts.")

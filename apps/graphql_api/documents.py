@@ -4,7 +4,7 @@ from typing import Any
 import strawberry
 from strawberry import ID, UNSET, Parent
 
-from apps.documents import erasing, models, reading, review, uploading
+from apps.documents import erasing, models, pins, reading, review, uploading
 from apps.documents.models import DocumentState
 from apps.documents.reading import DocumentReference
 from apps.graphql_api.common import Connection, DeleteResult, Tagged
@@ -24,6 +24,8 @@ describe_enum(
 class Document(Tagged):
     id: ID = field("Its id, which stays the same from version to version.")
     name: str = field("Its name.")
+    project: str | None = text_or_null("project", "The project that it belongs to. Null where it is team-wide.")
+    pinned_sections: list[list[str]] = field("The headings that lead to each. An empty list is the whole document.")
     source: str = field("Its chunks' source.")
     tier: Tier = field("Its chunks' tier.")
     status: Status = field("ACTIVE or REJECTED.")
@@ -47,13 +49,14 @@ class Document(Tagged):
 
 @strawberry.input(description="A document to store.")
 class KnowledgeInput:
-    name: str = field("Its ending picks the format: .pdf, .docx, .xlsx, .pptx, .html, .md, .csv, .tsv, or else text.")
+    name: str = field("Its ending picks the format: .pdf, .docx, .xlsx, .pptx, .html, .eml, .md, .csv, or else text.")
     content: str = field("The text or, for a PDF or an Office file, its bytes in base64.")
     source: str | None = optional("Its chunks' source; the name by default.")
     chunk_size: int | None = optional("In tokens; 512 by default.")
     tier: Tier | None = optional("PROPOSED by default; a new version keeps the document's.")
     tags: list[str] | None = optional("The same name with other tags is another document.")
     run_id: ID | None = optional("The run that is writing.")
+    occurred_at: datetime | None = optional("When it was written; now by default.")
     password: str | None = optional("Opens a protected PDF, and is not kept.")
 
 
@@ -97,6 +100,27 @@ class Mutation:
     def retag_document(self, info: Info, id: ID, tags: list[str], expected_revision: int | None = UNSET) -> Any:
         wanted = review.DocumentTags(**given(id=id, tags=tags, expected_revision=expected_revision))
         return review.retag_document(info.context.actor, wanted)
+
+    @field("Give a document to a project or, with none, make it team-wide. For curators.", graphql_type=Document)
+    def move_document(
+        self, info: Info, id: ID, project: str | None = UNSET, expected_revision: int | None = UNSET
+    ) -> Any:
+        move = review.DocumentMove(**given(id=id, project=project, expected_revision=expected_revision))
+        return review.move_document(info.context.actor, move)
+
+    @field("Pin a curated document, or the section under a heading. For curators.", graphql_type=Document)
+    def pin_document(
+        self,
+        info: Info,
+        id: ID,
+        section: list[str] | None = UNSET,
+        pinned: bool = True,
+        expected_revision: int | None = UNSET,
+    ) -> Any:
+        pinning = pins.DocumentPinning(
+            **given(id=id, section=section, pinned=pinned, expected_revision=expected_revision)
+        )
+        return pins.pin_document(info.context.actor, pinning)
 
     @field("Erase a document for good. The count is of its chunks.")
     def delete_document(self, info: Info, id: ID) -> DeleteResult:

@@ -9,6 +9,7 @@ from apps.index.keywords import add_keywords, remove_keywords
 from apps.index.models import Embedding, EmbeddingJob, Space
 from apps.index.spaces import spaces_to_write
 from apps.index.texts import Text
+from apps.index.vectors import shift_tokens
 
 _COALESCING_DELAY = timedelta(seconds=2)
 
@@ -24,6 +25,13 @@ def revise_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
     remove_keywords(texts)
     add_keywords(team_id, texts)
     jobs.enqueue(spaces_to_write(team_id), _sizes_of(texts), _COALESCING_DELAY)
+
+
+def change_headings(team_id: int, texts: Mapping[UUID, Text], added_characters: int) -> None:
+    """Index texts whose headings have changed by a few words. Their vectors are near enough, and stay."""
+    remove_keywords(texts)
+    add_keywords(team_id, texts)
+    shift_tokens(texts, added_characters)
 
 
 def remove_texts(team_id: int, memory_ids: Collection[UUID]) -> None:

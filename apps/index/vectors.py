@@ -1,7 +1,7 @@
 """Storing vectors."""
 
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
 import numpy as np
@@ -77,6 +77,13 @@ def reuse_vectors(originals: Mapping[UUID, UUID]) -> None:
         """,
         [list(originals), list(originals.values())],
     )
+
+
+def shift_tokens(memory_ids: Collection[UUID], characters: int) -> None:
+    """Keep the stored tokens' starts true where a text has grown or shrunk at its beginning."""
+    for window in Embedding.objects.filter(memory_id__in=list(memory_ids)).only("token_starts"):
+        starts = np.frombuffer(window.token_starts, START).astype(np.int64) + characters
+        Embedding.objects.filter(pk=window.pk).update(token_starts=starts.clip(0).astype(START).tobytes())
 
 
 def read_tokens(space: Space, content_starts: Mapping[UUID, int]) -> dict[UUID, PlacedTokens]:

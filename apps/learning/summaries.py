@@ -128,6 +128,7 @@ def _save(thread: ThreadToSummarise, summary: Memory | None, window: Sequence[Me
     if seal_of(now) != seal_of(read):
         return
     writer = Actor(Scope(thread.team_id).for_end_user(thread.end_user), Role.AGENT, SUMMARISER)
+    writer = writer.working_in(window[0].project)
     fields: dict[str, Any] = {
         "content": text,
         "metadata": {"messages": covered + len(window)},

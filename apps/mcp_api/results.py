@@ -28,6 +28,8 @@ def of_memory(actor: Actor, memory: Memory) -> Result:
         **_trust_in(actor, memory),
         confidence=memory.confidence,
         key=memory.key,
+        project=memory.project,
+        paths=memory.paths,
         source=memory.source,
         place=memory.place,
         author=memory.author,

@@ -8,6 +8,7 @@ from django.views.decorators.csrf import csrf_exempt
 from apps.core import metrics
 from apps.core.errors import Forbidden, TeamloreError
 from apps.core.masking import for_caller
+from apps.core.projects import ProjectReference
 from apps.mcp_api.catalogue import choose_tools
 from apps.teams.tokens import actor_of
 
@@ -19,6 +20,8 @@ def mcp(request: HttpRequest) -> HttpResponse:
     try:
         _check_origin(request)
         actor = actor_of(request)
+        if "project" in request.GET:  # Some clients take an address and no headers.
+            actor = actor.working_in(ProjectReference(project=request.GET["project"]).project)
         tools = choose_tools(",".join(request.GET.getlist("tools")))
         from apps.mcp_api.server import answer  # The SDK takes 50 MB, which a server with no MCP client is spared.
 

@@ -9,6 +9,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.inputs import Input, JsonObject, Moment, Name, OptionalName, Tags, Text
 from apps.core.paging import Page, Paging, paginate
+from apps.core.projects import TEAM_WIDE
 from apps.memories.filters import active_matching, own_if_any
 from apps.memories.inputs import MemoryFilter, NewMemory
 from apps.memories.models import Memory
@@ -79,4 +80,5 @@ def read_history(actor: Actor, history: History, paging: Paging) -> Page[Memory]
 
 def clear_agent(actor: Actor, agent: AgentReference) -> int:
     """Delete those of an agent's memories and messages that the actor may change. A curator reaches every end user."""
-    return delete_memories(actor, MemoryFilter(agent_id=agent.agent_id, every_end_user=actor.has(Role.CURATOR)))
+    theirs = MemoryFilter(agent_id=agent.agent_id, every_end_user=actor.has(Role.CURATOR))
+    return delete_memories(actor.working_in(TEAM_WIDE), theirs)

@@ -39,10 +39,12 @@ FIELDS = {
     "thread": Trait.PUBLIC | Trait.NAME,
     "role": Trait.PUBLIC | Trait.NAME,
     "skill": Trait.PUBLIC | Trait.NAME,
+    "paths": _SHOWN | Trait.EDITABLE | Trait.NAME,
     "document_id": Trait.PUBLIC,
     "place": _SHOWN | Trait.DERIVED,
     # Whose it is
     "end_user": Trait.PUBLIC,
+    "project": _SHOWN | Trait.NAME,
     "agent_id": Trait.PUBLIC | Trait.NAME,
     "run_id": Trait.PUBLIC | Trait.NAME,
     "proposed_by": _SHOWN,

@@ -40,6 +40,7 @@ _SHOWN = ~Q(status=STAGED)
 _KEYS_OF = {KeyScope.WORKSPACE: ~Q(key="") & Q(workflow_id=""), KeyScope.WORKFLOW: ~Q(key="") & ~Q(workflow_id="")}
 _LOOKUPS = {
     "end_user_id": "end_user",
+    "project": "project",
     "tiers": "tier__in",
     "kinds": "kind__in",
     "agent_id": "agent_id",
@@ -108,7 +109,7 @@ def scope_asked_for(actor: Actor, wanted: MemoryFilter) -> Scope:
 
 def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     """The filter's own part of `matching`, for a caller that applies the scope as SQL."""
-    condition = _SHOWN
+    condition = _SHOWN & _in_project(actor, wanted)
     for field, lookup in _LOOKUPS.items():
         if (value := getattr(wanted, field)) not in (None, []):
             condition &= Q(**{lookup: value})
@@ -144,6 +145,11 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     return condition
 
 
+def _in_project(actor: Actor, wanted: MemoryFilter, column: str = "project") -> Q:
+    """What is asked for by an id, or by its project, is found from any project."""
+    return Q() if wanted.ids or wanted.document_id or wanted.project is not None else actor.in_project(column)
+
+
 def own_if_any(actor: Actor, rows: QuerySet[Row], through: str = "") -> QuerySet[Row]:
     """Keep only the end user's rows, if there are any: their thread or run hides the team's of the same name."""
     own = rows.filter(**{f"{through}end_user": actor.end_user})
@@ -168,4 +174,6 @@ def work_matching(actor: Actor, wanted: MemoryFilter, lookups: Mapping[str, str]
     conditions = {name: value for name, value in wanted if value is not None and name != "every_end_user"}
     if conditions.keys() - lookups.keys() or actor.scope.visible_tags(wanted.tags or []) != (wanted.tags or []):
         return Q(pk__in=[])
-    return Q(**{lookups[name]: value for name, value in conditions.items()})
+    return Q(**{lookups[name]: value for name, value in conditions.items()}) & _in_project(
+        actor, wanted, lookups["project"]
+    )

@@ -22,7 +22,9 @@ from apps.core.inputs import (
     lenient,
     text,
 )
+from apps.core.projects import TEAM_WIDE, ProjectOrTeamWide
 from apps.memories.models import KeyScope, Status, Tier
+from apps.memories.paths import Patterns
 
 DEFAULT_CONFIDENCE = 0.8
 RESERVED_KINDS = {
@@ -85,6 +87,9 @@ class NewMemory(Input):
     occurred_at: Moment | None = None
     expires_at: Moment | None = None
     supersedes: MemoryId | None = None
+    #: Stores it for every project, and not for the one that the writer works in.
+    team_wide: bool = False
+    paths: Patterns = []
     run_id: OptionalName = ""
 
 
@@ -111,6 +116,7 @@ class MemoryEdit(SeenMemory):
     tags: Tags | None = None
     metadata: JsonObject | None = None
     confidence: Fraction | None = None
+    paths: Patterns | None = None
     #: Giving None lifts the expiry.
     expires_at: Moment | None = None
     run_id: OptionalName = ""
@@ -118,6 +124,10 @@ class MemoryEdit(SeenMemory):
 
 class Promotion(SeenMemory):
     tier: CuratedTier
+
+
+class Move(SeenMemory):
+    project: ProjectOrTeamWide = TEAM_WIDE
 
 
 class Pinning(SeenMemory):
@@ -159,6 +169,8 @@ class MemoryFilter(Input):
     metadata: JsonObject | None = None
     #: Only this end user's. For curators, unless it is the one acted for.
     end_user_id: EndUserId | None = None
+    #: Only this project's, whichever the actor works in. Blank for only the team-wide.
+    project: ProjectOrTeamWide | None = None
     #: True adds every end user's. For curators.
     every_end_user: bool | None = None
     tiers: Annotated[list[AnyTier], Field(max_length=limits.TAGS)] | None = None

@@ -13,6 +13,7 @@ from apps.core import limits
 from apps.core.end_users import NOBODY, end_user_field
 from apps.core.ids import REF_DIGITS, new_id, ref_of
 from apps.core.peers import load_with_peers
+from apps.core.projects import project_field
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
 from apps.memories.fields import SCREENED
@@ -39,6 +40,7 @@ FLAGGED = ~Q(flagged_as="")
 _IS_NEW_TO_CURATORS = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
 NEEDS_REVIEW = _IS_NEW_TO_CURATORS | FLAGGED
 HAS_METADATA = ~Q(metadata={})
+HAS_PATHS = ~Q(paths=[])
 #: `Memory.ref` in SQL.
 REF = Right(Cast("id", models.TextField()), REF_DIGITS)
 
@@ -106,6 +108,14 @@ class Versioned(models.Model):
     written_by = models.TextField(blank=True, help_text="Who last changed its text. Blank if nobody has.")
     successor_id = models.UUIDField(null=True, blank=True, help_text="The memory that superseded it.")
     is_pinned = models.BooleanField(default=False, db_default=False, help_text="It is in every context.")
+    project = project_field()
+    paths = ArrayField(
+        models.TextField(),
+        default=list,
+        db_default=[],
+        blank=True,
+        help_text="It is told to tasks that touch such files.",
+    )
 
     class Meta:
         abstract = True
@@ -170,6 +180,8 @@ class Memory(Versioned):
         indexes = [
             models.Index(fields=["team", "end_user", "occurred_at", "id"], name="memories_by_end_user"),
             models.Index(fields=["team", "end_user", "kind"], name="memories_by_kind"),
+            models.Index(fields=["team", "project"], name="memories_by_project"),
+            models.Index(fields=["team", "project"], condition=HAS_PATHS, name="rules_for_paths"),
             models.Index(REF, name="memories_by_ref"),
             models.Index(fields=["team", "tier"], name="memories_by_tier"),
             models.Index(fields=["team", "agent_id", "occurred_at"], name="memories_by_agent"),

@@ -21,6 +21,8 @@ class Sort:
     changes_alone: bool = True
     #: Any agent may merge a value into a proposal of this sort. So its text follows its value, and changes often.
     takes_merges: bool = False
+    #: Keys and the graph are one for the whole team, so they belong to no project.
+    may_have_a_project: bool = True
     #: How many of a memory's latest revisions are kept. None keeps them all.
     revisions_kept: int | None = None
 
@@ -28,9 +30,9 @@ class Sort:
 class Sorts:
     NOTE = Sort("note", folds=True)
     MESSAGE = Sort("message", MESSAGE, waits_for_review=False)
-    KEY = Sort("key", takes_merges=True, revisions_kept=50)
+    KEY = Sort("key", takes_merges=True, may_have_a_project=False, revisions_kept=50)
     CHUNK = Sort("chunk", CHUNK, waits_for_review=False, changes_alone=False)
-    FACT = Sort("fact", RELATION)
+    FACT = Sort("fact", RELATION, may_have_a_project=False)
     LESSON = Sort("lesson")
     SUMMARY = Sort("summary", waits_for_review=False, revisions_kept=5)
 

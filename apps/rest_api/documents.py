@@ -2,9 +2,9 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from ninja import File, Form, Router, Schema, Status, UploadedFile
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 
-from apps.documents import erasing, reading, uploading
+from apps.documents import erasing, reading, syncing, uploading
 from apps.documents.models import DocumentState
 from apps.documents.reading import DocumentReference
 from apps.memories.models import Tier
@@ -39,6 +39,12 @@ class Document(Tagged):
     chunk_count: int
     revision: int
     created_at: datetime
+    project: str | None
+    pinned_sections: list[list[str]]
+
+    @staticmethod
+    def resolve_project(document: Any) -> str | None:
+        return document.project or None
 
     @staticmethod
     def resolve_error(document: Any) -> str | None:
@@ -53,15 +59,42 @@ class UploadSettings(Schema):
     tier: str | None = None
     chunk_size: int | None = None
     run_id: str | None = None
+    occurred_at: str | None = None
+    synced_origin: str | None = None
+    synced_folder: str | None = None
+
+
+class SyncStep(Schema):
+    name: str
+    change: syncing.Change
+    former_name: str
+    needs_upload: bool
+    tags: list[str]
+    tier: Tier | None
+    refusal: str
+    state: DocumentState | None = Field(None, validation_alias="document.state")
+    error: str = Field("", validation_alias="document.error")
+    warnings: list[str] = Field([], validation_alias="document.warnings")
+
+
+class SyncPlan(Schema):
+    steps: list[SyncStep]
+    needs_confirmation: bool
 
 
 @router.post("", response=replies({201: Data[Document]}))
 def upload_document(request: Request, file: File[UploadedFile], settings: Form[UploadSettings]) -> Any:
-    """Store a PDF, Office, HTML, Markdown, text or CSV file. Read it again until its state is `ready` or `failed`."""
+    """Store a PDF, Office, HTML, mail, Markdown, text or CSV file. Read it until its state is `ready` or `failed`."""
     refuse_unknown(request.POST, *UploadSettings.model_fields)
     fields = given(**settings.model_dump()) | {"name": settings.name or file.name}
     uploading.require_size(file.size or 0)
     return Status(201, {"data": uploading.upload_file(request.auth, uploading.NewFile(**fields, data=file.read()))})
+
+
+@router.post("/sync", response=replies({200: Data[SyncPlan]}))
+def sync_documents(request: Request, body: syncing.Sync) -> Any:
+    """Rename and remove a folder's documents to match a list of its files, and say which files must be uploaded."""
+    return {"data": syncing.sync_documents(request.auth, body)}
 
 
 @router.get("", response=replies({200: DataPage[Document]}))

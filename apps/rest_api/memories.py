@@ -36,7 +36,7 @@ from apps.search.similar import similar_for_writer
 router = Router(tags=["memory"])
 
 _MAY_BE_BLANK = (
-    *("agent_id", "end_user_id", "run_id", "source", "author", "thread", "role"),
+    *("agent_id", "end_user_id", "project", "run_id", "source", "author", "thread", "role"),
     *("key", "workflow_id", "skill", "place", "flagged_as", "rejection_reason"),
 )
 
@@ -77,6 +77,8 @@ class Memory(Tagged):
     rejection_reason: str | None
     last_accessed_at: datetime | None
     updated_at: datetime
+    project: str | None
+    paths: list[str]
 
     @field_validator(*_MAY_BE_BLANK)
     @classmethod
@@ -116,6 +118,7 @@ class Changes(Schema):
     tags: list[str] | None = None
     metadata: dict[str, Any] | None = None
     confidence: float | None = None
+    paths: list[str] | None = None
     expires_at: Moment | None = Field(None, description="Null lifts the expiry.")
     expected_revision: int | None = None
     run_id: str = ""
@@ -164,6 +167,7 @@ class ListFilter(Schema):
     metadata: Json[Any] | None = Field(None, description="A JSON object that the memory's metadata contains.")
     end_user_id: str | None = None
     every_end_user: bool | None = None
+    project: str | None = None
     tiers: list[str] | None = None
     kinds: list[str] | None = None
     agent_id: str | None = None

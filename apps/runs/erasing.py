@@ -11,7 +11,13 @@ from apps.memories.inputs import MemoryFilter
 from apps.runs.models import Run
 from apps.teams import audit
 
-_RUN_LOOKUPS = {"agent_id": "writer_agent", "run_id": "run_id", "end_user_id": "end_user", "tags": "tags__overlap"}
+_RUN_LOOKUPS = {
+    "agent_id": "writer_agent",
+    "run_id": "run_id",
+    "end_user_id": "end_user",
+    "tags": "tags__overlap",
+    "project": "writer_project",
+}
 
 
 def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:

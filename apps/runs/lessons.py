@@ -45,6 +45,7 @@ def store_lesson(run: Run, report: RunReport, summary: Summary | None) -> Memory
     # The lesson is written under the reporter's token and agent, so that reverting either takes it back.
     scope = Scope(run.team_id).for_end_user(run.end_user)
     extractor = Actor(scope, Role.AGENT, FAILURE_EXTRACTOR, run.writer_agent, run.writer_token, run.asked_at)
+    extractor = extractor.working_in(run.writer_project)
     new = NewMemory(
         content=_text_of(report, step, summary),
         kind="error",

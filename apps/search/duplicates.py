@@ -32,7 +32,7 @@ def near_duplicates_of(actor: Actor, proposal: Memory) -> list[NearDuplicate]:
         return []
     search = Search(query=proposal.content, mode=SearchMode.SEMANTIC, limit=_LARGEST_GROUP, with_copies=True)
     try:
-        hits = find(actor, search, _PLAIN_PROPOSALS).hits
+        hits = find(actor, search, _PLAIN_PROPOSALS & Q(project=proposal.project)).hits
     except Unavailable:  # Review goes on while the embedder is down, one proposal at a time.
         return []
     group = [
@@ -47,6 +47,7 @@ def _adds_nothing(other: Memory, kept: Memory) -> bool:
     return (
         are_one_statement(other.content, kept.content)
         and set(other.tags) <= set(kept.tags)
+        and set(other.paths) <= set(kept.paths)
         and other.kind == kept.kind
         and other.author == kept.author  # "I" is someone else to each author.
         and not other.outlasts(kept)

@@ -17,7 +17,7 @@ class Searchable:
         self._actor, self._wanted, self._scope = actor, wanted, scope_asked_for(actor, wanted)
 
     def pools(self, among: Q, *, is_broad: bool) -> Pools:
-        is_most_of_team = is_broad and self._wanted.is_empty and self._scope.has_all_shared
+        is_most_of_team = is_broad and self._wanted.is_empty and self._scope.has_all_shared and not self._actor.project
         return Pools.of(self._scope, self.condition & among, is_broad=is_most_of_team)
 
     @cached_property

@@ -43,7 +43,9 @@ def _opening_of(memory: Memory) -> str:
 
 def _alike(actor: Actor, memory: Memory, wanted: MemoryFilter) -> list[Hit]:
     search = Search(query=_opening_of(memory), filter=wanted, limit=_HITS_READ, with_copies=True)
-    return [hit for hit in find(actor, search).hits if hit.memory != memory and _is_alike(hit)]
+    return [
+        hit for hit in find(actor.working_in(memory.project), search).hits if hit.memory != memory and _is_alike(hit)
+    ]
 
 
 def _is_alike(hit: Hit) -> bool:

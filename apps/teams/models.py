@@ -10,6 +10,7 @@ from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.end_users import end_user_field
 from apps.core.ids import new_id
+from apps.core.projects import project_field
 from apps.core.scope import Scope, Scoped
 
 
@@ -131,6 +132,7 @@ class Writer(models.Model):
     writer_agent = models.CharField(max_length=limits.NAME_CHARACTERS, blank=True)
     writer_tags = ArrayField(models.TextField(), null=True, blank=True)
     writer_reviewed_only = models.BooleanField(default=False, db_default=False)
+    writer_project = project_field("The project that they worked in.")
     asked_at = models.DateTimeField(default=timezone.now, db_default=Now())
 
     class Meta:
@@ -144,6 +146,7 @@ class Writer(models.Model):
             "writer_agent": actor.agent,
             "writer_tags": actor.scope.tag_limit,
             "writer_reviewed_only": actor.scope.is_reviewed_only,
+            "writer_project": actor.project,
         }
 
     @staticmethod
@@ -154,7 +157,9 @@ class Writer(models.Model):
         """Never more than an agent: nobody is there to review what a worker writes."""
         scope = Scope(row.team_id).for_end_user(row.end_user)
         actor = Actor(scope, Role.AGENT, self.writer_name, self.writer_agent, self.writer_token, self.asked_at)
-        return actor.limited_to(self.writer_tags).reviewed_only(self.writer_reviewed_only)
+        return (
+            actor.limited_to(self.writer_tags).reviewed_only(self.writer_reviewed_only).working_in(self.writer_project)
+        )
 
 
 class AuditEntry(models.Model):

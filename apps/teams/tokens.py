@@ -12,11 +12,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
+from apps.core import end_users, projects
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, fetch, lock_rows
-from apps.core.end_users import HEADER, NOBODY, EndUserId, from_header
+from apps.core.end_users import NOBODY, EndUserId
 from apps.core.errors import Invalid, NotFound, Unauthenticated
 from apps.core.inputs import Input, Moment, Name, OptionalName, Tags
+from apps.core.opaque_names import from_header
 from apps.core.scope import Scope
 from apps.teams import audit
 from apps.teams.agents import ensure_agent
@@ -126,7 +128,11 @@ def _stop_work_of(token: Token) -> None:
 
 def actor_of(request: HttpRequest) -> Actor:
     actor = authenticate(request.headers.get("Authorization", ""))
-    return actor.acting_for(from_header(request.headers[HEADER])) if HEADER in request.headers else actor
+    return actor.acting_for(_name_in(request, end_users.HEADER)).working_in(_name_in(request, projects.HEADER))
+
+
+def _name_in(request: HttpRequest, header: str) -> str:
+    return from_header(header, request.headers[header]) if header in request.headers else ""
 
 
 def authenticate(authorization: str) -> Actor:

@@ -40,7 +40,7 @@ class MemoryImport:
         pk, is_known = self._documents.look_up([record.id])[record.id]
         self._documents.place(record.id, pk)
         namesakes = Document.objects.filter(
-            team_id=self._team_id, **record.model_dump(include={"end_user", "name", "tags"})
+            team_id=self._team_id, **record.model_dump(include={"end_user", "project", "name", "tags"})
         )
         if is_known or namesakes.exists():
             return False

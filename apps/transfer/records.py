@@ -10,11 +10,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from apps.core import limits
 from apps.core.end_users import NOBODY, EndUserId
 from apps.core.inputs import Fraction, Input, Json, JsonObject, Moment, Name, Note, OptionalName, text
+from apps.core.projects import TEAM_WIDE, ProjectOrTeamWide
 from apps.core.text import fold_case
 from apps.feedback.models import FeedbackStatus
 from apps.graph.models import EntityType, MergeStatus
 from apps.memories.inputs import Kind, Source
 from apps.memories.models import Action, Fault, Tier
+from apps.memories.paths import Patterns
 from apps.memories.sorts import CHUNK, RELATION
 
 FORMAT = "teamlore"
@@ -96,13 +98,20 @@ class Upload(Input):
     writer_agent: OptionalName
     writer_tags: StoredTags | None
     writer_reviewed_only: bool = False
+    writer_project: ProjectOrTeamWide = TEAM_WIDE
+    occurred_at: Moment | None = None
 
 
 class Document(Input):
     id: UUID
     end_user: Owner = NOBODY
+    project: ProjectOrTeamWide = TEAM_WIDE
     name: Source
     source: Source
+    synced_origin: Note = ""
+    synced_folder: Note = ""
+    occurred_at: Moment | None = None
+    pinned_sections: list[list[Note]] = []
     tags: StoredTags
     tier: Tier
     status: StoredStatus
@@ -167,6 +176,8 @@ class _Versioned(Input):
     written_by: Source = ""
     successor_id: UUID | None = None
     is_pinned: bool = False
+    project: ProjectOrTeamWide = TEAM_WIDE
+    paths: Patterns = []
 
 
 class Revision(_Versioned):

@@ -53,6 +53,7 @@ REQUESTS = {
     "GET documents": None,
     "GET documents/$document": None,
     "POST documents/$failed_document/retry": None,
+    "POST documents/sync": {"origin": "shop", "folder": "docs", "files": [], "confirmed": True},
     "DELETE documents/$document": None,
 }
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from apps.context.inputs import ContextRequest
 from apps.context.recalling import build_context
 from apps.core.actor import Role
+from apps.documents.pins import DocumentPinning, pin_document
 from apps.feedback.records import NewFeedback, set_feedback
 from apps.graph.curating import EntityMerge, merge_entities, record_merge
 from apps.graph.models import Edge, Entity, MergeStatus
@@ -57,6 +58,9 @@ def build_world(owner):
     create_user(owner, NewUser(username="colleague", role=Role.READER, password="a long phrase"))
     token = create_token(owner, NewToken(role=Role.READER, name=MARKER)).token
     ids = build_holdings(owner)
+    remember(owner.working_in("shop"), f"Billing code names {MARKER}", paths=["src/billing/"], **_COMMON)
+    rules = ingest(owner.working_in("shop"), "rules.md", f"Never name {MARKER}", tags=TAGS, tier=Tier.FACTS)
+    pin_document(owner, DocumentPinning(id=rules.pk))
     merge_entities(owner, EntityMerge(id=ids["absorbed"], into=Edge.objects.get(pk=ids["fact"]).target_id))
     pair = (Entity.objects.get(pk=ids[name]) for name in ("other_entity", "entity"))
     suggestion = record_merge(owner, *pair, MergeStatus.SUGGESTED)
@@ -71,6 +75,7 @@ def build_holdings(owner):
     store_keyed(owner, KeyedValue(key="launch", value=MARKER, scope="workspace", tags=TAGS, idempotency_key="once"))
     store_keyed(owner, KeyedValue(key="step", value=1, workflow_id=MARKER, tags=TAGS))
     document = ingest(owner, "launch.md", f"# Launch\nIt is called {MARKER}", tags=TAGS)
+    ingest(owner, "docs/synced.md", MARKER, tags=TAGS, synced_origin="shop", synced_folder="docs")
     failed = ingest(owner, "broken.csv", f"{MARKER}, a header alone", tags=TAGS)
     fact = state(
         owner, "Acme", "announced", MARKER.title(), f"plans the {MARKER} launch", source_type="company", tags=TAGS

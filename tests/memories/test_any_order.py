@@ -18,18 +18,19 @@ from apps.learning.findings import learn_from_due_conversations
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.history.reverting import preview_revert, revert_writes
 from apps.memories.history.writes import Writes
-from apps.memories.inputs import Pinning, Promotion, Rejection, SeenMemory
+from apps.memories.inputs import Move, Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.keys.values import KeyedValue, store_keyed
 from apps.memories.models import FLAGGED, VERSIONED, Flag, Memory, Status, Tier
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import keep, pin, promote, reject
+from apps.memories.writing.editing import move_memory
 from apps.runs.inputs import RunReport
 from apps.runs.processing import process_due_runs
 from apps.runs.reporting import report_run
-from tests.support.cast import at_once, edit_by_id, remember
+from tests.support.cast import at_once, edit_by_id, listed, remember
 from tests.support.learning import finding
 
-WRITERS, PLACES = st.integers(0, 3), st.integers(0, 20)
+WRITERS, PLACES, PROJECTS = st.integers(0, 5), st.integers(0, 20), st.sampled_from(["", "shop", "blog"])
 TEXTS, CONFIDENCES = st.sampled_from(["red", "Red", "green", "blue"]), st.sampled_from([None, 0.3, 1])
 
 
@@ -86,6 +87,8 @@ class Team(RuleBasedStateMachine):
         for pk, state in after.items():
             if state["end_user"] != self.agents[writer].end_user:
                 assert before.get(pk) == state, "a write reached beyond its end user"
+            projects = [before[pk]["project"]] if pk in before else ["", self.agents[writer].project]
+            assert state["project"] in projects, "a write went into another project, or moved a memory"
         for pk, state in before.items():
             if state["status"] == Status.ACTIVE and state["tier"] != Tier.PROPOSED:
                 assert after[pk] == state, "an agent changed what is curated"
@@ -99,11 +102,12 @@ class Team(RuleBasedStateMachine):
         with contextlib.suppress(TeamloreError):
             yield
 
-    @rule(writer=WRITERS, text=TEXTS, confidence=CONFIDENCES, older=st.none() | PLACES)
-    def store(self, writer, text, confidence, older):
+    @rule(writer=WRITERS, text=TEXTS, confidence=CONFIDENCES, older=st.none() | PLACES, team_wide=st.booleans())
+    def store(self, writer, text, confidence, older, team_wide):
         supersedes = None if older is None else pick(older)
         with self.run(writer) as run_id:
-            remember(self.agents[writer], text, confidence=confidence, supersedes=supersedes, run_id=run_id)
+            fields = {"confidence": confidence, "supersedes": supersedes, "team_wide": team_wide, "run_id": run_id}
+            remember(self.agents[writer], text, **fields)
 
     @rule(writer=WRITERS, place=PLACES, text=TEXTS)
     def edit(self, writer, place, text):
@@ -167,6 +171,11 @@ class Team(RuleBasedStateMachine):
         with self.review():
             promote(self.curator, Promotion(id=pick(place), tier=Tier.FACTS))
 
+    @rule(place=PLACES, project=PROJECTS)
+    def move(self, place, project):
+        with self.review():
+            move_memory(self.curator, Move(id=pick(place), project=project))
+
     @rule(place=PLACES)
     def reject(self, place):
         with self.review():
@@ -206,6 +215,12 @@ class Team(RuleBasedStateMachine):
         assert set(Memory.objects.filter(FLAGGED).values_list("pk", flat=True)) == set(open_flags)
 
     @invariant()
+    def a_project_lists_its_own_and_the_team_wide(self):
+        everything = Memory.objects.filter(status=Status.ACTIVE, end_user="")
+        expected = everything.filter(project__in=["", "shop"]).values_list("content", flat=True)
+        assert sorted(listed(self.curator.working_in("shop"))) == sorted(expected)
+
+    @invariant()
     def a_memory_has_at_most_one_curated_successor_in_use(self):
         successors = Memory.objects.filter(status=Status.ACTIVE, supersedes__isnull=False)
         ended = list(successors.exclude(tier=Tier.PROPOSED).values_list("supersedes", flat=True))
@@ -215,7 +230,8 @@ class Team(RuleBasedStateMachine):
 def test_trust_holds_in_any_order_of_changes(agent, teammate, for_ann, for_bob, curator, llm):
     llm.reply = lambda data: {"findings": [finding(data["messages"][0]["text"], replaces=1)]}
     quick = settings(max_examples=30, stateful_step_count=25)
-    run_state_machine_as_test(lambda: Team([agent, teammate, for_ann, for_bob], curator), settings=quick)
+    agents = [agent, teammate, for_ann, for_bob, agent.working_in("shop"), teammate.working_in("blog")]
+    run_state_machine_as_test(lambda: Team(agents, curator), settings=quick)
 
 
 @pytest.mark.django_db(transaction=True)

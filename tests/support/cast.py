@@ -8,7 +8,7 @@ from django.apps import apps
 from django.db import connection
 from django.db.models import F
 from django.test import Client
-from teamlore.transport import end_user_header
+from teamlore.transport import end_user_header, project_header
 
 from apps.core.database import fetch
 from apps.core.paging import Paging
@@ -36,7 +36,8 @@ def cast_member(team, role, **limits):
 
 def bearer(actor):
     acting = end_user_header(actor.end_user) if actor.end_user else {}
-    return {"Authorization": f"Bearer {_secrets[actor.token]}", **acting}
+    working = project_header(actor.project) if actor.project else {}
+    return {"Authorization": f"Bearer {_secrets[actor.token]}", **acting, **working}
 
 
 def post_graphql(actor, document, /, **variables):

@@ -36,6 +36,8 @@ class MemoryInput:
     occurred_at: datetime | None = optional("When it happened; now by default. A time with no zone is UTC.")
     expires_at: datetime | None = optional("When it should leave search and context.")
     supersedes: ID | None = optional("A memory that this replaces: at once if you may change it, else on promotion.")
+    team_wide: bool | None = optional("True stores it for every project.")
+    paths: list[str] | None = optional("Patterns as in .gitignore. It is told to tasks that touch such a file.")
     run_id: ID | None = optional("The run that is writing.")
 
 
@@ -47,6 +49,7 @@ class MemoryPatch:
     metadata: JSON | None = optional("Replaces the whole object.")
     confidence: float | None = optional("From 0 to 1.")
     expires_at: datetime | None = optional("When it should leave search and context; null for never.")
+    paths: list[str] | None = optional("Replaces the patterns of the files that it is a rule for.")
     run_id: ID | None = optional("The run that is editing, whose revert then covers the edit.")
 
 
@@ -64,6 +67,7 @@ class MemoryFilter:
     metadata: JSON | None = optional("Its metadata contains this object.")
     end_user_id: ID | None = optional("Only this end user's memories. For curators, unless it is the one acted for.")
     every_end_user: bool | None = optional("True adds every end user's memories. For curators who act for none.")
+    project: str | None = optional("Only this project's, whichever you work in. Blank for only the team-wide.")
     tiers: list[Tier] | None = optional("The tiers wanted.")
     kinds: list[str] | None = optional("The kinds wanted.")
     without_kinds: list[str] | None = optional("The kinds not wanted.")

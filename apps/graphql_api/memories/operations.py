@@ -87,6 +87,13 @@ class Mutation:
         fields = given(id=id, expires_at=at or timezone.now(), expected_revision=expected_revision)
         return editing.edit_memory(info.context.actor, core.MemoryEdit(**fields))
 
+    @field("Give a memory to a project or, with none, make it team-wide. For curators.", graphql_type=Memory)
+    def move_memory(
+        self, info: Info, id: ID, project: str | None = UNSET, expected_revision: int | None = UNSET
+    ) -> Any:
+        move = core.Move(**given(id=id, project=project, expected_revision=expected_revision))
+        return editing.move_memory(info.context.actor, move)
+
     @field("Move a memory into a curated tier, or acknowledge a lesson. For curators.", graphql_type=Memory)
     def promote_memory(self, info: Info, id: ID, tier: Tier, expected_revision: int | None = UNSET) -> Any:
         promotion = core.Promotion(**given(id=id, tier=tier, expected_revision=expected_revision))

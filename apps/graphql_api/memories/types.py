@@ -49,7 +49,7 @@ describe_enum(
     name="RevisionAction",
     CREATED="The first write.",
     EDITED="An edit.",
-    REPEATED="Its owner stored it again with another confidence, date, expiry or `supersedes`.",
+    REPEATED="Its owner stored it again with another confidence, date, expiry, paths or `supersedes`.",
     PROMOTED="A move to a curated tier.",
     REJECTED="A rejection.",
     SUPERSEDED="A newer memory replaced it.",
@@ -83,6 +83,8 @@ class Versioned(Tagged):
     metadata: JSON = field("The writer's own JSON object. Teamlore gives its keys no meaning.")
     confidence: float = field("The writer's confidence, from 0 to 1.")
     expires_at: datetime | None = field("When it leaves search and context.")
+    project: str | None = text_or_null("project", "The project that it belongs to. Null where it is team-wide.")
+    paths: list[str] = field("Patterns as in .gitignore. It is told to tasks that touch such a file.")
     rejection_reason: str | None = text_or_null("rejection_reason", "Why it was rejected.")
     run_id: ID | None = text_or_null("run_id", "The run that wrote it.", ID | None)
 

@@ -33,6 +33,7 @@ from apps.search.searching import search_memories
 from apps.search.similar import similar_for_writer
 
 Kind = Annotated[str | None, about("Such as observation, fact, insight, preference, decision, learning or error.")]
+RuleFor = Annotated[list[str] | None, about("Patterns as in .gitignore. Tasks that touch such a file are told it.")]
 _HOW_TO_SUPERSEDE = (
     "If yours makes one of the similar memories untrue, call memory_add again with the same arguments and supersedes"
     " set to that one's id. If one already says the same, delete yours with memory_delete. Otherwise do nothing."
@@ -50,10 +51,11 @@ def memory_context(
     token_budget: int = 1500,
     curated_only: Annotated[bool, about("Leave out what no person has reviewed.")] = False,
     recent: Annotated[list[dict[str, Any]] | None, about("Earlier turns, each with a role and a content.")] = None,
+    paths: Annotated[list[str] | None, about("The files that the task touches, from the project's root.")] = None,
 ) -> Result:
     """Call this first, at the start of a task. Gives what the team knows that bears on it: memories, facts, and
     lessons from failures. It is empty if nothing does. An entry's ref serves as its id."""
-    fields = given(agent_id=agent_id, skill=skill, run_id=run_id, tags=tags, recent=recent)
+    fields = given(agent_id=agent_id, skill=skill, run_id=run_id, tags=tags, recent=recent, paths=paths)
     request = ContextRequest(task=task, token_budget=token_budget, curated_only=curated_only, compact=True, **fields)
     context = build_context(actor, request)
     return {"text": context.text, "tokens": context.tokens} | compact(warning=context.warning)
@@ -128,12 +130,15 @@ def memory_add(
     tier: NewTier = None,
     agent_id: AgentId = None,
     run_id: RunId = None,
+    team_wide: Annotated[bool, about("True if it holds in every repository, and not only in this one.")] = False,
+    paths: RuleFor = None,
 ) -> Result:
-    """Remember something that will help later tasks. A repeat adds nothing. For an exact value that is updated,
-    use store_memory."""
+    """Remember something that will help later tasks. A repeat adds nothing."""
     what = given(kind=kind, tags=tags, confidence=confidence, metadata=metadata, supersedes=supersedes, tier=tier)
     origin = given(source=source, agent_id=agent_id, run_id=run_id, occurred_at=occurred_at, expires_at=expires_at)
-    stored = store_memory(actor, NewMemory(content=content, **what, **origin))
+    stored = store_memory(
+        actor, NewMemory(content=content, team_wide=team_wide, **given(paths=paths), **what, **origin)
+    )
     similar = [of_memory(actor, hit.memory) for hit in similar_for_writer(actor, stored.memory)]
     hint = _HOW_TO_SUPERSEDE if similar and not supersedes else ""
     more = compact(warning=stored.warning, similar=similar, hint=hint)
@@ -150,10 +155,11 @@ def memory_update(
     confidence: Fraction = None,
     expected_revision: SeenRevision = None,
     run_id: RunId = None,
+    paths: RuleFor = None,
 ) -> Result:
     """Change a memory's text or tags. An agent may change only its own proposals; to correct any other, use
     memory_add with supersedes."""
-    changes = given(content=content, tags=tags, metadata=metadata, confidence=confidence, run_id=run_id)
+    changes = given(content=content, tags=tags, metadata=metadata, confidence=confidence, run_id=run_id, paths=paths)
     return of_memory(
         actor, edit_memory(actor, MemoryEdit(id=memory_id, expected_revision=expected_revision, **changes))
     )
@@ -168,7 +174,7 @@ def memory_delete(actor: Actor, memory_id: str) -> Result:
 @tool(Role.AGENT, destructive=True)
 def memory_upload_knowledge(
     actor: Actor,
-    name: Annotated[str, about("An ending of .md, .csv, .html, .pdf, .docx, .xlsx or .pptx picks the format.")],
+    name: Annotated[str, about("An ending of .md, .csv, .html, .eml, .pdf, .docx, .xlsx or .pptx picks the format.")],
     content: Annotated[str, about("The whole text or, for a PDF or an Office file, its bytes in base64.")],
     source: str | None = None,
     chunk_size: Annotated[int, about("In tokens.")] = 512,

@@ -18,19 +18,29 @@ class Handover:
     older: Memory
     tags: list[str]
     has_pin: bool
+    paths: list[str]
+    #: The older memory is told in every project, and the newer one belongs to one.
+    is_team_wide: bool
     #: The newer memory expires first, and then neither would be found.
     lasts_longer: bool
     #: A pin without tags is in every context, and one with tags only in those that ask for none or for one of them.
     loses_reach: bool
 
     def __bool__(self) -> bool:
-        return bool(self.tags or self.has_pin or self.lasts_longer)
+        return bool(self.tags or self.has_pin or self.paths or self.is_team_wide or self.lasts_longer)
 
 
 def handover_of(actor: Actor, older: Memory, newer: Memory) -> Handover:
     tags = [tag for tag in actor.scope.visible_tags(older.tags) if tag not in newer.tags]
-    loses_reach = older.is_pinned and not older.tags and bool(newer.tags)
-    return Handover(older, tags, older.is_pinned and not newer.is_pinned, older.outlasts(newer), loses_reach)
+    return Handover(
+        older,
+        tags,
+        has_pin=older.is_pinned and not newer.is_pinned,
+        paths=[pattern for pattern in older.paths if pattern not in newer.paths],
+        is_team_wide=bool(newer.project) and not older.project,
+        lasts_longer=older.outlasts(newer),
+        loses_reach=older.is_pinned and not older.tags and bool(newer.tags),
+    )
 
 
 def handover_at_promotion(actor: Actor, memory: Memory) -> Handover | None:

@@ -13,13 +13,13 @@ from apps.core.errors import Conflict, Invalid
 from apps.core.inputs import Note, Tags, Text
 from apps.memories.filters import reachable
 from apps.memories.history.restoring import Restoration
-from apps.memories.inputs import CuratedTier, MemoryEdit, Pinning, Promotion, Rejection, SeenMemory
+from apps.memories.inputs import CuratedTier, MemoryEdit, Move, Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.reading import visible_revisions
-from apps.memories.review.consequences import endings_of, handover_at_promotion, handover_of, may_be_replaced
+from apps.memories.review.consequences import Handover, endings_of, handover_at_promotion, handover_of, may_be_replaced
 from apps.memories.review.promoting import keep, pin, promote, reject
 from apps.memories.writing.changes import revise, supersede
-from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.editing import edit_memory, move_memory
 from apps.memories.writing.locking import check_seen, lock_memory, lock_named
 
 _VERDICTS = (Action.PROMOTED, Action.REJECTED, Action.SUPERSEDED)
@@ -41,9 +41,11 @@ class Decision(SeenMemory):
     lifts_expiry: bool = False
     #: An older memory that ends as this one is promoted.
     replaces: SeenMemory | None = None
-    #: The tags and the pin of what it replaces are handed over to it, but for these.
+    #: What `Handover` lists is handed over to it from what it replaces, but for these.
     declined_tags: Tags = []
     declines_pin: bool = False
+    declines_paths: bool = False
+    declines_team_wide: bool = False
     #: The `seal_of` the memories that the reviewer was told this promotion would end.
     endings_seen: str | None = None
 
@@ -101,24 +103,30 @@ def _promote(
     endings = endings_of(actor, memory)
     check_seen(decision.endings_seen, endings)
     replaced = [*filter(None, [older]), *([] if decision.rejects_duplicates else duplicates)]
-    handovers = [handover_at_promotion(actor, memory), *(handover_of(actor, each, memory) for each in replaced)]
+    offered = [handover_at_promotion(actor, memory), *(handover_of(actor, each, memory) for each in replaced)]
+    handovers = list(filter(None, offered))
     if older:  # First, so that the new wording may be the same as the older one's.
         _replace(actor, older, memory)
     for duplicate in duplicates:
         _end_duplicate(actor, duplicate, memory, decision)
-    _edit(actor, memory, decision, [tag for each in handovers if each for tag in each.tags])
+    _edit(actor, memory, decision, handovers)
+    if any(each.is_team_wide for each in handovers) and not decision.declines_team_wide:
+        move_memory(actor, Move(id=memory.pk))
     promote(actor, Promotion(id=memory.pk, tier=decision.tier))
-    if any(each and each.has_pin for each in handovers) and not decision.declines_pin:
+    if any(each.has_pin for each in handovers) and not decision.declines_pin:
         pin(actor, Pinning(id=memory.pk))
     return list(dict.fromkeys(filter(None, [older, *endings, *duplicates])))
 
 
-def _edit(actor: Actor, memory: Memory, decision: Decision, handed_over_tags: Sequence[str] = ()) -> None:
+def _edit(actor: Actor, memory: Memory, decision: Decision, handovers: Sequence[Handover] = ()) -> None:
+    handed_over_tags = [tag for each in handovers for tag in each.tags]
+    paths = [] if decision.declines_paths else [pattern for each in handovers for pattern in each.paths]
     own_tags = actor.scope.visible_tags(memory.tags)
     tags = {*(own_tags if decision.tags is None else decision.tags), *set(handed_over_tags) - {*decision.declined_tags}}
     changes = {
         **({"content": decision.content} if decision.content else {}),
         **({"tags": sorted(tags)} if tags != set(own_tags) else {}),
+        **({"paths": list(dict.fromkeys([*memory.paths, *paths]))} if paths else {}),
         **({"expires_at": None} if decision.lifts_expiry else {}),
     }
     if changes:

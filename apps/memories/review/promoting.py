@@ -6,6 +6,7 @@ from apps.core.errors import Conflict, Invalid
 from apps.memories import trust
 from apps.memories.inputs import Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
+from apps.memories.writing import followers
 from apps.memories.writing.changes import revise
 from apps.memories.writing.locking import lock_memory
 
@@ -45,7 +46,11 @@ def keep(actor: Actor, seen: SeenMemory) -> Memory:
 def pin(actor: Actor, pinning: Pinning) -> Memory:
     actor.require(Role.CURATOR, "pin memories")
     memory = lock_memory(actor, pinning)
-    trust.refuse_chunk(memory)
+    if not memory.sort.changes_alone:
+        for pin_its_section in followers.pin_chunk:
+            pin_its_section(actor, memory, pinning.pinned)
+        memory.refresh_from_db()
+        return memory
     if pinning.pinned and not (memory.is_reviewed and memory.current_status == Status.ACTIVE):
         raise Invalid("Only a memory that is curated, reviewed and in use can be pinned. Promote it first.")
     revise(actor, memory, Action.EDITED, is_pinned=pinning.pinned)

@@ -13,9 +13,9 @@ from apps.memories.sorts import RELATION
 _FACTS_LOOKED_AT = 200
 
 
-def most_urgent(actor: Actor, most: int) -> list[Memory]:
+def most_urgent(actor: Actor, most: int, project: str | None = None) -> list[Memory]:
     """The memories to review first: flagged ones, then proposals that would end or replace a curated memory."""
-    waiting = listed(actor, MemoryFilter(needs_review=True)).order_by("occurred_at", "pk")
+    waiting = listed(actor, MemoryFilter(needs_review=True, project=project)).order_by("occurred_at", "pk")
     superseding = Q(supersedes__tier__in=CURATED_TIERS, supersedes__status=Status.ACTIVE)
     judged = Q(judgement__verdict=Verdict.REPLACES, judgement__other__tier__in=CURATED_TIERS)
     first, *others = (waiting.filter(condition).values("pk")[:most] for condition in (FLAGGED, superseding, judged))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.db import connection
 from django.db.models import Count, Exists, Func, OuterRef, TextField
 from django.db.models.functions import TruncDate
 from django.utils import timezone
@@ -20,6 +21,16 @@ DAYS = 30
 LARGE_TEAM = 1000
 MOST_TAGS = 200
 _FRESH_FOR = timedelta(minutes=5)
+#: It steps from each name to the next in the index, where DISTINCT would read every memory.
+_PROJECTS = """
+    WITH RECURSIVE projects (name) AS (
+        SELECT ''::text
+        UNION ALL
+        SELECT (SELECT min(project) FROM memories_memory WHERE team_id = %(team)s AND end_user = '' AND project > name)
+        FROM projects WHERE name IS NOT NULL
+    )
+    SELECT name FROM projects WHERE name > ''
+"""
 
 
 def read_census(actor: Actor) -> Census:
@@ -30,6 +41,14 @@ def read_census(actor: Actor) -> Census:
 def tags_in_use(actor: Actor) -> list[str]:
     """The team's commonest tags, sorted by name."""
     return sorted(_one_figure(actor, "by_tag", _count_tags))
+
+
+def projects_in_use(actor: Actor) -> list[str]:
+    """Sorted by name."""
+    actor.require_every_tag(Role.READER, "list the team's projects")
+    with connection.cursor() as cursor:
+        cursor.execute(_PROJECTS, {"team": actor.team_id})
+        return [name for (name,) in cursor]
 
 
 def counts_by_agent(actor: Actor) -> dict[str, int]:

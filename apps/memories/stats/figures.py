@@ -26,7 +26,7 @@ class ModelSwitch:
 
 class Stats:
     def __init__(self, actor: Actor) -> None:
-        self._visible = visible(actor)
+        self._visible = visible(actor).filter(actor.in_project())
         self._active = self._visible.filter(with_status(Status.ACTIVE))
         self._spaces = Space.objects.filter(team_id=actor.team_id)
         self._jobs = EmbeddingJob.objects.filter(space__in=self._spaces)

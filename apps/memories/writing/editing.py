@@ -1,10 +1,10 @@
 from typing import Any
 
-from apps.core.actor import Actor
+from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Invalid
 from apps.memories import trust
-from apps.memories.inputs import MemoryEdit
+from apps.memories.inputs import MemoryEdit, Move
 from apps.memories.keys.merging import spell_out
 from apps.memories.models import Action, Memory
 from apps.memories.writing.changes import revise
@@ -23,8 +23,20 @@ def edit_memory(actor: Actor, edit: MemoryEdit) -> Memory:
     return memory
 
 
+@atomic_write
+def move_memory(actor: Actor, move: Move) -> Memory:
+    """Give a memory to another project, or make it team-wide."""
+    actor.require(Role.CURATOR, "move memories between projects")
+    memory = lock_memory(actor, move)
+    trust.refuse_chunk(memory)
+    if move.project and not memory.sort.may_have_a_project:
+        raise Invalid("Keys and the graph's facts are one for the whole team.", field="project")
+    revise(actor, memory, Action.EDITED, project=move.project)
+    return memory
+
+
 def _wanted(actor: Actor, memory: Memory, edit: MemoryEdit) -> dict[str, Any]:
-    wanted = edit.model_dump(include={"content", "metadata", "confidence"}, exclude_none=True)
+    wanted = edit.model_dump(include={"content", "metadata", "confidence", "paths"}, exclude_none=True)
     if edit.value is not None:
         if not memory.key:
             raise Invalid("Only a keyed memory has a value.", field="value")

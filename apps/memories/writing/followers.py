@@ -29,6 +29,8 @@ revisions_needed: list[Callable[[Memory], Iterable[int]]] = []
 pending_work: dict[WorkKind, Callable[[Actor, Writes], Iterable[PendingWork]]] = {}
 #: Called with a document's id and a reason, when a revert takes back its chunks.
 reject_document: list[Callable[[Actor, UUID, str], None]] = []
+#: Called with a locked chunk, and whether it should be pinned. Its document keeps the pin, for its whole section.
+pin_chunk: list[Callable[[Actor, Memory, bool], None]] = []
 #: Called with memories. Gives pairs of ids: one of those memories, and another that its promotion would end.
 ended_by_promotion: list[Callable[[Sequence[Memory]], Iterable[tuple[UUID, UUID]]]] = []
 

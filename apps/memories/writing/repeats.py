@@ -1,4 +1,4 @@
-"""The same team, end user, agent, kind, tags and text is one memory. A unique fingerprint holds that."""
+"""The same team, end user, project, agent, kind, tags and text is one memory. A unique fingerprint holds that."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID
@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from apps.core.ids import digest_of
+from apps.core.projects import owners_of
 from apps.core.text import fold_case
 from apps.memories.filters import with_status
 from apps.memories.models import Memory, Status
@@ -64,4 +65,4 @@ def _insert_or_lock(drafts: Mapping[UUID, Memory]) -> dict[UUID, Memory]:
 
 def _digest_of(memory: Memory) -> UUID:
     parts = [memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content)]
-    return digest_of(*parts, memory.end_user) if memory.end_user else digest_of(*parts)
+    return digest_of(*parts, *owners_of(memory.end_user, memory.project))

@@ -1,5 +1,6 @@
 """Storing new memories, and folding the ones that repeat."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -7,6 +8,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import NotFound
@@ -30,6 +32,11 @@ _NOT_RECORDED = (
     "This repeats a memory that you may not change, so the one that it would supersede stays in use."
     " Flag that one as outdated."
 )
+_OTHER_PROJECTS_LOSE_IT = (
+    "This belongs to one project, and the memory that it supersedes is told elsewhere too."
+    " If it holds for every project, store it as team-wide."
+)
+_PATHS_NOT_ADDED = "This repeats a memory that is curated or someone else's, so its paths stay as they are."
 
 
 @dataclass(frozen=True)
@@ -64,8 +71,15 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
         warning = STAYS_REJECTED if memory.status == Status.REJECTED else ""
         if draft.supersedes_id and draft.supersedes_id != memory.pk and memory.status == Status.ACTIVE:
             warning = _supersede_if_allowed(writer, memory, draft.supersedes_id, new.run_id)
-        outcomes.append(_outcome(actor, draft, memory, warning))
+        outcomes.append(_outcome(actor, draft, memory, " ".join(filter(None, [warning, *_shortfalls(draft, memory)]))))
     return outcomes
+
+
+def _shortfalls(draft: Memory, memory: Memory) -> Iterator[str]:
+    if draft.project and draft.supersedes and draft.supersedes.project != draft.project:
+        yield _OTHER_PROJECTS_LOSE_IT
+    if memory.status == Status.ACTIVE and not set(draft.paths) <= set(memory.paths):
+        yield _PATHS_NOT_ADDED
 
 
 def _outcome(actor: Actor, draft: Memory, memory: Memory, warning: str) -> Stored:
@@ -92,7 +106,9 @@ def apply_to_repeated(actor: Actor, seen: SeenMemory, new: NewMemory) -> Memory:
 
 
 def details_to_apply(new: NewMemory) -> dict[str, Any]:
-    given = new.model_dump(include={"tier", "source", "metadata", "confidence", "expires_at"}, exclude_defaults=True)
+    given = new.model_dump(
+        include={"tier", "source", "metadata", "confidence", "expires_at", "paths"}, exclude_defaults=True
+    )
     return given | {"status": Status.ACTIVE, "rejection_reason": ""}
 
 
@@ -120,12 +136,15 @@ def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
         run_id=new.run_id,
         proposed_by=writer.name,
         supersedes=older,
+        paths=new.paths,
         expires_at=new.expires_at,
         occurred_at=new.occurred_at or now,
         created_at=now,
         updated_at=now,
     )
     vars(memory).update(own_fields)
+    if memory.sort.may_have_a_project and not new.team_wide:
+        memory.project = writer.project
     return memory
 
 
@@ -139,6 +158,8 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
         memory.last_accessed_at, memory.is_used = timezone.now(), True
         memory.save(update_fields=["access_count", "last_accessed_at", "is_used"])
         changes = new.model_dump(include={"confidence", "expires_at"}, exclude_none=True)
+        # The same rule, stored for other files, holds for both.
+        changes["paths"] = list(dict.fromkeys([*memory.paths, *new.paths]))[-limits.PATTERNS :]
         if new.occurred_at and memory.sort.folds:
             changes["occurred_at"] = max(new.occurred_at, memory.occurred_at)
     if new.supersedes and (older_id := id_meant(writer, new.supersedes)) != memory.pk:
@@ -146,7 +167,7 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
     is_promoted = new.tier != Tier.PROPOSED and not memory.is_curated
     if is_promoted and memory.proposed_by != writer.name:
         # The curator has not seen what else the proposal holds or asks for, so none of that may become trusted.
-        sent = new.model_dump(include={"expires_at", "metadata", "source"})
+        sent = new.model_dump(include={"expires_at", "metadata", "source", "paths"})
         confidence = DEFAULT_CONFIDENCE if new.confidence is None else new.confidence
         changes = {**sent, "confidence": confidence, "supersedes_id": None} | changes
     revise(writer, memory, Action.REPEATED, new.run_id, **changes)

@@ -29,6 +29,10 @@ export class Teamlore {
     return new Teamlore({ ...this.#settings, endUser: id });
   }
 
+  forProject(name: string): Teamlore {
+    return new Teamlore({ ...this.#settings, project: name });
+  }
+
   /** Any operation of the API. Only a document with no mutation in it is retried. */
   graphql<Data = unknown>(document: string, variables: object = {}): Promise<Data> {
     return this.#transport.send(document, variables, !document.includes("mutation"));

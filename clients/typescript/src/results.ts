@@ -7,7 +7,7 @@ const memoryFields = [
   ...(["agentId", "endUserId", "proposedBy", "source", "thread", "role", "key", "workflowId", "value"] as const),
   ...(["place", "isReviewed", "isPinned", "flaggedAs", "indexState", "occurredAt", "createdAt", "updatedAt"] as const),
   ...(["writtenBy", "author", "skill", "documentId", "runId", "rejectionReason", "hasSecret"] as const),
-  ...(["accessCount", "lastAccessedAt", "expiresAt"] as const),
+  ...(["accessCount", "lastAccessedAt", "expiresAt", "project", "paths"] as const),
 ];
 export type Memory = Pick<Schema.Memory, (typeof memoryFields)[number]>;
 export const MEMORY = `{ ${memoryFields.join(" ")} }`;

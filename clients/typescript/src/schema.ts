@@ -116,6 +116,8 @@ export type ContextInput = {
   task: Scalars['String']['input'];
   /** The turns before the task, oldest first. They say what the task is about, and are not stored as memories. */
   recent?: InputMaybe<Array<TurnInput>>;
+  /** The files that the task touches, relative to the project's root. */
+  paths?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The agent. Only memories within its allowed tags are used. */
   agentId?: InputMaybe<Scalars['ID']['input']>;
   /** The skill that it is about to use, whose failure lessons are included. */
@@ -172,6 +174,10 @@ export type Document = {
   id: Scalars['ID']['output'];
   /** Its name. */
   name: Scalars['String']['output'];
+  /** The project that it belongs to. Null where it is team-wide. */
+  project: Maybe<Scalars['String']['output']>;
+  /** The headings that lead to each. An empty list is the whole document. */
+  pinnedSections: Array<Array<Scalars['String']['output']>>;
   /** Its chunks' source. */
   source: Scalars['String']['output'];
   /** Its chunks' tier. */
@@ -500,7 +506,7 @@ export type KeyedMemoryInput = {
 
 /** A document to store. */
 export type KnowledgeInput = {
-  /** Its ending picks the format: .pdf, .docx, .xlsx, .pptx, .html, .md, .csv, .tsv, or else text. */
+  /** Its ending picks the format: .pdf, .docx, .xlsx, .pptx, .html, .eml, .md, .csv, or else text. */
   name: Scalars['String']['input'];
   /** The text or, for a PDF or an Office file, its bytes in base64. */
   content: Scalars['String']['input'];
@@ -514,6 +520,8 @@ export type KnowledgeInput = {
   tags?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The run that is writing. */
   runId?: InputMaybe<Scalars['ID']['input']>;
+  /** When it was written; now by default. */
+  occurredAt?: InputMaybe<Scalars['DateTime']['input']>;
   /** Opens a protected PDF, and is not kept. */
   password?: InputMaybe<Scalars['String']['input']>;
 };
@@ -583,6 +591,10 @@ export type Memory = {
   confidence: Scalars['Float']['output'];
   /** When it leaves search and context. */
   expiresAt: Maybe<Scalars['DateTime']['output']>;
+  /** The project that it belongs to. Null where it is team-wide. */
+  project: Maybe<Scalars['String']['output']>;
+  /** Patterns as in .gitignore. It is told to tasks that touch such a file. */
+  paths: Array<Scalars['String']['output']>;
   /** Why it was rejected. */
   rejectionReason: Maybe<Scalars['String']['output']>;
   /** The run that wrote it. */
@@ -696,6 +708,8 @@ export type MemoryFilter = {
   endUserId?: InputMaybe<Scalars['ID']['input']>;
   /** True adds every end user's memories. For curators who act for none. */
   everyEndUser?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Only this project's, whichever you work in. Blank for only the team-wide. */
+  project?: InputMaybe<Scalars['String']['input']>;
   /** The tiers wanted. */
   tiers?: InputMaybe<Array<Tier>>;
   /** The kinds wanted. */
@@ -766,6 +780,10 @@ export type MemoryInput = {
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
   /** A memory that this replaces: at once if you may change it, else on promotion. */
   supersedes?: InputMaybe<Scalars['ID']['input']>;
+  /** True stores it for every project. */
+  teamWide?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Patterns as in .gitignore. It is told to tasks that touch such a file. */
+  paths?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The run that is writing. */
   runId?: InputMaybe<Scalars['ID']['input']>;
 };
@@ -793,6 +811,8 @@ export type MemoryPatch = {
   confidence?: InputMaybe<Scalars['Float']['input']>;
   /** When it should leave search and context; null for never. */
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Replaces the patterns of the files that it is a rule for. */
+  paths?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The run that is editing, whose revert then covers the edit. */
   runId?: InputMaybe<Scalars['ID']['input']>;
 };
@@ -944,6 +964,8 @@ export type Mutation = {
   updateMemory: Memory;
   /** Take a memory out of search and context, now or at a later time. */
   expireMemory: Memory;
+  /** Give a memory to a project or, with none, make it team-wide. For curators. */
+  moveMemory: Memory;
   /** Move a memory into a curated tier, or acknowledge a lesson. For curators. */
   promoteMemory: Memory;
   /** Turn a memory down. Storing it again leaves it rejected. For curators. */
@@ -994,6 +1016,10 @@ export type Mutation = {
   rejectDocument: Document;
   /** Replace the tags of a document and its chunks. */
   retagDocument: Document;
+  /** Give a document to a project or, with none, make it team-wide. For curators. */
+  moveDocument: Document;
+  /** Pin a curated document, or the section under a heading. For curators. */
+  pinDocument: Document;
   /** Erase a document for good. The count is of its chunks. */
   deleteDocument: DeleteResult;
   /** Erase all that is held about one end user, for good, and say how many memories went. For curators, or agents acting for them; never a token limited to tags. */
@@ -1065,6 +1091,14 @@ export type MutationUpdateMemoryArgs = {
 export type MutationExpireMemoryArgs = {
   id: Scalars['ID']['input'];
   at?: InputMaybe<Scalars['DateTime']['input']>;
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** Everything that writes. */
+export type MutationMoveMemoryArgs = {
+  id: Scalars['ID']['input'];
+  project?: InputMaybe<Scalars['String']['input']>;
   expectedRevision?: InputMaybe<Scalars['Int']['input']>;
 };
 
@@ -1242,6 +1276,23 @@ export type MutationRejectDocumentArgs = {
 export type MutationRetagDocumentArgs = {
   id: Scalars['ID']['input'];
   tags: Array<Scalars['String']['input']>;
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** Everything that writes. */
+export type MutationMoveDocumentArgs = {
+  id: Scalars['ID']['input'];
+  project?: InputMaybe<Scalars['String']['input']>;
+  expectedRevision?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** Everything that writes. */
+export type MutationPinDocumentArgs = {
+  id: Scalars['ID']['input'];
+  section?: InputMaybe<Array<Scalars['String']['input']>>;
+  pinned?: Scalars['Boolean']['input'];
   expectedRevision?: InputMaybe<Scalars['Int']['input']>;
 };
 
@@ -1893,6 +1944,10 @@ export type Revision = {
   confidence: Scalars['Float']['output'];
   /** When it leaves search and context. */
   expiresAt: Maybe<Scalars['DateTime']['output']>;
+  /** The project that it belongs to. Null where it is team-wide. */
+  project: Maybe<Scalars['String']['output']>;
+  /** Patterns as in .gitignore. It is told to tasks that touch such a file. */
+  paths: Array<Scalars['String']['output']>;
   /** Why it was rejected. */
   rejectionReason: Maybe<Scalars['String']['output']>;
   /** The run that wrote it. */
@@ -1915,7 +1970,7 @@ export type RevisionAction =
   | 'CREATED'
   /** An edit. */
   | 'EDITED'
-  /** Its owner stored it again with another confidence, date, expiry or `supersedes`. */
+  /** Its owner stored it again with another confidence, date, expiry, paths or `supersedes`. */
   | 'REPEATED'
   /** A move to a curated tier. */
   | 'PROMOTED'

@@ -7,6 +7,8 @@ export interface Settings {
   token: string;
   /** Act for this end user. */
   endUser?: string;
+  /** Work in this project. */
+  project?: string;
   /** For each attempt; 30,000 by default. */
   timeoutMs?: number;
   /** 3 by default. */
@@ -22,7 +24,7 @@ export class Transport {
   readonly #headers: Record<string, string>;
 
   constructor(settings: Settings) {
-    const { url, token, endUser } = settings;
+    const { url, token, endUser, project } = settings;
     if (!/^https?:\/\//.test(url) || !/^[!-~]+$/.test(token?.trim() ?? "")) {
       throw new TeamloreError("INVALID", "Give a url that begins with http:// or https://, and a token.");
     }
@@ -30,11 +32,15 @@ export class Transport {
     if ("endUser" in settings && (typeof endUser !== "string" || !endUser)) {
       throw new TeamloreError("INVALID", `An end user's id must be text that is not blank, not ${endUser}.`);
     }
+    if ("project" in settings && (typeof project !== "string" || !project)) {
+      throw new TeamloreError("INVALID", `A project's name must be text that is not blank, not ${project}.`);
+    }
     this.#settings = settings;
     this.#headers = {
       "Content-Type": "application/json",
       Authorization: `Bearer ${token.trim()}`,
       ...(endUser && { "Teamlore-End-User": encodeURIComponent(endUser) }),
+      ...(project && { "Teamlore-Project": encodeURIComponent(project) }),
     };
   }
 

@@ -23,7 +23,8 @@ _TYPES = {
     "filter": "MemoryFilter!",
     "inputs": "[MemoryInput!]!",
     "messages": "[MessageInput!]!",
-    "tags": "[String!]!",
+    "project": "String!",
+    **dict.fromkeys(["tags", "section"], "[String!]!"),
     "order": "MemoryOrder!",
     "min_relevance": "Float!",
     "vector": "[Float!]!",
@@ -71,6 +72,17 @@ class Caller:
     def end_user(self) -> str | None:
         """The one that `for_end_user` named."""
         return self._transport.end_user
+
+    def for_project(self, name: str) -> Self:
+        """A client that works in one project. It shares this one's connections, and closing it leaves them open."""
+        acting = copy.copy(self)
+        acting._transport = self._transport.for_project(name)
+        return acting
+
+    @property
+    def project(self) -> str | None:
+        """The one that `for_project` named."""
+        return self._transport.project
 
     def _query(self, field: str, result: type | str, /, **arguments: Any) -> Steps[Any]:
         return self._send("query", field, result, arguments, is_idempotent=True)

@@ -42,7 +42,7 @@ class Teamlore(Operations):
             self.report_run(**run.report())
 
     def close(self) -> None:
-        if not self.end_user:
+        if not self._transport.acting_headers:
             self._http.close()
 
     def __enter__(self) -> Self:
@@ -96,7 +96,7 @@ class AsyncTeamlore(Operations):
             await self.report_run(**run.report())
 
     async def close(self) -> None:
-        if not self.end_user:
+        if not self._transport.acting_headers:
             await self._http.aclose()
 
     aclose = close
@@ -133,4 +133,5 @@ def blocking(client: Teamlore | AsyncTeamlore) -> Teamlore:
         return client
     settings = client._transport
     twin = Teamlore(settings.url, settings.token, timeout=settings.timeout, retries=settings.retries)
-    return twin.for_end_user(settings.end_user) if settings.end_user else twin
+    twin._transport = settings
+    return twin

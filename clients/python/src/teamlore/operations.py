@@ -28,9 +28,13 @@ from teamlore.results import (
 )
 from teamlore.runs import in_run
 from teamlore.steps import Steps, operation
+from teamlore.transport import as_json
 
 _UPLOAD_SECONDS = 300
-_UPLOAD_FIELDS = ["name", "tags", "source", "tier", "chunk_size", "password", "run_id"]
+_UPLOAD_FIELDS = [
+    *("name", "tags", "source", "tier", "chunk_size", "password", "run_id"),
+    *("occurred_at", "synced_origin", "synced_folder"),
+]
 _STORED = f"{{ memory {selection(Memory)} }}"
 
 
@@ -106,6 +110,11 @@ class Operations(Caller):
     @operation
     def pin(self, id: str, pinned: bool = True, *, expected_revision: int | None = None) -> Steps[Memory]:
         return self._mutate("pinMemory", Memory, id=id, pinned=pinned, expected_revision=expected_revision)
+
+    @operation
+    def move(self, id: str, project: str | None, *, expected_revision: int | None = None) -> Steps[Memory]:
+        """Give a memory to a project or, with None, make it team-wide."""
+        return self._mutate("moveMemory", Memory, id=id, project=project, expected_revision=expected_revision)
 
     @operation
     def flag(self, id: str, flag: str, comment: str | None = None, *, run_id: str | None = None) -> Steps[Memory]:
@@ -238,7 +247,7 @@ class Operations(Caller):
         if unknown := fields.keys() - _UPLOAD_FIELDS:
             raise UnknownKeyword("upload_file", min(unknown), _UPLOAD_FIELDS)
         fields = in_run(fields, takes_agent=False)
-        form = {name: list(value) if name == "tags" else str(value) for name, value in fields.items() if value}
+        form = {name: list(value) if name == "tags" else _as_text(value) for name, value in fields.items() if value}
         with Path(path).open("rb") as file:
             request: dict[str, Any] = {"data": form, "files": {"file": file}, "timeout": _UPLOAD_SECONDS}
             reply = yield from self._transport.post("/api/v1/documents", is_idempotent=True, **request)
@@ -249,6 +258,16 @@ class Operations(Caller):
         if document := (yield from self._query("document", Document, id=id)):
             return cast(Document, document)
         raise NotFound("No document has this id.")
+
+    @operation
+    def pin_document(self, id: str, section: Sequence[str] = (), pinned: bool = True) -> Steps[Document]:
+        """`section` is a heading, after as many of those above it as tell it from others. None pins all of it."""
+        headings = [section] if isinstance(section, str) else list(section)
+        return self._mutate("pinDocument", Document, id=id, section=headings, pinned=pinned, is_idempotent=True)
+
+    @operation
+    def move_document(self, id: str, project: str | None) -> Steps[Document]:
+        return self._mutate("moveDocument", Document, id=id, project=project, is_idempotent=True)
 
     @operation
     def delete_document(self, id: str) -> Steps[None]:
@@ -293,3 +312,7 @@ class Operations(Caller):
 def _folds(memory: Mapping[str, Any]) -> bool:
     """Whether a repeat of it folds into the first, and so may be retried."""
     return bool(memory.get("kind") != "message")
+
+
+def _as_text(value: object) -> str:
+    return as_json(value) if isinstance(value, datetime) else str(value)

@@ -52,6 +52,10 @@ class Memory:
     run_id: str | None = None
     rejection_reason: str | None = None
     expires_at: datetime | None = None
+    #: None where it is team-wide.
+    project: str | None = None
+    #: Patterns as in .gitignore. It is told to tasks that touch such a file.
+    paths: list[str] = dataclasses.field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,9 @@ class Document:
     error: str | None
     warnings: list[str]
     chunk_count: int
+    project: str | None = None
+    #: The headings that lead to each. An empty list is the whole document.
+    pinned_sections: list[list[str]] = dataclasses.field(default_factory=list)
 
 
 @dataclass(frozen=True)

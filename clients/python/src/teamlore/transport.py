@@ -22,9 +22,10 @@ class Transport:
         if not self.url.startswith(("http://", "https://")) or not (self.token.isascii() and self.token.isprintable()):
             raise Invalid("The URL must begin with http:// or https://, and the token must be one line of ASCII.")
         self.timeout, self.retries = timeout, retries
-        #: Set where it acts for an end user.
         self.end_user: str | None = None
-        self._acting_headers: dict[str, str] = {}
+        self.project: str | None = None
+        #: They name the end user and the project, where it has them.
+        self.acting_headers: dict[str, str] = {}
 
     @property
     def http_settings(self) -> dict[str, Any]:
@@ -32,17 +33,22 @@ class Transport:
 
     def for_end_user(self, end_user: str) -> Self:
         acting = copy.copy(self)
-        acting.end_user, acting._acting_headers = end_user, end_user_header(end_user)
+        acting.end_user, acting.acting_headers = end_user, self.acting_headers | end_user_header(end_user)
+        return acting
+
+    def for_project(self, project: str) -> Self:
+        acting = copy.copy(self)
+        acting.project, acting.acting_headers = project, self.acting_headers | project_header(project)
         return acting
 
     def graphql(self, document: str, variables: dict[str, Any], *, is_idempotent: bool, **options: Any) -> Steps[Any]:
-        body = json.dumps({"query": document, "variables": variables}, default=_as_json)
+        body = json.dumps({"query": document, "variables": variables}, default=as_json)
         headers = {"Content-Type": "application/json"}
         return self.post("/graphql", is_idempotent=is_idempotent, content=body, headers=headers, **options)
 
     def post(self, path: str, *, is_idempotent: bool, retries: int | None = None, **request: Any) -> Steps[Any]:
         """The reply's `data`."""
-        attempt, request["headers"] = 0, request.get("headers", {}) | self._acting_headers
+        attempt, request["headers"] = 0, request.get("headers", {}) | self.acting_headers
         while True:
             wait = _FIRST_WAIT_SECONDS * 2**attempt
             try:
@@ -63,10 +69,18 @@ class Transport:
 
 
 def end_user_header(end_user: str) -> dict[str, str]:
-    """A missing id is refused here, since no header would mean the whole team. The server checks the rest."""
-    if not isinstance(end_user, str) or not end_user:
-        raise Invalid(f"An end user's id must be text that is not blank, not {end_user!r}.")
-    return {"Teamlore-End-User": quote(end_user, safe="", errors="surrogatepass")}
+    return {"Teamlore-End-User": _encoded(end_user, "An end user's id")}
+
+
+def project_header(project: str) -> dict[str, str]:
+    return {"Teamlore-Project": _encoded(project, "A project's name")}
+
+
+def _encoded(name: str, what: str) -> str:
+    """A missing name is refused here, since no header would mean the whole team. The server checks the rest."""
+    if not isinstance(name, str) or not name:
+        raise Invalid(f"{what} must be text that is not blank, not {name!r}.")
+    return quote(name, safe="", errors="surrogatepass")
 
 
 def _data_of(response: httpx2.Response) -> Any:
@@ -85,7 +99,7 @@ def _data_of(response: httpx2.Response) -> Any:
     raise failure(f"{response.url} answered HTTP {response.status_code}, and not as Teamlore does. Check the URL.")
 
 
-def _as_json(value: object) -> str:
+def as_json(value: object) -> str:
     if isinstance(value, datetime):
         return value.astimezone().isoformat()  # Python's naive times are local, where the server's are UTC.
     raise Invalid(f"A {type(value).__name__} is not JSON. Give text, a number, a list, a dict or a datetime.")
