@@ -4,8 +4,8 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:2] in (["hook"], ["context"]):
-        from teamlore.__main__ import main as in_the_client
+    if sys.argv[1:2] in (["context"], ["hook"], ["mcp"], ["setup"], ["sync"]):
+        from teamlore.commands import main as in_the_client
 
         in_the_client(sys.argv[1:])
     from project.cli import main as in_the_server

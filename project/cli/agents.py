@@ -1,7 +1,7 @@
 """The client's own commands, so that they are listed with the others."""
 
 import click
-from teamlore.__main__ import main
+from teamlore.commands import COMMANDS, main
 
 
 def _of_the_client(name: str, help: str) -> click.Command:
@@ -13,5 +13,4 @@ def _of_the_client(name: str, help: str) -> click.Command:
     return command
 
 
-context = _of_the_client("context", "Print what the team knows about a task, as a block for a prompt.")
-hook = _of_the_client("hook", "Answer a coding agent's hook, whose event is on standard input.")
+commands = [_of_the_client(name, command.HELP) for name, command in COMMANDS.items()]

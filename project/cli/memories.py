@@ -49,6 +49,7 @@ def search(
 @click.option("--agent", "agent_id", help="The agent that it belongs to.")
 @click.option("--source")
 @click.option("--confidence", type=float, help="From 0 to 1.")
+@click.option("--path", "paths", multiple=True, metavar="PATTERN", help="Files that it is a rule for. Repeat for more.")
 def add(client: Teamlore, as_json: bool, words: tuple[str, ...], tags: tuple[str, ...], **fields: object) -> None:
     memory = client.add(_text_of(words), tags=tags or None, **fields)
     if as_json:

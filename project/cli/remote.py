@@ -10,9 +10,6 @@ from typing import Any
 import click
 from teamlore import Teamlore
 
-url_option = click.option("--url", help="The server; TEAMLORE_URL, or else the one on this machine.")
-token_option = click.option("--token", help="A token; TEAMLORE_TOKEN, or else this machine's first.")
-end_user_option = click.option("--end-user", metavar="ID", help="Act for this end user.")
 tag_option = click.option("--tag", "tags", multiple=True, help="A tag. Repeat for more.")
 
 
@@ -21,14 +18,18 @@ def remote_command(help: str, name: str | None = None) -> Callable[[Callable[...
 
     def decorate(function: Callable[..., None]) -> click.Command:
         @click.command(name, help=help)
-        @url_option
-        @token_option
-        @end_user_option
+        @click.option("--url", help="The server; TEAMLORE_URL, or else the one on this machine.")
+        @click.option("--token", help="A token; TEAMLORE_TOKEN, or else this machine's first.")
+        @click.option("--end-user", metavar="ID", help="Act for this end user.")
+        @click.option("--project", metavar="NAME", help="Work in this project; in none by default.")
         @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
         @functools.wraps(function)
-        def command(url: str | None, token: str | None, end_user: str | None, **options: Any) -> None:
+        def command(
+            url: str | None, token: str | None, end_user: str | None, project: str | None, **options: Any
+        ) -> None:
             with Teamlore(url, token) as client:
-                function(client if end_user is None else client.for_end_user(end_user), **options)
+                acting = client if end_user is None else client.for_end_user(end_user)
+                function(acting if project is None else acting.for_project(project), **options)
 
         return command
 

@@ -11,8 +11,13 @@ def new_token(served):
 
 
 @pytest.fixture(scope="module")
-def token(new_token):
-    return new_token("curator")
+def team_name():
+    return secrets.token_hex(4)
+
+
+@pytest.fixture(scope="module")
+def token(served, team_name):
+    return served.api(team_name, "curator").token
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.git import Checkout
 from tests.support.installation import TEAMLORE, free_port, wait_for
 from tests.support.manual import examples
 
@@ -24,20 +25,18 @@ def refunds(team):
 
 
 @pytest.fixture
-def shell(environment):
+def shell(environment, tmp_path):
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     return lambda command, stdin="": subprocess.run(
-        command, shell=True, env=environment | path, input=stdin, capture_output=True, text=True
+        command, shell=True, cwd=tmp_path, env=environment | path, input=stdin, capture_output=True, text=True
     )
 
 
 @pytest.fixture
 def hook(shell):
-    def run(event, options="", tries=5):
+    def run(event, options=""):
         stdin = json.dumps({"session_id": "session-1", "cwd": "/srv/shop"} | event)
-        done = shell(f"{COMMAND} {options}", stdin)
-        if "No answer came" in done.stderr and tries:  # The machine is busy with other tests.
-            return run(event, options, tries - 1)
+        done = shell(f"{COMMAND} --deadline 60 {options}", stdin)
         assert (done.returncode, done.stderr) == (0, "")
         if not done.stdout:
             return ""
@@ -88,8 +87,19 @@ def test_it_never_blocks_the_prompt_and_says_why(shell, options, stdin, reason):
         options = options.format(closed=free_port(), silent=silent.getsockname()[1])
         done = shell(f"{TEAMLORE} hook claude-code {options}", stdin or json.dumps(ASKING | {"session_id": "s"}))
 
-    assert (done.returncode, done.stdout) == (0, "")
+    assert done.returncode == 0
+    assert json.loads(done.stdout).keys() == {"systemMessage"}
+    assert reason in json.loads(done.stdout)["systemMessage"]
     assert reason in done.stderr
+
+
+def test_a_failure_is_shown_once_in_a_session(shell):
+    def is_shown(session):
+        return bool(
+            shell(f"{COMMAND} --deadline 60 --token tl_no", json.dumps(ASKING | {"session_id": session})).stdout
+        )
+
+    assert [is_shown(each) for each in ("one", "one", "two")] == [True, False, True]
 
 
 def test_it_imports_neither_django_nor_the_server(shell):
@@ -100,7 +110,7 @@ def test_it_imports_neither_django_nor_the_server(shell):
 
 
 def test_the_context_command_prints_the_block(shell, team):
-    [command] = examples("claude-code.md", "sh")
+    command = examples("claude-code.md", "sh")[-1]
 
     assert shell(command).stdout == team.context("How long do refunds take?").text + "\n"
     assert shell(f"{TEAMLORE} context refunds --budget 0").stderr.startswith("Error: ")
@@ -126,3 +136,56 @@ def test_an_earlier_prompt_is_a_subject_until_the_session_is_cleared(hook):
     assert "Refunds" in hook(go_on)
     hook(start | {"source": "clear"})
     assert "Refunds" not in hook(go_on)
+
+
+def test_a_files_rules_are_told_once_and_by_the_project_that_the_file_is_in(hook, team, tmp_path):
+    shop, blog = (Checkout(tmp_path / name, f"https://ci:secret@github.com/acme/{name}") for name in ("shop", "blog"))
+    team.for_project("github.com/acme/shop").add("Amounts are whole cents.", paths=["/src/"])
+
+    def reading(checkout, name, **more):
+        event = {"hook_event_name": "PostToolUse", "session_id": "files", "cwd": str(blog.path), "tool_name": "Read"}
+        return hook(event | {"tool_input": {"file_path": str(checkout.path / name)}} | more)
+
+    assert "cents" not in reading(blog, "src/a.py") + reading(shop, "README.md")
+    assert "cents" in reading(shop, "src/a.py")
+    assert reading(shop, "src/b.py") == ""
+    assert "cents" in reading(shop, "src/b.py", agent_id="subagent")
+
+
+def test_the_documented_command_runs_no_file_of_the_repository(hook, tmp_path):
+    (tmp_path / "calendar.py").write_text("raise SystemExit('Imported')")
+
+    assert "Refunds" in hook(ASKING | {"session_id": "shadowed"})
+
+
+@pytest.mark.parametrize("has_a_transcript", [True, False])
+def test_a_blocked_prompt_and_a_tasks_notification_are_not_learned(hook, team, tmp_path, has_a_transcript):
+    transcript = tmp_path / "transcript.jsonl"
+    session = {"session_id": f"blocked-{has_a_transcript}", "transcript_path": str(transcript)}
+
+    def submit(prompt, entry_type):
+        hook(ASKING | session | {"prompt": prompt}, "--learn --end-user dev")
+        if has_a_transcript:
+            with transcript.open("a") as lines:
+                print(json.dumps({"type": entry_type, "message": {"role": "user", "content": prompt}}), file=lines)
+
+    def stop():
+        hook({"hook_event_name": "Stop", "last_assistant_message": "Done."} | session, "--learn --end-user dev")
+
+    submit("My password is in this one", "system")
+    submit("Fix the build", "user")
+    stop()
+    submit("Blocked again", "system")
+    submit("<task-notification>The tests passed</task-notification>", "user")
+    stop()
+
+    learned = team.for_end_user("dev").conversation(task_id=session["session_id"]).items
+    assert [each.content for each in learned] == ["Fix the build", "Done."]
+
+
+def test_what_was_told_with_a_blocked_prompt_is_told_again(hook, tmp_path):
+    (transcript := tmp_path / "transcript.jsonl").write_text('{"type": "system"}\n')
+    asking = ASKING | {"session_id": "told-in-vain", "transcript_path": str(transcript)}
+
+    assert "Refunds" in hook(asking)
+    assert "Refunds" in hook(asking)

@@ -41,3 +41,6 @@ def test_it_installs_alone_and_with_each_extra(source, tmp_path, environment):
 
         assert run(python, "-c", script, cwd=tmp_path, env=clean) == "0 None\n"
     assert run(python, "-m", "teamlore", "context", "anything", cwd=tmp_path, env=clean) == ""
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/a.md").write_text("Text")
+    assert "1 added" in run(python.with_name("teamlore"), "sync", "docs", "--dry-run", cwd=tmp_path, env=clean)

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from typing import Any
 
 import httpx2
@@ -10,7 +9,8 @@ from mcp import Client, MCPError, types
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from teamlore import Unavailable
+
+from teamlore.errors import Unavailable
 
 _TIMEOUT_SECONDS = 120
 
@@ -45,10 +45,10 @@ async def run_bridge(url: str, headers: dict[str, str]) -> None:
                 return types.CallToolResult(content=[types.TextContent(type="text", text=str(error))], is_error=True)
 
         async with remote() as client:  # A wrong URL or token is better found now.
-            instructions = client.instructions
+            instructions, about = client.instructions, client.server_info
         server = Server(
             "teamlore",
-            version=version("teamlore"),
+            version=about.version if about else "",
             instructions=instructions,
             on_list_tools=list_tools,
             on_call_tool=call_tool,
