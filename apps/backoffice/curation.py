@@ -55,9 +55,28 @@ class StatusFilter(admin.SimpleListFilter):
 
 
 class MemoryAdmin(RevisedAdmin):
-    list_display = ("text", "tier", "state", "kind", "tags", "proposed_by", "team", "shown_revision", "occurred_at")
+    list_display = (
+        "text",
+        "tier",
+        "state",
+        "kind",
+        "tags",
+        "project",
+        "proposed_by",
+        "team",
+        "shown_revision",
+        "occurred_at",
+    )
     list_filter = ("tier", StatusFilter, "kind", "awaits_review", "occurred_at")
-    search_fields = ("content", "key", "agent_id__exact", "source__exact", "run_id__exact", "id__iexact")
+    search_fields = (
+        "content",
+        "key",
+        "agent_id__exact",
+        "project__exact",
+        "source__exact",
+        "run_id__exact",
+        "id__iexact",
+    )
     ordering = ("-occurred_at",)
     exclude = ("status",)
     editable = ("content", "tags", "metadata", "confidence", "expires_at")
@@ -130,9 +149,9 @@ class MemoryAdmin(RevisedAdmin):
 
 
 class DocumentAdmin(RevisedAdmin):
-    list_display = ("name", "tier", "status", "tags", "chunk_count", "proposed_by", "team", "shown_revision")
+    list_display = ("name", "tier", "status", "tags", "project", "chunk_count", "proposed_by", "team", "shown_revision")
     list_filter = ("tier", "status")
-    search_fields = ("name", "source")
+    search_fields = ("name", "source", "project__exact")
     ordering = ("-created_at",)
     editable = ("tags",)
     action_form = ReviewActionForm

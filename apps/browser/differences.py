@@ -16,6 +16,8 @@ _LABELS = {
     "kind": "Kind",
     "source": "Source",
     "tags": "Tags",
+    "project": "Project",
+    "paths": "Paths",
     "confidence": "Confidence",
     "occurred_at": "Date",
     "expires_at": "Expires",

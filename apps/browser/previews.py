@@ -2,7 +2,8 @@
 
 from django.http import QueryDict
 
-from apps.browser.fields import given
+from apps.browser.fields import given, list_in
+from apps.browser.projects import in_chosen_project
 from apps.context.inputs import ContextRequest
 from apps.context.recalling import Context, preview_context
 from apps.core.actor import Actor
@@ -13,4 +14,5 @@ def preview_in(form: QueryDict, reader: Actor, **fixed: str) -> Context | None:
     if "task" not in fields:
         return None
     recent = [{"role": "user", "content": line} for line in form.get("recent", "").splitlines()]
-    return preview_context(reader, ContextRequest(recent=recent, **fields))
+    request = ContextRequest(recent=recent, paths=list_in(form, "paths"), **fields)
+    return preview_context(in_chosen_project(reader, form), request)

@@ -10,7 +10,9 @@ from django.utils.safestring import SafeString, mark_safe
 
 from apps.browser import addresses, marking, questions
 from apps.browser.paging import Slice
+from apps.browser.projects import project_filter_in
 from apps.core.paging import Page
+from apps.memories.stats.census import projects_in_use
 
 register = template.Library()
 register.filter("from_json", json.loads)
@@ -45,6 +47,19 @@ def pager(context: Any, page: Page[Any] | Slice[Any], name: str = "after") -> di
     first = f"?{query.urlencode()}" if is_later else ""
     query[name] = page.end_cursor
     return {"name": name, "first": first, "next": f"?{query.urlencode()}" if page.has_next_page else ""}
+
+
+@register.inclusion_tag("browser/parts/project_filter.html", takes_context=True)
+def project_filter(context: Any) -> dict[str, Any]:
+    """Nothing, in a team that has no projects."""
+    request = context["request"]
+    chosen = project_filter_in(request.GET)
+    return {"chosen": chosen, "projects": sorted({*projects_in_use(request.actor), *filter(None, [chosen])})}
+
+
+@register.inclusion_tag("browser/parts/project_field.html", takes_context=True)
+def project_field(context: Any, name: str = "", blank_means: str = "Team-wide") -> dict[str, Any]:
+    return {"name": name, "blank_means": blank_means, "projects": projects_in_use(context["request"].actor)}
 
 
 @register.filter

@@ -3,15 +3,18 @@ from uuid import UUID
 from django.http import HttpResponse
 
 from apps.browser.addresses import go
-from apps.browser.fields import given, list_in
+from apps.browser.fields import given, list_in, text_in
 from apps.browser.notices import Undo, done, listed_or, say, undo_by
 from apps.browser.pages import Request, action, found, page, show, wants
 from apps.browser.paging import paging_in
+from apps.browser.projects import project_filter_in, where_told
 from apps.browser.questions import confirm
 from apps.core import limits
+from apps.core.actor import Role
 from apps.core.paging import Paging
 from apps.documents import erasing, reading, review, uploading
 from apps.documents.models import Document, DocumentState
+from apps.documents.pins import may_be_pinned
 from apps.memories import trust
 from apps.memories.models import CURATED_TIERS, Status, Tier
 from apps.memories.stats.census import tags_in_use
@@ -24,12 +27,12 @@ def index(request: Request) -> HttpResponse:
     actor, fields = request.actor, given(request.GET, "state", "name")
     if fields.get("state") == "unreviewed":
         fields |= {"state": None, "needs_review": True}
-    wanted, few = reading.DocumentFilter(**fields), Paging(first=_KEPT_IN_SIGHT)
+    wanted, few = reading.DocumentFilter(**fields, project=project_filter_in(request.GET)), Paging(first=_KEPT_IN_SIGHT)
     return show(
         request,
         "documents/list" if wants(request, "documents") else "documents/index",
         page=reading.list_documents(actor, wanted, paging_in(request.GET)),
-        is_filtered=bool(fields),
+        is_filtered=bool(fields) or wanted.project is not None,
         failed=reading.list_documents(actor, reading.DocumentFilter(state=DocumentState.FAILED), few),
         pending=reading.list_documents(actor, reading.DocumentFilter(state=DocumentState.PENDING), few),
         states=[*DocumentState.values, "unreviewed"],
@@ -46,6 +49,7 @@ def detail(request: Request, id: UUID) -> HttpResponse:
         "documents/detail",
         document=document,
         may_change=trust.may_change(actor, document),
+        may_pin=actor.has(Role.CURATOR) and may_be_pinned(document),
         page=reading.list_chunks(actor, reading.DocumentReference(id=id), paging_in(request.GET)),
         tags=sorted({*tags_in_use(actor), *document.tags}),
         tiers=CURATED_TIERS,
@@ -74,6 +78,15 @@ def retag(request: Request, id: UUID) -> HttpResponse:
     document = review.retag_document(request.actor, wanted)
     undo = _undo(request, "retag-document", document, tags=before.tags)
     return done(request, f"The tags of {document.name} are now: {listed_or(document.tags, 'none')}.", undo=undo)
+
+
+@action
+def move(request: Request, id: UUID) -> HttpResponse:
+    before, project = _document(request, id), text_in(request.POST, "project").strip()
+    wanted = review.DocumentMove(id=id, project=project, **given(request.POST, "expected_revision"))
+    document = review.move_document(request.actor, wanted)
+    undo = _undo(request, "move-document", document, project=before.project)
+    return done(request, f"{document.name} is now {where_told(project)}.", undo=undo)
 
 
 @action

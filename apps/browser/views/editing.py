@@ -8,21 +8,22 @@ from django.http import HttpResponse, QueryDict
 
 from apps.browser.addresses import go
 from apps.browser.differences import differences
-from apps.browser.fields import given, json_in, list_in, text_in
+from apps.browser.fields import given, json_in, lines_in, list_in, text_in
 from apps.browser.notices import Undo, done, listed_or, named, say, stored_notice, undo_by_restoring
 from apps.browser.pages import Request, action, found, page, show
+from apps.browser.projects import in_chosen_project, where_told
 from apps.browser.questions import confirm
 from apps.core.actor import Role
 from apps.memories import trust
 from apps.memories.history.restoring import Restoration, restore_memory, revision_to_restore
-from apps.memories.inputs import MemoryEdit, MemoryReference, NewMemory, SeenMemory
+from apps.memories.inputs import MemoryEdit, MemoryReference, Move, NewMemory, SeenMemory
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.reading import find_memory
 from apps.memories.review.consequences import endings_of
 from apps.memories.review.decisions import last_verdict
 from apps.memories.stats.census import tags_in_use
 from apps.memories.writing import storing
-from apps.memories.writing.editing import edit_memory
+from apps.memories.writing.editing import edit_memory, move_memory
 from apps.memories.writing.locking import seal_of
 
 _EXPIRY_AS_SHOWN = "%Y-%m-%dT%H:%M:%S"
@@ -38,9 +39,10 @@ def new(request: Request) -> HttpResponse:
 def add(request: Request) -> HttpResponse:
     fields = given(request.POST, "kind", "tier", "confidence", "source", "expires_at") | _details(request.POST)
     typed = NewMemory(content=text_in(request.POST, "content"), **fields)
-    if repeated := storing.find_repeated(request.actor, typed):
+    writer = in_chosen_project(request.actor, request.POST)
+    if repeated := storing.find_repeated(writer, typed):
         return _apply_to(request, repeated, typed)
-    stored = storing.store_memory(request.actor, typed)
+    stored = storing.store_memory(writer, typed)
     say(request, stored_notice(stored.memory, stored.created))
     return go("memory", stored.memory.pk)
 
@@ -77,6 +79,13 @@ def retag(request: Request, id: UUID) -> HttpResponse:
     memory = edit_memory(request.actor, MemoryEdit(id=id, tags=tags, **given(request.POST, "expected_revision")))
     notice = f"The tags of {named([memory])} are now: {listed_or(memory.tags, 'none')}."
     return done(request, notice, undo=undo_of(request, before, memory))
+
+
+@action
+def move(request: Request, id: UUID) -> HttpResponse:
+    before, project = _memory(request, id), text_in(request.POST, "project").strip()
+    memory = move_memory(request.actor, Move(id=id, project=project, **given(request.POST, "expected_revision")))
+    return done(request, f"Now {where_told(project)}: {named([memory])}.", undo=undo_of(request, before, memory))
 
 
 @action
@@ -130,4 +139,6 @@ def _memory(request: Request, id: UUID) -> Memory:
 
 
 def _details(form: QueryDict) -> dict[str, Any]:
-    return {"tags": list_in(form, "tags"), "metadata": json_in(form, "metadata") if given(form, "metadata") else {}}
+    metadata = json_in(form, "metadata") if given(form, "metadata") else {}
+    paths = {"paths": lines_in(form, "paths")} if "new_paths" in form else {}
+    return {"tags": list_in(form, "tags"), "metadata": metadata, **paths}

@@ -11,6 +11,7 @@ from apps.browser.differences import Difference, differences
 from apps.browser.fields import given, json_in
 from apps.browser.pages import Request, found, page, show, wants
 from apps.browser.paging import hits_wanted, paging_in
+from apps.browser.projects import project_filter_in
 from apps.browser.views.proposals import Proposal
 from apps.context.receipts import ReceiptFilter, list_receipts
 from apps.core.actor import Role
@@ -56,7 +57,7 @@ def filter_in(query: QueryDict) -> MemoryFilter:
     if query.get("all_tags") and "tags" in lists:
         lists["all_tags"] = lists.pop("tags")
     metadata = json_in(query, "metadata") if given(query, "metadata") else None
-    wanted = MemoryFilter(**lists, **given(query, *_VALUES), metadata=metadata)
+    wanted = MemoryFilter(**lists, **given(query, *_VALUES), metadata=metadata, project=project_filter_in(query))
     if wanted.occurred_before:  # The form's last day is included.
         return wanted.model_copy(update={"occurred_before": wanted.occurred_before + timedelta(days=1)})
     return wanted

@@ -67,11 +67,13 @@ def decision_in(form: QueryDict, seen: str) -> Decision:
         replaces=older,
         declined_tags=[each.removeprefix("tag:") for each in declined if each.startswith("tag:")],
         declines_pin="pin" in declined,
+        declines_paths="paths" in declined,
+        declines_team_wide="team-wide" in declined,
     )
 
 
 def _declined(form: QueryDict, ids: list[str]) -> list[str]:
-    """An unticked box is not sent, so each has a hidden twin. Both hold a memory's id, and a tag or `pin`."""
+    """An unticked box is not sent, so each has a hidden twin. Both hold a memory's id, and what is handed over."""
     unticked = (each.partition(" ") for each in form.getlist("offered") if each not in form.getlist("handed_over"))
     return [what for id, _, what in unticked if id in ids]
 

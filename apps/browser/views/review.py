@@ -11,6 +11,7 @@ from apps.browser.fields import given
 from apps.browser.notices import LAST_DECISION, done, named, say, undo_by_restoring
 from apps.browser.pages import Request, action, page, show, wants
 from apps.browser.paging import PAGE_SIZE, paging_in
+from apps.browser.projects import project_filter_in
 from apps.browser.questions import confirm
 from apps.browser.refusals import describe, is_stale
 from apps.browser.views.memories import order_in
@@ -45,8 +46,10 @@ def queue(request: Request) -> HttpResponse:
     chosen = find_memory(actor, MemoryReference(id=request.GET["id"])) if "id" in request.GET else None
     if wants(request, "proposal"):
         return show(request, "review/proposal" if chosen else "review/deleted", **_pane(actor, chosen))
-    waiting = list_memories(actor, MemoryFilter(needs_review=True), paging_in(request.GET), order_in(request.GET))
-    urgent = [] if request.GET.get("after") else most_urgent(actor, PAGE_SIZE)
+    project = project_filter_in(request.GET)
+    wanted = MemoryFilter(needs_review=True, project=project)
+    waiting = list_memories(actor, wanted, paging_in(request.GET), order_in(request.GET))
+    urgent = [] if request.GET.get("after") else most_urgent(actor, PAGE_SIZE, project)
     rows = as_peers(list(dict.fromkeys([*urgent, *waiting.rows])))
     last = request.session.get(LAST_DECISION, {})
     return show(
@@ -57,7 +60,9 @@ def queue(request: Request) -> HttpResponse:
         page=waiting,
         proposals=[Proposal.of(actor, memory) for memory in rows],
         secrets=count_up_to(listed(actor, MemoryFilter(has_secret=True)), _MOST_SECRETS_COUNTED),
-        documents=list_documents(actor, DocumentFilter(needs_review=True), Paging(first=_DOCUMENTS_SHOWN)),
+        documents=list_documents(
+            actor, DocumentFilter(needs_review=True, project=project), Paging(first=_DOCUMENTS_SHOWN)
+        ),
         last_decision=last if last.get("team") == request.team.pk else None,
     )
 
@@ -158,4 +163,4 @@ def _restoration(step: str) -> Restoration:
 
 
 def _place(form: QueryDict) -> dict[str, Any]:
-    return given(form, "order", "after")
+    return given(form, "order", "after") | {"project": form.get("project")}

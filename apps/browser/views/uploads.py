@@ -14,6 +14,7 @@ from apps.browser.addresses import go
 from apps.browser.fields import given, list_in
 from apps.browser.notices import say
 from apps.browser.pages import Request, action, page, show
+from apps.browser.projects import in_chosen_project
 from apps.browser.refusals import describe, is_htmx
 from apps.core.errors import Forbidden, Invalid, LimitExceeded
 from apps.documents import uploading
@@ -72,8 +73,9 @@ def upload_version(request: Request, id: UUID) -> HttpResponse:
 
 
 def _take(request: Request, file: "UploadedFile[Any]", settings: dict[str, Any]) -> Outcome:
-    actor, answer = request.actor, request.POST.get("replaces")
+    answer = request.POST.get("replaces")
     try:
+        actor = in_chosen_project(request.actor, request.POST)
         new = _as_new(file, settings)
         namesakes, replaced = uploading.documents_named(actor, new.name), uploading.document_replaced_by(actor, new)
         if chosen := next((each for each in namesakes if answer == f"{each.pk}:{each.revision}"), None):
