@@ -74,7 +74,7 @@ class Api:
 
     def __init__(self, port, token):
         self.port, self.token = port, token
-        self.end_user = None
+        self.end_user = self.project = None
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=300)
         self._used_at = 0.0
 
@@ -85,6 +85,8 @@ class Api:
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"}
         if self.end_user:
             headers["Teamlore-End-User"] = self.end_user
+        if self.project:
+            headers["Teamlore-Project"] = self.project
         self._connection.request("POST", "/graphql", json.dumps({"query": document, "variables": variables}), headers)
         reply = json.load(self._connection.getresponse())
         self._used_at = time.monotonic()
