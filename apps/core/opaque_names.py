@@ -13,7 +13,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 def check_name(name: str) -> str:
     if not name.strip():
-        raise ValueError("Must not be blank. To act for the team, leave it out.")
+        raise ValueError("Must not be blank. To name none, leave it out.")
     if name != name.strip():
         raise ValueError("Begins or ends with a space. Remove it.")
     if len(name) > limits.NAME_CHARACTERS:
@@ -31,4 +31,4 @@ def from_header(header: str, value: str) -> str:
     except UnicodeError:
         raise Invalid(f"The header {header} must be UTF-8, percent-encoded.") from None
     except ValueError as fault:
-        raise Invalid(f"The header {header} is no good id. {fault}") from None
+        raise Invalid(f"The header {header} cannot be used. {fault}") from None

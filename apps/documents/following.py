@@ -21,7 +21,7 @@ from apps.teams.credentials import refuse_secret_names
 
 
 @atomic_write
-def rename_document(actor: Actor, reference: DocumentReference, name: str) -> None:
+def rename_document(actor: Actor, reference: DocumentReference, name: str, synced_folder: str) -> None:
     refuse_secret_names(actor.team_id, name=name)
     lock("document", actor.team_id, name)
     document = lock_document(actor, reference)
@@ -41,6 +41,7 @@ def rename_document(actor: Actor, reference: DocumentReference, name: str) -> No
     )
     entries.change_headings(document.team_id, texts_of(document.chunks()), len(name) - len(old_name))
     document.name, document.source = name, name if document.source == old_name else document.source
+    document.synced_folder = synced_folder
     document.save_revision()
     audit.record(actor, "document.edited", [document.pk])
 

@@ -19,6 +19,7 @@ from apps.teams import audit
 
 #: The headings that lead to a section, outermost first. None at all is the whole document.
 Section = list[str]
+_PIN_HAS_ENDED = "The section {!r} was pinned, and this version does not have it. Pin whatever takes its place."
 
 
 class DocumentPinning(SeenDocument):
@@ -61,8 +62,9 @@ def apply_pins(actor: Actor, document: Document, run_id: str = "") -> None:
     """After a new version or a review. A pin ends with its section, and with the document's standing."""
     if document.pinned_sections:
         headings = _headings_of(document).values()
-        found = (_section_after_an_edit(each, headings) for each in document.pinned_sections)
-        document.pinned_sections = [each for each in found if each is not None and may_be_pinned(document)]
+        found = [(each, _section_after_an_edit(each, headings)) for each in document.pinned_sections]
+        document.warnings += [_PIN_HAS_ENDED.format(old[-1]) for old, new in found if new is None]
+        document.pinned_sections = [new for _, new in found if new is not None and may_be_pinned(document)]
         _mark_chunks(actor, document, run_id)
 
 
@@ -79,7 +81,7 @@ def _is_within(headings: Section, section: Section) -> bool:
 
 
 def _section_meant(ending: Section, of_chunks: Collection[Section]) -> Section | None:
-    if any(_is_within(headings, ending) for headings in of_chunks):
+    if not ending or any(_is_within(headings, ending) for headings in of_chunks):
         return ending
     sections = {tuple(headings[:depth]) for headings in of_chunks for depth in range(1, len(headings) + 1)}
     matching = [list(each) for each in sections if list(each[-len(ending) :]) == ending]

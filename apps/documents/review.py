@@ -81,7 +81,9 @@ def move_document(actor: Actor, move: DocumentMove) -> Document:
     actor.require(Role.CURATOR, "move documents between projects")
     document = lock_document(actor, move)
     if document.synced_folder and move.project != document.project:
-        raise Conflict("Its folder's next sync would add it again. Sync the folder into the other project instead.")
+        raise Conflict(
+            "Its folder's next sync would add it again. Sync the folder into the other project, and delete it here."
+        )
     refuse_secret_names(actor.team_id, project=move.project)
     try:
         return _change(actor, document, Action.EDITED, {"project": move.project})

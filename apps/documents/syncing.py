@@ -7,6 +7,7 @@ Each document changes in a transaction of its own, so a sync that is interrupted
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import zip_longest
 from typing import Annotated
 from uuid import UUID
 
@@ -63,7 +64,11 @@ class Change(StrEnum):
     ADD = "add"
     REPLACE = "replace"
     RENAME = "rename"
+    #: Its content stays, and it gets the sync's tags or tier.
+    RELABEL = "relabel"
     REMOVE = "remove"
+    #: It is named like one of the folder's files and has none, but this folder's sync did not add it.
+    LEFT = "left"
     #: A curator has rejected the document, and a new version of its file does not bring it back.
     STAYS_REJECTED = "rejected"
 
@@ -84,7 +89,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
-    #: One for each file, in their order, and then one for each removal.
+    #: One for each file, in their order, and then those for documents that have no file.
     steps: list[Step]
     #: It removes more than half and is not confirmed, so nothing is changed.
     needs_confirmation: bool
@@ -96,14 +101,19 @@ def sync_documents(actor: Actor, sync: Sync) -> Plan:
     own = [each for each in documents if _was_added_by(sync, each)]
     named = grouped((each.name, each) for each in documents)
     matched = [_document_of(actor, sync, named.get(file.name, [])) for file in sync.files]
-    gone = _Gone(set(own) - set(matched))
+    unmatched = set(documents) - set(matched)
+    gone = _Gone(sync, [each for each in documents if each in unmatched and each.synced_origin == sync.origin])
     matched = [document or gone.take_renamed(file) for file, document in zip(sync.files, matched, strict=True)]
+    unmatched -= set(matched)
 
     steps = [_step_for(actor, sync, file, document) for file, document in zip(sync.files, matched, strict=True)]
-    removals = [Step(each.name, Change.REMOVE, each, refusal=_refusal(actor, each)) for each in gone.documents()]
-    plan = Plan([*steps, *removals], needs_confirmation=len(removals) * 2 > len(own) and not sync.confirmed)
+    removals = [
+        Step(each.name, Change.REMOVE, each, refusal=_refusal(actor, each)) for each in own if each in unmatched
+    ]
+    left = [Step(each.name, Change.LEFT) for each in documents if each in unmatched and _is_a_stray(sync, each)]
+    plan = Plan([*steps, *removals, *left], needs_confirmation=len(removals) * 2 > len(own) and not sync.confirmed)
     if not (sync.dry_run or plan.needs_confirmation):
-        for step, file in zip(plan.steps, [*sync.files, *[None] * len(removals)], strict=True):
+        for step, file in zip_longest(plan.steps, sync.files):
             try:
                 _carry_out(actor, sync, step, file)
             except (Conflict, Forbidden, Invalid, NotFound) as obstacle:
@@ -112,20 +122,18 @@ def sync_documents(actor: Actor, sync: Sync) -> Plan:
 
 
 class _Gone:
-    """The folder's documents whose names no file has any more."""
+    """The origin's documents whose names none of the files has. Only git knows of a rename from another folder."""
 
-    def __init__(self, documents: set[Document]) -> None:
-        self._by_name = {each.name: each for each in sorted(documents, key=lambda each: each.name)}
-        self._names_by_digest = grouped((each.digest, each.name) for each in self._by_name.values() if each.digest)
+    def __init__(self, sync: Sync, documents: Sequence[Document]) -> None:
+        self._by_name = {each.name: each for each in documents}
+        own = (each for each in documents if each.digest and _was_added_by(sync, each))
+        self._names_by_digest = grouped((each.digest, each.name) for each in own)
 
     def take_renamed(self, file: File) -> Document | None:
         for name in [*file.former_names, *(self._names_by_digest.get(file.digest, []) if file.digest else [])]:
             if name in self._by_name and _format_of(name) == _format_of(file.name):
                 return self._by_name.pop(name)
         return None
-
-    def documents(self) -> list[Document]:
-        return list(self._by_name.values())
 
 
 def _format_of(name: str) -> formats.Format | None:
@@ -134,6 +142,13 @@ def _format_of(name: str) -> formats.Format | None:
 
 def _was_added_by(sync: Sync, document: Document) -> bool:
     return (document.synced_origin, document.synced_folder) == (sync.origin, sync.folder)
+
+
+def _is_a_stray(sync: Sync, document: Document) -> bool:
+    is_within = (
+        document.synced_origin == sync.origin if sync.folder == "." else document.name.startswith(f"{sync.folder}/")
+    )
+    return is_within and not _was_added_by(sync, document)
 
 
 def _document_of(actor: Actor, sync: Sync, named: Sequence[Document]) -> Document | None:
@@ -152,6 +167,8 @@ def _step_for(actor: Actor, sync: Sync, file: File, document: Document | None) -
         step.change = Change.STAYS_REJECTED
     elif file.sha256 and (was_reverted or file.digest != _digest_once_ready(document)):
         step.change, step.needs_upload = Change.REPLACE if document.chunk_count else Change.ADD, True
+    elif trust.may_change(actor, document) and (_is_retagged(actor, step) or step.tier not in (None, Tier.PROPOSED)):
+        step.change = Change.RELABEL
     if document.name != file.name:
         step.needs_upload |= bool(file.sha256 and document.waiting_upload)
         step.change, step.former_name = Change.RENAME, document.name
@@ -161,6 +178,10 @@ def _step_for(actor: Actor, sync: Sync, file: File, document: Document | None) -
         step.refusal = _refusal(actor, document)
     step.needs_upload &= not step.refusal
     return step
+
+
+def _is_retagged(actor: Actor, step: Step) -> bool:
+    return step.document is not None and step.tags != actor.scope.visible_tags(step.document.tags)
 
 
 def _digest_once_ready(document: Document) -> UUID | None:
@@ -182,10 +203,10 @@ def _carry_out(actor: Actor, sync: Sync, step: Step, file: File | None) -> None:
         delete_document(actor, reference)
         return
     if step.former_name:
-        rename_document(actor, reference, file.name)
+        rename_document(actor, reference, file.name, sync.folder)
     if document.status != Status.ACTIVE or not trust.may_change(actor, document):
         return
-    if step.tags != actor.scope.visible_tags(document.tags):
+    if _is_retagged(actor, step):
         review.retag_document(actor, review.DocumentTags(id=document.pk, tags=step.tags))
     if step.needs_upload or document.state != DocumentState.READY:
         return

@@ -29,11 +29,12 @@ from apps.memories.models import (
     Memory,
     Status,
 )
-from apps.memories.sorts import FAILURE_EXTRACTOR, SUMMARISER
+from apps.memories.sorts import FAILURE_EXTRACTOR, RELATION, SUMMARISER
 
 CURATED = Q(tier__in=CURATED_TIERS)
 PINNED = REVIEWED & Q(is_pinned=True)
 SUMMARIES = Q(proposed_by=SUMMARISER)
+OF_A_SORT_WITHOUT_PROJECTS = ~Q(key="") | Q(kind=RELATION)
 LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 
 _SHOWN = ~Q(status=STAGED)
@@ -109,7 +110,7 @@ def scope_asked_for(actor: Actor, wanted: MemoryFilter) -> Scope:
 
 def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     """The filter's own part of `matching`, for a caller that applies the scope as SQL."""
-    condition = _SHOWN & _in_project(actor, wanted)
+    condition = _SHOWN & (actor.in_project() if is_within_project(actor, wanted) else Q())
     for field, lookup in _LOOKUPS.items():
         if (value := getattr(wanted, field)) not in (None, []):
             condition &= Q(**{lookup: value})
@@ -145,9 +146,9 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
     return condition
 
 
-def _in_project(actor: Actor, wanted: MemoryFilter, column: str = "project") -> Q:
+def is_within_project(actor: Actor, wanted: MemoryFilter) -> bool:
     """What is asked for by an id, or by its project, is found from any project."""
-    return Q() if wanted.ids or wanted.document_id or wanted.project is not None else actor.in_project(column)
+    return bool(actor.project) and not (wanted.ids or wanted.document_id or wanted.project is not None)
 
 
 def own_if_any(actor: Actor, rows: QuerySet[Row], through: str = "") -> QuerySet[Row]:
@@ -174,6 +175,6 @@ def work_matching(actor: Actor, wanted: MemoryFilter, lookups: Mapping[str, str]
     conditions = {name: value for name, value in wanted if value is not None and name != "every_end_user"}
     if conditions.keys() - lookups.keys() or actor.scope.visible_tags(wanted.tags or []) != (wanted.tags or []):
         return Q(pk__in=[])
-    return Q(**{lookups[name]: value for name, value in conditions.items()}) & _in_project(
-        actor, wanted, lookups["project"]
-    )
+    if is_within_project(actor, wanted):
+        conditions["project"] = actor.project
+    return Q(**{lookups[name]: value for name, value in conditions.items()})

@@ -1,14 +1,19 @@
 """The files that a memory is a rule for, as patterns that read like the lines of a .gitignore."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated
 
+from more_itertools import flatten
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, Field
 
 from apps.core import limits
 from apps.core.inputs import text
+
+_BRACKET = re.compile(r"(?<!\\)[\[\]]")
+_SEVERAL_IN_ONE = re.compile(r"\{[^{}]*,[^{}]*\}|, ")
 
 
 def matching_paths(patterns: Iterable[str], paths: Iterable[str]) -> list[str]:
@@ -19,7 +24,12 @@ def matching_paths(patterns: Iterable[str], paths: Iterable[str]) -> list[str]:
 @lru_cache(maxsize=5000)
 def _compiled(patterns: tuple[str, ...]) -> GitIgnoreSpec:
     # RE2 takes linear time, where Python's own engine would hang on a pattern with many stars.
-    return GitIgnoreSpec.from_lines(patterns, backend="re2")
+    return GitIgnoreSpec.from_lines(flatten(map(_readings_of, patterns)), backend="re2")
+
+
+def _readings_of(pattern: str) -> list[str]:
+    """To git, brackets hold a choice of characters. Web frameworks also have them in names, as in `app/[id]/`."""
+    return list(dict.fromkeys([pattern, _BRACKET.sub(r"\\\g<0>", pattern)]))
 
 
 def _checked(written: str) -> str:
@@ -30,6 +40,8 @@ def _checked(written: str) -> str:
         raise ValueError("Must be one pattern within the project, such as src/billing/ or *.sql.")
     if "\\" in pattern.replace("\\[", "").replace("\\]", ""):
         raise ValueError("Write folders with /, as in a .gitignore. A \\ only escapes a bracket.")
+    if _SEVERAL_IN_ONE.search(pattern):
+        raise ValueError("A .gitignore has no {a,b} and no commas between patterns. Give each pattern by itself.")
     return pattern
 
 

@@ -7,7 +7,7 @@ import click
 from teamlore import Teamlore
 
 from project.cli.remote import print_json, remote_command, tag_option
-from project.cli.support import print_table
+from project.cli.support import print_table, printable
 
 _TEXT_WIDTH = 90
 _TIERS = click.Choice(["proposed", "canonical", "facts", "decisions", "failures"], case_sensitive=False)
@@ -55,7 +55,8 @@ def add(client: Teamlore, as_json: bool, words: tuple[str, ...], tags: tuple[str
     if as_json:
         print_json(memory)
     else:
-        click.echo(f"Stored {memory.id} ({memory.tier if memory.status == 'active' else memory.status}).")
+        place = f" in {printable(memory.project)}" if memory.project else ""
+        click.echo(f"Stored {memory.id} ({memory.tier if memory.status == 'active' else memory.status}){place}.")
     if memory.status == "rejected":
         click.echo("A curator has rejected this, so it stays out of use.", err=True)
 

@@ -101,7 +101,7 @@ def test_removing_more_than_half_takes_a_yes_and_spares_what_it_did_not_add(shop
 
     sync(status=1)
     assert len(documents(project)) == 5
-    assert sync("--yes") == dict.fromkeys(FILES, "remove")
+    assert sync("--yes") == dict.fromkeys(FILES, "remove") | {"docs/by-hand.md": "left"}
     assert documents(project).keys() == {"notes/a.md", "docs/by-hand.md"}
 
 
@@ -141,3 +141,23 @@ def test_a_rejected_document_stays_out_when_its_file_changes(shop, project, sync
 
     assert sync() == {"docs/style.md": "rejected"}
     assert "docs/style.md" not in texts(project)
+
+
+def test_the_documents_of_a_renamed_folder_follow_it(shop, project, sync):
+    sync("--tier", "facts")
+    shop.git("mv", "docs", "handbook")
+    shop.commit()
+    names = [name.replace("docs", "handbook") for name in FILES]
+
+    assert sync(folder="handbook") == dict.fromkeys(names, "rename")
+    assert {name: each["tier"] for name, each in documents(project).items()} == dict.fromkeys(names, "FACTS")
+
+    shop.git("rm", "-r", "handbook")
+    assert sync("--yes", folder="handbook") == dict.fromkeys(names, "remove")
+
+
+def test_a_new_tier_is_in_the_plan_and_a_document_without_a_file_is_named(project, sync):
+    sync()
+    project.upload_text("docs/by-hand.md", "Uploaded by hand.")
+
+    assert sync("--tier", "facts", "--dry-run") == dict.fromkeys(FILES, "relabel") | {"docs/by-hand.md": "left"}

@@ -25,7 +25,7 @@ def test_a_sections_pin_passes_to_new_versions_for_as_long_as_the_section_does(c
     ingest(curator, "guide.md", GUIDE.replace("Guide", "Manual").replace("Run make", "Run just"))
     assert pinned(curator) == ["Run just."]
 
-    ingest(curator, "guide.md", "# Manual\n\n## Release\n\nTag it.\n")
+    assert "'Build' was pinned" in ingest(curator, "guide.md", "# Manual\n\n## Release\n\nTag it.\n").warnings[0]
     ingest(curator, "guide.md", GUIDE)
     assert pinned(curator) == []
 

@@ -14,6 +14,8 @@ CENTS = "Amounts are whole cents, never floats."
     [
         (["src/billing/"], "src/billing/tax/vat.py", True),
         (["src/billing/"], "src/billing.py", False),
+        (["app/[id]/page.tsx"], "app/[id]/page.tsx", True),
+        (["*.[ch]"], "main.c", True),
         (["*.sql"], "db/2024/seed.sql", True),
         (["/setup.py"], "vendor/setup.py", False),
         (["./src/**/*.py"], ".\\src\\a\\b.py", True),
@@ -84,7 +86,8 @@ def test_an_edit_takes_the_paths_away(agent):
 
 
 @pytest.mark.parametrize(
-    "patterns", [[""], ["# note"], ["../other/"], ["src\\billing"], ["!*.md"], ["a\nb"], ["[z-a]"]]
+    "patterns",
+    [[""], ["# note"], ["../other/"], ["src\\billing"], ["!*.md"], ["a\nb"], ["[z-a]"], ["*.{ts,tsx}"], ["a.py, b.py"]],
 )
 def test_a_pattern_that_could_never_match_is_refused(agent, patterns):
     with pytest.raises(Invalid, match="paths"):

@@ -62,10 +62,14 @@ def test_an_id_or_a_filter_reaches_another_project(commands, in_shop, in_blog):
     assert listed(in_shop, project="") == [ALL]
 
 
-def test_a_deletion_by_filter_spares_other_projects(commands, agent, in_shop):
-    delete_memories(in_shop, MemoryFilter(contains="tests with"))
+def test_a_deletion_by_filter_spares_what_other_projects_read(commands, agent, in_shop):
+    store_keyed(in_shop, KeyedValue(key="tests", value=1, scope="workspace"))
 
+    delete_memories(in_shop, MemoryFilter(contains="tests"))
     assert set(listed(agent)) == {BLOG, ALL}
+
+    delete_memories(in_shop, MemoryFilter(contains="tests", project=""))
+    assert listed(agent) == [BLOG]
 
 
 def test_repeats_and_document_names_are_separate(agent, in_shop, in_blog):

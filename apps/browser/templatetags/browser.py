@@ -59,7 +59,7 @@ def project_filter(context: Any) -> dict[str, Any]:
 
 @register.inclusion_tag("browser/parts/project_field.html", takes_context=True)
 def project_field(context: Any, name: str = "", blank_means: str = "Team-wide") -> dict[str, Any]:
-    return {"name": name, "blank_means": blank_means, "projects": projects_in_use(context["request"].actor)}
+    return {"name": name.strip(), "blank_means": blank_means, "projects": projects_in_use(context["request"].actor)}
 
 
 @register.filter

@@ -12,7 +12,7 @@ from apps.core.database import atomic_write, lock_rows
 from apps.core.errors import Invalid
 from apps.index.entries import remove_texts
 from apps.memories import trust
-from apps.memories.filters import matching
+from apps.memories.filters import OF_A_SORT_WITHOUT_PROJECTS, is_within_project, matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
 from apps.memories.writing import followers
@@ -58,7 +58,10 @@ def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
     for name, value in wanted:
         if value in ([], {}):  # More likely a list that failed to fill than a wish to match everything.
             raise Invalid("Is empty. Fill it or leave it out.", field=f"filter.{name}")
-    return Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor))
+    memories = Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor))
+    if is_within_project(actor, wanted):  # Other projects rely on the team-wide ones.
+        return memories.filter(Q(project=actor.project) | OF_A_SORT_WITHOUT_PROJECTS)
+    return memories
 
 
 def erase_all(actor: Actor, memories: QuerySet[Memory], override: Override | None = None) -> int:

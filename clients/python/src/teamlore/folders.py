@@ -3,6 +3,7 @@
 import hashlib
 import os
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -39,10 +40,12 @@ class File:
 class Folder:
     """Its files are named from the repository's root or, outside git, from the folder's own name on."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, may_be_gone: bool = False) -> None:
         self.path = path.resolve()
-        if not self.path.is_dir():
-            raise Invalid(f"{path} is not a folder.")
+        if not self.path.is_dir() and (self.path.exists() or not may_be_gone):
+            raise Invalid(f"{path} is not a folder. To remove the documents of one that is gone, add --yes.")
+        #: How many files `files` has passed over for each ending that no document has.
+        self.other_endings = Counter[str]()
         self.repository = Repository.containing(self.path)
         self._root = self.repository.root if self.repository else self.path.parent
 
@@ -57,25 +60,32 @@ class Folder:
 
     def files(self, exclude: Sequence[str] = ()) -> list[File]:
         """A pattern of `exclude` reads as in a .gitignore, from the folder or from where the files are named."""
+        if not self.path.exists():
+            return []
         excluded = _patterns(exclude)
         listed = self.repository.files(self.path) if self.repository else dict.fromkeys(self._walk(), False)
-        history = self.repository.history(self.path, ENDINGS) if self.repository else History()
+        history = self.repository.history(ENDINGS) if self.repository else History()
         files = []
         for name, is_left_off_the_disk in sorted(listed.items()):
             path = self._root / name
-            if (
-                not _is_a_document(path)
-                or excluded.match_file(name)
-                or excluded.match_file(path.relative_to(self.path))
-            ):
+            if excluded.match_file(name) or excluded.match_file(path.relative_to(self.path)):
+                continue
+            if not _is_a_document(path):
+                self.other_endings.update({path.suffix.lower()} - {"", *ENDINGS})
                 continue
             if is_left_off_the_disk and not path.exists():
                 files.append(File(name, path, problem="This sparse checkout does not have it."))
             elif file := _read(File(name, path)):
                 file.occurred_at = history.committed_at.get(name, file.occurred_at)
-                file.former_names = list(filter(_is_a_good_name, history.former_names[name]))[:_MOST_FORMER_NAMES]
+                former_names = (each for each in history.former_names[name] if not self.has(each))
+                file.former_names = list(filter(_is_a_good_name, former_names))[:_MOST_FORMER_NAMES]
                 files.append(file)
         return files
+
+    def has(self, name: str) -> bool:
+        """In that very case, also on a disk that ignores case."""
+        path = self._root / name
+        return os.path.lexists(path) and path.name in (each.name for each in path.parent.iterdir())
 
     def _walk(self) -> Iterator[str]:
         for folder, subfolders, names in os.walk(self.path, onerror=_refuse_folder):

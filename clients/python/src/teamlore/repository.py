@@ -24,7 +24,7 @@ _ONLY_IN_ONE_FORM = re.compile(
 )
 #: Git sets these for its own hooks, and they would point every command at that hook's repository.
 _OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-_CHANGES = ("--name-status", "--find-renames", "--no-relative", "--no-color", "-z")
+_CHANGES = ("--name-status", "--find-renames", "--no-color", "-z")
 _STARTS_A_COMMIT = "\x01"
 
 
@@ -68,16 +68,17 @@ class Repository:
         listed = self._git("ls-files", "-tz", "--cached", "--others", "--exclude-standard", "--full-name", cwd=folder)
         return {entry[2:]: entry[0] == "S" for entry in listed.split("\0") if entry}
 
-    def history(self, folder: Path, endings: Sequence[str]) -> History:
+    def history(self, endings: Sequence[str]) -> History:
+        """Of the whole repository, since a file may have come from any folder."""
         history = History()
         if not self._git("rev-list", "--ignore-missing", "--max-count=1", "HEAD"):
             return history
         files = ["--", *(f":(icase)*{ending}" for ending in endings)]
-        uncommitted = self._git("diff", "HEAD", *_CHANGES, *files, cwd=folder)
+        uncommitted = self._git("diff", "HEAD", *_CHANGES, *files)
         log = ["log", "--root", "--no-show-signature", f"--format={_STARTS_A_COMMIT}%aI"]
         seen: set[str] = set()
         present_names: dict[str, str] = {}
-        for moment, old, new in _changes_in(uncommitted + self._git(*log, *_CHANGES, *files, cwd=folder)):
+        for moment, old, new in _changes_in(uncommitted + self._git(*log, *_CHANGES, *files)):
             if moment and new not in seen:
                 history.committed_at[new] = moment
             seen.add(new)

@@ -20,7 +20,7 @@ _POLL_SECONDS_PER_FILE = 0.002
 @dataclass
 class Outcome:
     name: str
-    #: unchanged, add, replace, rename, remove, or rejected for a document that a curator has rejected.
+    #: unchanged, add, replace, rename, relabel, remove, rejected (by a curator) or left (not this sync's to remove).
     change: str
     former_name: str = ""
     #: Why the change was not made. The document then stays as it was.
@@ -63,6 +63,7 @@ class Sync:
 
         # An empty file that never had content is a placeholder.
         told = [each for each in outcomes if (each.change, each.error) != ("add", IS_EMPTY)]
+        told = [each for each in told if each.change != "left" or not self.folder.has(each.name)]
         told += [Outcome(file.name, "add", error=file.problem) for file in misnamed]
         return Report(told, plan["needs_confirmation"])
 

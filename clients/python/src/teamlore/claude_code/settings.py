@@ -109,6 +109,13 @@ def add_server(settings: SettingsFile, options: Options) -> bool:
     return True
 
 
+def folders_with_own_server(settings: SettingsFile) -> list[str]:
+    """`claude mcp add` makes a server for one folder, which there takes the place of the user's."""
+    folders = settings.content.get("projects")
+    entries = folders.items() if isinstance(folders, dict) else []
+    return [folder for folder, own in entries if isinstance(own, dict) and "teamlore" in (own.get("mcpServers") or {})]
+
+
 def _own_hooks(settings: SettingsFile, event: str) -> Iterator[dict[str, Any]]:
     for group in settings.part(list, "hooks", event):
         for hook in _listed(group.get("hooks") if isinstance(group, dict) else None):

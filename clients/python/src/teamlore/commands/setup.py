@@ -37,6 +37,8 @@ def run(options: Namespace) -> None:
     settings.add_hooks(hooks, {**shared, **({"--learn": True} if options.learn else {})})
     if not settings.add_server(servers, shared):
         warn(f"{servers.path} has an MCP server named teamlore, which stays. Remove it to get one for each project.")
+    for folder in settings.folders_with_own_server(servers):
+        warn(f"{folder} has an MCP server of its own named teamlore. Run `claude mcp remove -s local teamlore` there.")
     changed = [file for file in (hooks, servers) if file.changes()]
     for file in changed:
         print(printable("\n".join([f"{file.path}:", *file.changes(), ""])))

@@ -17,10 +17,18 @@ _DONE = {
     "add": "added",
     "replace": "replaced",
     "rename": "renamed",
+    "relabel": "relabelled",
     "remove": "removed",
     "unchanged": "unchanged",
     "rejected": "rejected",
+    "left": "left",
 }
+_NOTES = {
+    "relabel": "It gets this sync's tags or tier.",
+    "rejected": "A curator has rejected it, so it stays out of use.",
+    "left": "It has no file, but this folder's sync did not add it. Delete it in the Browser if it is stale.",
+}
+_ENDINGS_NAMED = 8
 _CLEAR_LINE = "\r\x1b[K"
 
 
@@ -41,7 +49,7 @@ def run(options: Namespace) -> None:
     from teamlore.folders import ENDINGS, Folder  # Here, since the hook has no time to import their libraries.
     from teamlore.syncing import Sync
 
-    folder = Folder(options.folder)
+    folder = Folder(options.folder, may_be_gone=options.yes)
     client = connect(options, project_at(folder.path, options))
     if folder.repository and folder.repository.is_shallow:
         warn("This clone is shallow, so older files get its first commit's date. Fetch all history for true dates.")
@@ -54,6 +62,9 @@ def run(options: Namespace) -> None:
     if options.json:
         print(json.dumps(dataclasses.asdict(report), indent=2))
     else:
+        if others := folder.other_endings:
+            endings = ", ".join(ending for ending, _ in others.most_common(_ENDINGS_NAMED))
+            print(printable(f"Files of other formats, such as {endings}, are left out: {others.total():,}."))
         _print(report, client.project, is_a_plan=options.dry_run or report.needs_confirmation)
     if not report.outcomes:
         warn(f"Found no file that ends in {', '.join(ENDINGS)} and is not ignored or excluded.")
@@ -71,11 +82,11 @@ def _show_progress(line: str) -> None:
 def _print(report: "Report", project: str | None, *, is_a_plan: bool) -> None:
     for outcome in report.outcomes:
         if outcome.change != "unchanged" or outcome.error or outcome.warnings:
-            print(printable(f"{_word_for(outcome):9} {_describe(outcome)}").replace("\n", " "))
+            print(printable(f"{_word_for(outcome):10} {_describe(outcome)}").replace("\n", " "))
     counts = Counter(map(_word_for, report.outcomes))
     summary = ", ".join(f"{counts[word]:,} {word}" for word in [*_DONE.values(), "failed"] if counts[word])
-    place = f"in the project {project}" if project else "team-wide"
-    print(printable(f"{'Would be' if is_a_plan else 'Synced'} {place}: {summary or 'no documents'}."))
+    place = f"the project {project}" if project else "the whole team"
+    print(printable(f"{'Plan' if is_a_plan else 'Synced'} for {place}: {summary or 'no documents'}."))
 
 
 def _word_for(outcome: "Outcome") -> str:
@@ -84,6 +95,5 @@ def _word_for(outcome: "Outcome") -> str:
 
 def _describe(outcome: "Outcome") -> str:
     name = f"{outcome.former_name} -> {outcome.name}" if outcome.former_name else outcome.name
-    stays_out = "A curator has rejected it, so it stays out of use." if outcome.change == "rejected" else ""
-    notes = " ".join(filter(None, [outcome.error, stays_out, *outcome.warnings]))
+    notes = " ".join(filter(None, [outcome.error or _NOTES.get(outcome.change), *outcome.warnings]))
     return f"{name}: {notes}" if notes else name
