@@ -54,7 +54,7 @@ def test_a_rule_is_pinned_and_its_cost_is_shown(page, team, bot):
     expect(notices(page)).to_contain_text("Pinned")
     page.goto("/memory/pins")
 
-    expect(page.locator(".banner")).to_contain_text("tokens of every context")
+    expect(page.locator(".banner")).to_contain_text("tokens of a context")
     assert "Never promise" in bot.context("Water the plants").text
 
 
