@@ -14,7 +14,7 @@ def public(kind):
 def test_it_has_all_that_the_sync_client_has():
     awaited = {name for name in public(Teamlore) if inspect.iscoroutinefunction(getattr(AsyncTeamlore, name))}
 
-    assert public(Teamlore) - awaited == {"end_user", "for_end_user", "run"}
+    assert public(Teamlore) - awaited == {"end_user", "for_end_user", "project", "for_project", "run"}
     assert inspect.signature(AsyncTeamlore.search).parameters == inspect.signature(Teamlore.search).parameters
 
 
