@@ -77,7 +77,7 @@ def _readings_of(path: str) -> list[str]:
 def _notes_naming(gatherer: Gatherer, among: Q, files: list[str]) -> Iterator[Chosen]:
     """The index finds notes with a file's words, and their text says whether they name it. `paths` overrule that."""
     names = " ".join(map(basename, files))
-    terms = Query.of_keywords(gatherer.reader.team_id, names, gatherer.private_ids).terms
+    terms = Query.of_keywords(gatherer.collection, names).terms
     if not any(terms.frequencies):
         return
     wanted = among & _NOTES & ~HAS_PATHS

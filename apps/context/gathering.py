@@ -11,6 +11,7 @@ from apps.context.history import History
 from apps.context.inputs import ContextRequest
 from apps.core import limits
 from apps.core.actor import Actor
+from apps.index.frequencies import Collection
 from apps.index.models import Space
 from apps.index.vectors import pack_vector
 from apps.memories.filters import IN_USE, active_matching
@@ -73,17 +74,16 @@ class Gatherer:
         return max((embedding.warning for embedding in self._embeddings.values()), default="")
 
     @property
-    def private_ids(self) -> str | None:
-        return self._searchable.private_ids
+    def collection(self) -> Collection:
+        return self._searchable.collection
 
     @cached_property
     def queries(self) -> dict[str, Query]:
         """By their texts, with the task's first."""
-        team_id, private_ids = self.reader.team_id, self.private_ids
         queries = {}
         for text, embedding in self._embeddings.items():
             most_terms = MOST_TERMS_USED if text in self._task_texts else _TERMS_OF_THE_TURNS
-            queries[text] = Query.of_text(team_id, text, embedding.if_available, private_ids, most_terms)
+            queries[text] = Query.of_text(self.collection, text, embedding.if_available, most_terms)
         return queries
 
     @property
@@ -137,5 +137,5 @@ class Gatherer:
         if not conversation.has_a_subject(task):
             return []
         if pasted.has_several_lines(task):
-            return pasted.texts_to_search(task, self.reader.team_id, self.private_ids)
+            return pasted.texts_to_search(task, self.collection)
         return [task]

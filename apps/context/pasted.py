@@ -7,7 +7,9 @@ import re
 from collections import Counter, defaultdict
 
 from apps.core.database import array_literal, fetch
+from apps.index.frequencies import Collection
 from apps.index.keywords import term_id
+from apps.index.partitions import keys_read
 from apps.index.terms import stored_words
 from apps.search.query import term_weight
 
@@ -24,8 +26,8 @@ _MOST_HOLDERS = 100
 _LINE = re.compile(r"\S.{0,299}$|\S.{80,299}[.!?](?= )|\S.{80,299}(?= )|\S.{0,299}", re.MULTILINE)
 # End users' memories have no postings, so their term lists are read instead.
 _HOLDERS = f"""
-    SELECT wanted, memory_id::text FROM unnest(%(terms)s::bigint[]) wanted,
-        LATERAL (SELECT memory_id FROM index_posting WHERE term = wanted LIMIT {_MOST_HOLDERS}) posting
+    SELECT wanted, memory_id::text FROM unnest(%(terms)s::bigint[]) wanted, unnest(%(keys)s::bigint[]) key,
+        LATERAL (SELECT memory_id FROM index_posting WHERE term = wanted # key LIMIT {_MOST_HOLDERS}) posting
     UNION ALL
     SELECT held, memory_id::text FROM index_termlist, unnest(terms) held
     WHERE memory_id = ANY(%(private_ids)s::uuid[]) AND held IN (SELECT unnest(%(terms)s::bigint[]))
@@ -36,22 +38,23 @@ def has_several_lines(task: str) -> bool:
     return len(_LINE.findall(task)) > _MOST_LINES_OF_ONE_REQUEST
 
 
-def texts_to_search(task: str, team_id: int, private_ids: str | None) -> list[str]:
+def texts_to_search(task: str, collection: Collection) -> list[str]:
     """First the task, or as much of it as matters. Then each line that matches at least half as well as the best."""
     task = _TIMESTAMP.sub("", task).strip() or task
-    matches = _best_matches(task, team_id, private_ids)
+    matches = _best_matches(task, collection)
     lines = sorted(matches, key=matches.__getitem__, reverse=True)
     whole = task if len(task) <= _MOST_CHARACTERS_READ_WHOLE else "\n".join(lines[:_LINES_JOINED])
     alone = [line for line in lines[:_LINES_SEARCHED_ALONE] if 2 * matches[line] >= matches[lines[0]] > 0]
     return list(dict.fromkeys([whole, *alone]))
 
 
-def _best_matches(task: str, team_id: int, private_ids: str | None) -> dict[str, float]:
+def _best_matches(task: str, collection: Collection) -> dict[str, float]:
     """For each line, how much it shares with the one memory that it shares the most with."""
-    terms_by_line = {line.strip(): _terms_in(line, team_id) for line in _LINE.findall(task)}
+    terms_by_line = {line.strip(): _terms_in(line, collection.team_id) for line in _LINE.findall(task)}
     lines_with_term = Counter(term for terms in terms_by_line.values() for term in terms)
     holders = defaultdict(list)
-    for term, memory_id in fetch(_HOLDERS, {"terms": array_literal(lines_with_term), "private_ids": private_ids}):
+    among = {"keys": array_literal(keys_read(collection.project_key)), "private_ids": collection.private_ids}
+    for term, memory_id in fetch(_HOLDERS, {"terms": array_literal(lines_with_term), **among}):
         holders[term].append(memory_id)
 
     def best_match(line: str) -> float:

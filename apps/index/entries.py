@@ -27,6 +27,12 @@ def revise_texts(team_id: int, texts: Mapping[UUID, Text]) -> None:
     jobs.enqueue(spaces_to_write(team_id), _sizes_of(texts), _COALESCING_DELAY)
 
 
+def move_texts(team_id: int, texts: Mapping[UUID, Text], project_key: int) -> None:
+    """Put texts into another project's partition. A worker may be saving them for the old one, so they are queued."""
+    revise_texts(team_id, texts)
+    Embedding.objects.filter(memory_id__in=list(texts)).update(project_key=project_key)
+
+
 def change_headings(team_id: int, texts: Mapping[UUID, Text], added_characters: int) -> None:
     """Index texts whose headings have changed by a few words. Their vectors are near enough, and stay."""
     remove_keywords(texts)

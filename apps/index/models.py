@@ -30,10 +30,11 @@ class TermList(models.Model):
         db_default=Random() * 2**62,  # What a process of an older version writes during an upgrade is no copy.
         help_text="Equal for texts that differ only in case and spacing.",
     )
+    project_key = models.BigIntegerField(db_default=0, help_text="Its partition; 0 for what is team-wide.")
 
     class Meta:
         indexes = [
-            models.Index(fields=["team"], include=["length"], name="term_lists_by_team"),
+            models.Index(fields=["team", "project_key"], include=["length"], name="term_lists_by_partition"),
             models.Index(fields=["team", "memory_id"], condition=models.Q(sets_a_rule=True), name="rules_by_team"),
         ]
 
@@ -56,14 +57,16 @@ class Posting(models.Model):
 
 
 class Corpus(models.Model):
-    """A large team's size when it was last counted. Small teams are counted by each search."""
+    """A large partition's size when it was last counted. Small ones are counted by each search."""
 
-    team = models.OneToOneField(Team, models.CASCADE, primary_key=True, related_name="+")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+", db_index=False)
+    project_key = models.BigIntegerField()
     size = models.IntegerField()
     average_length = models.FloatField()
 
     class Meta:
         verbose_name_plural = "corpora"
+        constraints = [models.UniqueConstraint(fields=["team", "project_key"], name="one_corpus_per_partition")]
 
     def __str__(self) -> str:
         return f"Corpus of {self.team_id}"
@@ -115,9 +118,10 @@ class Embedding(models.Model):
     token_signs = models.BinaryField(help_text="One bit for each dimension of each meaningful token.")
     token_starts = models.BinaryField(db_default=b"", help_text="Where each of those begins in the text, if known.")
     is_private = models.BooleanField(db_default=False, help_text="It is of an end user's memory.")
+    project_key = models.BigIntegerField(db_default=0, help_text="Its partition; 0 for what is team-wide.")
 
     class Meta:
-        indexes = [models.Index(fields=["space", "is_private"], name="embeddings_by_space")]
+        indexes = [models.Index(fields=["space", "is_private", "project_key"], name="embeddings_by_partition")]
 
     def __str__(self) -> str:
         return f"Window {self.position} of {self.memory_id}"

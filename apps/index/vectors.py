@@ -55,7 +55,16 @@ def save_vectors(batch: Batch, texts: Mapping[UUID, Text], embedded: Mapping[UUI
     with transaction.atomic():
         unchanged = [job.memory_id for job in batch.lock(embedded)]
         Embedding.objects.filter(memory_id__in=unchanged, space=space).delete()
-        columns = ["memory_id", "space_id", "position", "vector", "token_signs", "token_starts", "is_private"]
+        columns = [
+            "memory_id",
+            "space_id",
+            "position",
+            "vector",
+            "token_signs",
+            "token_starts",
+            "is_private",
+            "project_key",
+        ]
         copy_rows("index_embedding", columns, (row for memory_id in unchanged for row in rows[memory_id]))
         batch.jobs(unchanged).delete()
     Space.objects.filter(pk=space.pk, needs_tuning=False).update(needs_tuning=True)
@@ -66,8 +75,9 @@ def reuse_vectors(originals: Mapping[UUID, UUID]) -> None:
     execute(
         """
         WITH copied AS (
-            INSERT INTO index_embedding (memory_id, space_id, position, vector, token_signs, token_starts, is_private)
-            SELECT job.memory_id, job.space_id, position, vector, token_signs, token_starts, is_private
+            INSERT INTO index_embedding
+                (memory_id, space_id, position, vector, token_signs, token_starts, is_private, project_key)
+            SELECT job.memory_id, job.space_id, position, vector, token_signs, token_starts, is_private, project_key
             FROM unnest(%s::uuid[], %s::uuid[]) pair(id, original)
             JOIN index_embeddingjob job ON job.memory_id = pair.id
             JOIN index_embedding older ON (older.memory_id, older.space_id) = (pair.original, job.space_id)
@@ -123,6 +133,7 @@ def _rows(space: Space, memory_id: UUID, text: Text, windows: Sequence[Window]) 
             as_literal(window.vector),
             *(tokens_to_store(window.tokens, words) if window.tokens else (b"", b"")),
             text.is_private,
+            text.project_key,
         )
         for position, window in enumerate(windows)
     ]

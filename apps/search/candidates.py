@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from apps.core.database import Packed, array_literal, fetch
+from apps.index import partitions
 from apps.index.hnsw import distance_sql, members_sql, widen_search
 from apps.index.models import Space
 from apps.search.pools import Pool
@@ -22,6 +23,8 @@ _REACHES = (1, 10)
 #: Reading this many postings takes as long as scoring one memory from its own terms.
 _POSTINGS_PER_MEMORY = 25
 _NO_LIMIT = 2**31 - 1
+#: Spelled so that HNSW cannot serve it.
+_EXACT_DISTANCE = "vector <#> %s::halfvec"
 # BM25 with count divided out, and `spacing` standing in for length / count.
 _TERM_SCORE = f"{K1 + 1} * term.weight / (1 + {K1 * (1 - B)}::float / count + %s::float * spacing)"
 
@@ -43,7 +46,8 @@ def by_vector(pool: Pool, space: Space, vector: Packed, wanted: int, *, exhausti
     if pool.ids is not None:
         return _nearest_of("SELECT unnest(%s::uuid[]) AS id", [pool.ids], space, vector, wanted)
     if not exhaustive:
-        widen_search(space)
+        if not pool.is_a_small_part:
+            widen_search(space)
         # Long memories have several windows, so the rows may name fewer memories than were asked for.
         for windows in (wanted, 8 * wanted):
             rows = _nearest_windows(pool, space, vector, windows)
@@ -59,11 +63,12 @@ def by_vector(pool: Pool, space: Space, vector: Packed, wanted: int, *, exhausti
 
 
 def _nearest_windows(pool: Pool, space: Space, vector: Packed, wanted: int) -> Found:
+    distance = _EXACT_DISTANCE if pool.is_a_small_part else distance_sql(space)
     return _found(
         f"""
         SELECT memory_id, -distance AS score FROM (
-            SELECT memory_id, {distance_sql(space)} AS distance FROM index_embedding
-            WHERE {members_sql(space)} ORDER BY distance OFFSET 0
+            SELECT memory_id, {distance} AS distance FROM index_embedding
+            WHERE {members_sql(space)} AND {partitions.members_sql(pool.project_key)} ORDER BY distance OFFSET 0
         ) nearest
         WHERE {pool.holds("nearest.memory_id")} LIMIT {wanted:d}
         """,
@@ -88,16 +93,19 @@ def _nearest_of(members: str, params: list[object], space: Space, vector: Packed
 def by_keywords(pool: Pool, terms: Terms, wanted: int, *, exhaustive: bool = False) -> Found:
     if not any(terms.frequencies):
         return []
-    whole_lists = [_NO_LIMIT] * len(terms.ids)
-    first_shares = whole_lists if exhaustive else _share_budget(terms.frequencies)
-    postings = sum(map(min, first_shares, terms.frequencies))
+    lengths = [each.length for each in terms.lists]
+    whole_lists = [_NO_LIMIT] * len(lengths)
+    first_shares = whole_lists if exhaustive else _share_budget(lengths)
+    postings = sum(map(min, first_shares, lengths))
     is_small = pool.ids is not None and pool.size * _POSTINGS_PER_MEMORY < postings
     if is_small or pool.is_private:
         scored = _scored_by_own_terms("SELECT unnest(%s::uuid[]) AS memory_id")
         return _best(scored, "true", [*_params_of(terms), pool.ids], wanted)
+    if not lengths:
+        return []
     reaches = () if exhaustive else _REACHES
     for reach in reaches:
-        shares = _share_budget(terms.frequencies, reach)
+        shares = _share_budget(lengths, reach)
         found = _best_postings(pool, terms, shares, wanted, reach)
         if len(found) == wanted or pool.ids is not None or shares == whole_lists:
             return found
@@ -126,7 +134,8 @@ def _best_postings(pool: Pool, terms: Terms, shares: list[int], wanted: int, rea
         ) posting
         WHERE {early} GROUP BY memory_id ORDER BY score DESC, memory_id DESC OFFSET 0
     """
-    params = [*of_terms, array_literal(shares), *params]
+    ids, weights, _ = zip(*terms.lists, strict=True)
+    params = [of_terms[0], *map(array_literal, [ids, weights, shares]), *params]
     if min(shares) < _NO_LIMIT:
         scored = _scored_by_own_terms(f"{scored} LIMIT {reach * max(RESCORED, 4 * wanted):d}")
         params = [*of_terms, *params]

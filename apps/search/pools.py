@@ -9,6 +9,7 @@ from django.db.models import Q
 from apps.core.database import array_literal, compile_condition, fetch, fetch_with_values_known
 from apps.core.end_users import NOBODY
 from apps.core.scope import Scope
+from apps.index import partitions
 from apps.memories.models import Memory
 from apps.memories.sorts import PREFERENCE
 
@@ -28,6 +29,10 @@ class Pool:
     size: int = 0
     #: The pool holds only end users' memories. They have no postings or HNSW entries, so it is always listed.
     is_private: bool = False
+    #: All its memories are in this partition of the index, or in the team-wide one.
+    project_key: int = partitions.EVERY_PROJECT
+    #: Those two hold so little of the team that comparing each of their vectors is quicker than HNSW.
+    is_a_small_part: bool = False
 
     @classmethod
     def of(cls, scope: Scope, condition: Q) -> "Pool":
@@ -45,7 +50,7 @@ class Pool:
         return self._and(*compile_condition(Memory, condition))
 
     def _and(self, where: str, params: tuple[Any, ...]) -> "Pool":
-        return Pool(f"{self.where} AND {where}", self.params + params, is_private=self.is_private)
+        return replace(self, where=f"{self.where} AND {where}", params=self.params + params, ids=None, size=0)
 
     def without_texts(self, digests: Iterable[int]) -> "Pool":
         digest = "SELECT digest FROM index_termlist WHERE memory_id = memories_memory.id"
@@ -61,15 +66,15 @@ class Pool:
             f"""
             SELECT count(DISTINCT id), coalesce(array_agg(DISTINCT id), '{{}}')::text FROM (
                 (SELECT memory_id AS id FROM index_termlist WHERE team_id = %s::bigint AND sets_a_rule
-                 ORDER BY memory_id DESC LIMIT {_LATEST_RULES})
+                 AND {partitions.members_sql(self.project_key)} ORDER BY memory_id DESC LIMIT {_LATEST_RULES})
                 UNION ALL
                 (SELECT id FROM (
                     SELECT id FROM memories_memory
                     WHERE team_id = %s::bigint AND end_user = '' AND kind = '{PREFERENCE}' OFFSET 0
-                ) preference ORDER BY id DESC LIMIT {_LATEST_RULES})
+                ) preference WHERE {self.holds("preference.id")} ORDER BY id DESC LIMIT {_LATEST_RULES})
             ) rule WHERE {self.holds("rule.id")}
             """,
-            [team_id, team_id, *self.params],
+            [team_id, team_id, *self.params, *self.params],
         )
         return replace(self._and("id = ANY(%s::uuid[])", (ids,)), ids=ids, size=size)
 
@@ -107,9 +112,9 @@ class Pools:
     parts: list[Pool]
 
     @classmethod
-    def of(cls, scope: Scope, condition: Q, *, is_broad: bool) -> "Pools":
-        """`is_broad` says that the condition should keep most of the team's memories, so they are not listed."""
-        shared = Pool.of(scope.for_end_user(NOBODY), condition)
+    def of(cls, scope: Scope, condition: Q, *, is_broad: bool, **partition: Any) -> "Pools":
+        """`is_broad` says that the condition should keep most of the partitions' memories, so they are not listed."""
+        shared = replace(Pool.of(scope.for_end_user(NOBODY), condition), **partition)
         shared = shared if is_broad else shared.listed_if_narrow()
         if not scope.has_end_users:
             return cls(shared, [shared])

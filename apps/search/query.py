@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
@@ -12,9 +13,10 @@ from numpy.typing import NDArray
 
 from apps.core.database import Packed
 from apps.index import token_signs
-from apps.index.frequencies import count_frequencies, read_frequencies
+from apps.index.frequencies import Collection
 from apps.index.keywords import term_id
 from apps.index.particulars import terms_in
+from apps.index.partitions import keys_read
 from apps.index.terms import Word, is_identifier, query_words
 from apps.index.vectors import pack_vector
 from apps.providers.embedding import Floats, Tokens, Window, unit
@@ -30,16 +32,24 @@ PRIOR_CORPUS_SIZE = 50
 _ANY_EVENT = {"happen", "done", "get", "go", "went", "work", "last"}
 
 
+class PostingList(NamedTuple):
+    id: int
+    weight: float
+    length: int
+
+
 @dataclass(frozen=True)
 class Terms:
     team_id: int
-    #: How many memories the team has, of any status.
+    #: How many memories the collection has, of any status.
     corpus_size: int
     words: list[str]
     ids: list[int]
     frequencies: list[int]
     weights: Floats
     average_length: float
+    #: One for each term and each partition that has it.
+    lists: Sequence[PostingList] = ()
 
     def bm25(self, counts: NDArray[np.int64], lengths: NDArray[np.int64]) -> Floats:
         """Scores from `counts`, which has a row for each term and a column for each memory."""
@@ -71,20 +81,19 @@ class Query:
     @classmethod
     def of_text(
         cls,
-        team_id: int,
+        collection: Collection,
         text: str,
         embedded: Callable[[], Window | None],
-        private_ids: str | None,
         most_terms: int = MOST_TERMS_USED,
     ) -> "Query":
         periods = periods_named(text, timezone.now())
         words = query_words(without_relative_dates(text) if periods else text)
-        return cls(text, words, _weigh_terms(team_id, words, private_ids, most_terms), embedded, periods)
+        return cls(text, words, _weigh_terms(collection, words, most_terms), embedded, periods)
 
     @classmethod
-    def of_keywords(cls, team_id: int, text: str, private_ids: str | None) -> "Query":
+    def of_keywords(cls, collection: Collection, text: str) -> "Query":
         words = query_words(text)
-        return cls(text, words, _weigh_terms(team_id, words, private_ids, MOST_TERMS_USED), lambda: None)
+        return cls(text, words, _weigh_terms(collection, words, MOST_TERMS_USED), lambda: None)
 
     @classmethod
     def of_vector(cls, embedded: Callable[[], Window | None]) -> "Query":
@@ -122,13 +131,11 @@ def term_weight(frequency: int, corpus_size: int) -> float:
     return math.log(1 + (corpus_size + PRIOR_CORPUS_SIZE - frequency + 0.5) / (frequency + 0.5))
 
 
-def _weigh_terms(team_id: int, words: list[Word], private_ids: str | None, most_terms: int) -> Terms:
-    """Weigh a query's terms by their rarity in the team's memories, and in the end users' that the search may see."""
+def _weigh_terms(collection: Collection, words: list[Word], most_terms: int) -> Terms:
+    """Weigh a query's terms by their rarity."""
+    team_id = collection.team_id
     distinct = list(dict.fromkeys(term for word in words for term in word.terms))[:MOST_TERMS_READ]
-    distinct_ids = [term_id(team_id, term) for term in distinct]
-    counted = read_frequencies(team_id, distinct_ids)
-    if private_ids:
-        counted = counted.plus(count_frequencies(private_ids, distinct_ids))
+    counted, list_lengths = collection.count([term_id(team_id, term) for term in distinct])
     # Of a long query, the rarest terms that the team has at all say the most.
     pairs = sorted(zip(distinct, counted.of_terms, strict=True), key=lambda pair: pair[1] or math.inf)
     used = dict(pairs[:most_terms])
@@ -143,6 +150,12 @@ def _weigh_terms(team_id: int, words: list[Word], private_ids: str | None, most_
         frequencies=list(used.values()),
         weights=np.array(weights, np.float32),
         average_length=counted.average_length or 1.0,
+        lists=[
+            PostingList(id ^ key, weight, list_lengths[id ^ key])
+            for id, weight in zip(ids, weights, strict=True)
+            for key in keys_read(collection.project_key)
+            if id ^ key in list_lengths
+        ],
     )
 
 

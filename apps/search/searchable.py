@@ -5,9 +5,13 @@ from django.utils.functional import cached_property
 
 from apps.core.actor import Actor
 from apps.core.errors import Invalid
-from apps.memories.filters import IN_USE, asked_for, scope_asked_for, unhidden
+from apps.index.frequencies import Collection
+from apps.index.partitions import EVERY_PROJECT, key_of
+from apps.memories.filters import IN_USE, asked_for, is_within_project, scope_asked_for, unhidden
 from apps.memories.inputs import MemoryFilter
 from apps.search.pools import Pools
+
+_VECTORS_COMPARED_IN_ONE_HNSW_SEARCH = 1000
 
 
 class Searchable:
@@ -17,17 +21,36 @@ class Searchable:
         self._actor, self._wanted, self._scope = actor, wanted, scope_asked_for(actor, wanted)
 
     def pools(self, among: Q, *, is_broad: bool) -> Pools:
-        is_most_of_team = is_broad and self._wanted.is_empty and self._scope.has_all_shared and not self._actor.project
-        return Pools.of(self._scope, self.condition & among, is_broad=is_most_of_team)
+        return Pools.of(
+            self._scope,
+            self.condition & among,
+            is_broad=is_broad and self._wanted.is_empty and self._scope.has_all_shared,
+            project_key=self._project_key,
+            is_a_small_part=self._is_a_small_part,
+        )
 
     @cached_property
     def in_use(self) -> Pools:
         return self.pools(IN_USE, is_broad=True)
 
     @property
-    def private_ids(self) -> str | None:
-        return self.in_use.private_ids if self._scope.has_end_users else None
+    def collection(self) -> Collection:
+        private_ids = self.in_use.private_ids if self._scope.has_end_users else None
+        return Collection(self._actor.team_id, self._project_key, private_ids)
 
     @cached_property
     def condition(self) -> Q:
         return asked_for(self._actor, self._wanted) & unhidden(self._actor)
+
+    @cached_property
+    def _project_key(self) -> int:
+        project = self._actor.project if is_within_project(self._actor, self._wanted) else self._wanted.project
+        return EVERY_PROJECT if project is None else key_of(project)
+
+    @cached_property
+    def _is_a_small_part(self) -> bool:
+        """HNSW passes over other projects' vectors, so it gets slower as this project's share of the team falls."""
+        if self._project_key == EVERY_PROJECT:
+            return False
+        own, of_team = Collection(self._actor.team_id, self._project_key).sizes()
+        return own * own <= _VECTORS_COMPARED_IN_ONE_HNSW_SEARCH * of_team

@@ -57,7 +57,7 @@ def find(actor: Actor, request: Search, among: Q | None = None, *, exhaustive: b
         pools = searchable.pools(among, is_broad=False) if among else searchable.in_use
         if request.mode == SearchMode.SEMANTIC and not embedding.required():
             return Results([])
-        query = _query_of(actor, request, embedding, searchable)
+        query = _query_of(request, embedding, searchable)
         filled_space = space if space and space.dimensions else None
         ranking = _RANKERS[request.mode](Lookups(query, pools, filled_space, request.limit, exhaustive=exhaustive))
         mode = SearchMode.KEYWORD if embedding.warning else request.mode
@@ -72,11 +72,11 @@ def find_of_any_status(actor: Actor, request: Search) -> Results:
     return find(actor, request.model_copy(update={"filter": rest}), with_status(*statuses))
 
 
-def _query_of(actor: Actor, request: Search, embedding: QueryEmbedding, searchable: Searchable) -> Query:
+def _query_of(request: Search, embedding: QueryEmbedding, searchable: Searchable) -> Query:
     if request.mode == SearchMode.KEYWORD:
-        return Query.of_keywords(actor.team_id, request.query, searchable.private_ids)
+        return Query.of_keywords(searchable.collection, request.query)
     if request.mode == SearchMode.HYBRID:
-        return Query.of_text(actor.team_id, request.query, embedding.if_available, searchable.private_ids)
+        return Query.of_text(searchable.collection, request.query, embedding.if_available)
     return Query.of_vector(embedding.required)
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from apps.core.database import snapshot
+from apps.index.frequencies import Collection
 from apps.index.spaces import active_space
 from apps.memories.filters import IN_USE
 from apps.search.lookups import Lookups
@@ -92,7 +93,7 @@ def _ask(team: Team, asked: Row, basis: str) -> Iterator[Question]:
     window = {"keywords": None, "vectors": replace(full, tokens=None), "tokens": full}[basis]
     with snapshot():
         pools = Pools.of(reader.scope, IN_USE, is_broad=True)
-        query = Query.of_text(reader.team_id, asked["text"], lambda: window, pools.private_ids)
+        query = Query.of_text(Collection(reader.team_id, private_ids=pools.private_ids), asked["text"], lambda: window)
         ranking = rank_by_signals(Lookups(query, pools, space, 10))
     if ranking and (window is None or window.is_understood):
         values = np.array([ranking.signal(name)[: ranking.count] for name in SIGNALS]).T

@@ -5,6 +5,8 @@ from django.test import Client
 
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.documents.review import DocumentMove, move_document
+from apps.index.frequencies import LARGE_CORPUS, refresh_frequencies
+from apps.index.models import Posting
 from apps.learning.conversations import Conversation, learn
 from apps.learning.findings import learn_from_due_conversations
 from apps.memories.inputs import MemoryFilter, Move, Pinning
@@ -18,7 +20,7 @@ from apps.search.duplicates import near_duplicates_of
 from apps.search.similar import similar_to
 from apps.transfer.exporting import export_team
 from apps.transfer.importing import import_team
-from tests.support.cast import bearer, embed_all, found, graphql, listed, remember, reread, store
+from tests.support.cast import bearer, embed_all, found, graphql, listed, remember, remember_all, reread, search, store
 from tests.support.context import contents
 from tests.support.documents import ingest
 from tests.support.doors import call, post_mcp, rest
@@ -54,6 +56,25 @@ def commands(agent, in_shop, in_blog):
 def test_a_project_reads_its_own_and_the_team_wide_and_no_project_reads_all(commands, agent, in_shop, read):
     assert set(read(in_shop)) == {SHOP, ALL}
     assert set(read(agent)) == {SHOP, BLOG, ALL}
+
+
+@pytest.mark.parametrize("is_counted", [False, True])
+def test_other_projects_change_neither_a_projects_scores_nor_its_rules(commands, in_shop, in_blog, is_counted):
+    def scores():
+        return [(hit.memory.content, round(hit.score, 4)) for hit in search(in_shop, "make the tests")]
+
+    alone, told = scores(), contents(in_shop, "Run the tests")
+    remember_all(in_blog, [f"Always make {number} tests" for number in range(LARGE_CORPUS if is_counted else 320)])
+    refresh_frequencies(in_shop.team_id)
+
+    assert scores() == alone
+    assert contents(in_shop, "Run the tests") == told
+
+
+def test_a_deleted_memory_leaves_no_posting_in_any_partition(commands, agent):
+    delete_memories(agent, MemoryFilter(contains="tests"))
+
+    assert not Posting.objects.exists()
 
 
 def test_an_id_or_a_filter_reaches_another_project(commands, in_shop, in_blog):
@@ -119,7 +140,8 @@ def test_a_curator_moves_a_memory_unless_its_like_is_there(commands, curator, in
         move_memory(in_blog, Move(id=commands[1].pk))
     move_memory(curator, Move(id=commands[1].pk, project=in_shop.project))
 
-    assert BLOG in found(in_shop, "npm")
+    assert found(in_shop, "npm", mode="keyword") == [BLOG]
+    assert BLOG in found(in_shop, "npm", mode="semantic")
     assert BLOG not in found(in_blog, "npm")
     with pytest.raises(Conflict):
         move_memory(curator, Move(id=remember(in_blog, BLOG).pk, project=in_shop.project))
@@ -132,7 +154,8 @@ def test_a_document_moves_with_its_chunks(curator, in_shop, in_blog):
 
     move_document(curator, DocumentMove(id=document.pk))
 
-    assert listed(in_blog) == ["A shop"]
+    assert found(in_blog, "shop", mode="keyword") == ["A shop"]
+    assert found(in_blog, "shop", mode="semantic") == ["A shop"]
 
 
 @pytest.mark.parametrize(("declines", "told_in_the_blog"), [(False, ["Push on any day"]), (True, [])])

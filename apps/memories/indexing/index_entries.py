@@ -8,6 +8,7 @@ from apps.core.background import send_after_commit
 from apps.core.database import atomic_write
 from apps.index import entries, jobs
 from apps.index.models import EmbeddingJob
+from apps.index.partitions import key_of
 from apps.index.texts import Text
 from apps.memories.filters import reachable
 from apps.memories.inputs import MemoryReference, SeenMemory
@@ -19,7 +20,9 @@ _MOST_WORKERS_WOKEN = 4
 
 
 def texts_of(memories: Iterable[Memory]) -> dict[UUID, Text]:
-    return {memory.pk: Text(memory.searchable_text, is_private=bool(memory.end_user)) for memory in memories}
+    return {
+        memory.pk: Text(memory.searchable_text, bool(memory.end_user), key_of(memory.project)) for memory in memories
+    }
 
 
 def index_new(team_id: int, memories: Sequence[Memory]) -> None:
@@ -33,6 +36,10 @@ def index_changed(memory: Memory) -> None:
     else:
         entries.remove_texts(memory.team_id, [memory.pk])
         index_new(memory.team_id, [memory])
+
+
+def index_moved(team_id: int, memories: Iterable[Memory], project: str) -> None:
+    entries.move_texts(team_id, texts_of(memories), key_of(project))
 
 
 @atomic_write

@@ -76,6 +76,8 @@ def revise(
     _save(writer, memory)
     _record(writer, [memory], action, run_id, restores)
     drop_old_revisions(memory)
+    if "project" in changes:
+        index_entries.index_moved(memory.team_id, [memory], memory.project)
     if "content" in changes:
         index_entries.index_changed(memory)
         Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()  # These judged the earlier text.
@@ -91,6 +93,8 @@ def revise_chunks(writer: Actor, chunks: QuerySet[Memory], action: Action, run_i
     ids = lock_rows(chunks)
     Memory.objects.filter(pk__in=ids).update(**fields, revision=F("revision") + 1, updated_at=timezone.now())
     keep_revisions(writer, ids, action, run_id)
+    if "project" in fields:
+        index_entries.index_moved(writer.team_id, Memory.objects.filter(pk__in=ids), str(fields["project"]))
 
 
 def supersede(writer: Actor, older: Memory, newer: Memory, run_id: str = "") -> None:
