@@ -8,7 +8,7 @@ run: .venv/.installed
 
 # Three processes keep two cores busy while a test waits for its server.
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=3 --dist=loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

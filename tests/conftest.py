@@ -4,13 +4,17 @@ import gc
 
 import hypothesis
 import pytest
+from django.db import connection
 
 from apps.core import background
 from apps.core.actor import Role
 from apps.providers import embedders
+from project.installation.home import Home
 from tests.support.cast import cast_member
-from tests.support.installation import Installation
+from tests.support.migrated import copy_migrated_database, migrated_installation
 from tests.support.provider import Provider
+
+pytest_plugins = ["tests.scheduling"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -23,6 +27,12 @@ def pytest_terminal_summary(terminalreporter):
     for report in terminalreporter.getreports("passed") + terminalreporter.getreports("failed"):
         for name, value in getattr(report, "user_properties", []):
             terminalreporter.write_line(f"{name}: {value}")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    copy_migrated_database(Home.from_environment().path)
+    connection.settings_dict["TEST"]["TEMPLATE"] = connection.settings_dict["NAME"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -122,5 +132,5 @@ def llm(provider, settings):
 @pytest.fixture(scope="session")
 def served():
     """One running installation, for tests that keep to a team of their own."""
-    with Installation(TEAMLORE_WEB_WORKERS="2", TEAMLORE_WORKERS="2") as installation:
+    with migrated_installation(TEAMLORE_WEB_WORKERS="2", TEAMLORE_WORKERS="2") as installation:
         yield installation.start().keep_command_loaded()

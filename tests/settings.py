@@ -5,11 +5,15 @@ import os
 import shutil
 
 from tests.support.installation import SETTINGS_OF_THE_SHELL, new_home
+from tests.support.migrated import TEMPLATE_HOME
 
 for name in SETTINGS_OF_THE_SHELL:
     os.environ.pop(name, None)
 os.environ["TEAMLORE_HOME"] = str(new_home())
 atexit.register(shutil.rmtree, os.environ["TEAMLORE_HOME"], ignore_errors=True)
+if TEMPLATE_HOME not in os.environ:  # The processes of a parallel run inherit it from the first.
+    os.environ[TEMPLATE_HOME] = str(new_home())
+    atexit.register(shutil.rmtree, os.environ[TEMPLATE_HOME], ignore_errors=True)
 
 from project.settings import *  # noqa: E402, F403
 

@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 from teamlore import Teamlore
 
 from tests.chromium.browsing import click, notices
-from tests.support.installation import Installation, free_port, run, wait_for
+from tests.support.installation import free_port, run, wait_for
+from tests.support.migrated import migrated_installation
 from tests.support.people import PASSWORD
 from tests.support.receiver import Receiver
 
@@ -31,7 +32,7 @@ def served(receiver, tmp_path_factory):
     )
     run("npm", "install", "--no-audit", "--no-fund", cwd=folder)
     port = free_port()
-    installation = Installation(
+    installation = migrated_installation(
         TEAMLORE_OIDC_ISSUER=f"http://127.0.0.1:{port}",
         TEAMLORE_OIDC_CLIENT_ID="teamlore",
         TEAMLORE_OIDC_CLIENT_SECRET="secret",

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.installation import Api, Installation, wait_for
+from tests.support.installation import Api, wait_for
+from tests.support.migrated import migrated_installation
 
 RELEASES = sorted(Path(__file__).parents[1].glob("releases/[0-9]*/"))
 
 
 @pytest.fixture(scope="module")
 def installation():
-    with Installation(TEAMLORE_WORKERS="1", TEAMLORE_WEB_WORKERS="1") as installation:
+    with migrated_installation(TEAMLORE_WORKERS="1", TEAMLORE_WEB_WORKERS="1") as installation:
         yield installation.start().keep_command_loaded()
 
 

@@ -14,7 +14,8 @@ import pytest
 import redis
 from teamlore import Teamlore, Unavailable
 
-from tests.support.installation import Installation, wait_for
+from tests.support.installation import wait_for
+from tests.support.migrated import migrated_installation
 from tests.support.provider import Provider
 
 RECOVERY_SECONDS = 120
@@ -79,7 +80,7 @@ def provider():
 def installation(provider):
     settings = {"TEAMLORE_EMBEDDER": "openai:embedder", "TEAMLORE_LLM": "openai:small", "TEAMLORE_LLM_TIMEOUT": "2"}
     settings |= {"TEAMLORE_WORKERS": "2", "TEAMLORE_WEB_WORKERS": "2", "TEAMLORE_LOG_LEVEL": "DEBUG"}
-    with Installation(**provider.environment, **settings) as installation:
+    with migrated_installation(**provider.environment, **settings) as installation:
         yield installation.start().keep_command_loaded()
 
 

@@ -11,6 +11,7 @@ from project.installation.home import Home
 from project.local.children import SUPERVISED_HOME, kill_leftovers
 from project.local.services import claimed_address, free_address
 from tests.support.installation import Installation, free_port, wait_for
+from tests.support.migrated import copy_migrated_database
 
 # Its last thread takes a while to give back its memory, and holds the port meanwhile.
 BUSY_LISTENER = """
@@ -64,6 +65,7 @@ def test_it_outlives_its_children_and_its_own_killing_and_then_stops_cleanly(ins
 
 
 def test_health_tells_of_a_stopped_worker_whose_work_is_done_when_it_returns(installation):
+    copy_migrated_database(installation.home)
     api = installation.start().api("team")
     worker = installation.child("quick")
     wait_for(lambda: installation.health()["status"] == "ok")
