@@ -142,13 +142,13 @@ def parameters_of(address, client):
     return names
 
 
-@pytest.mark.parametrize("junk", ["%00", "x" * 300, "-1", "9999-99-99"], ids=["null", "long", "negative", "no date"])
-def test_junk_in_an_address_is_no_fault_of_the_servers(admin, pat, junk):
+def test_junk_in_an_address_is_no_fault_of_the_servers(admin, pat):
     tried = set()
     for address in pages_of(world.build_world(admin)):
         for name in sorted({*parameters_of(address, pat), "unknown"}):
-            response = pat.get(f"{address}{'&' if '?' in address else '?'}{name}={junk}")
-            assert response.status_code < 500, (address, name)
+            for junk in ("%00", "x" * 300, "-1", "9999-99-99"):
+                response = pat.get(f"{address}{'&' if '?' in address else '?'}{name}={junk}")
+                assert response.status_code < 500, (address, name, junk)
             tried.add(name)
 
     filters = "q id tag tier status agent task key day like since until run_id row_id occurred_before end_user metadata"

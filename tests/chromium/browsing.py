@@ -1,7 +1,7 @@
 """Steps that the tests in a real browser share."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from playwright.sync_api import expect
 from teamlore import Teamlore
@@ -16,6 +16,7 @@ class People:
 
     served: Installation
     name: str
+    cookies: list = field(default_factory=list)
 
     @classmethod
     def new(cls, served, *options):

@@ -73,6 +73,9 @@ def visitor(browser, served):
 
 @pytest.fixture
 def page(visitor, people):
-    page = visitor("/")
-    log_in(page, people.name)
+    """Logged in as the admin. A file's tests share the session, since checking a password takes half a second."""
+    page = visitor("/", storage_state={"cookies": people.cookies})
+    if "/accounts/login/" in page.url:
+        log_in(page, people.name)
+        people.cookies = page.context.cookies()
     return page
