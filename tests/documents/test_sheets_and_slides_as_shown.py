@@ -141,6 +141,17 @@ def test_a_list_on_a_slide_may_begin_again_at_another_number():
     assert lines("a.pptx", file) == ["Steps", "1. Go", "2. Go", "7. Go", "8. Go"]
 
 
+def test_a_list_is_numbered_where_its_layout_says_so():
+    numbered = parse_xml(f'<a:lvl1pPr {nsdecls("a")}><a:buAutoNum type="arabicPeriod"/></a:lvl1pPr>')
+
+    def fill(deck):
+        deck.slide_layouts[1].placeholders[1].element.xpath(".//a:lstStyle")[0].append(numbered)
+        add_slide(deck, "Steps", run("Stop"), run("Go"))
+        add_slide(deck, "More", run("Wait"))
+
+    assert lines("a.pptx", powerpoint_file(fill)) == ["Steps", "1. Stop", "2. Go", "More", "1. Wait"]
+
+
 def test_a_chart_keeps_both_figures_of_a_point_and_its_axis_title():
     def fill(deck):
         points = XyChartData()

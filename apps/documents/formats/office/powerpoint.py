@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, zip_longest
 from typing import IO, Any
 
 import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.shapes.group import GroupShape
+from pptx.shapes.placeholder import SlidePlaceholder
 
 from apps.documents.formats.blocks import Block, Heading, Omission, Paragraph, Part, Title
 from apps.documents.formats.inline import PLAIN, LeftOut, Marks, joined
@@ -118,7 +120,9 @@ def _run(text: str, properties: Any, left_out: LeftOut) -> tuple[str, Marks]:
 
 def _bullets_of(paragraph: Any, level: int, frame: Any) -> dict[str, Any]:
     """The settings of its bullet, which are its own, its shape's, or those of that shape in the layout."""
-    shapes: list[Any] = [frame._parent, getattr(frame._parent, "_base_placeholder", None)]
+    shapes: list[Any] = [frame._parent]
+    if isinstance(frame._parent, SlidePlaceholder):
+        shapes.append(_placeholder_of(frame.part.slide_layout.part, frame._parent.element.ph_idx))
     inherited = (
         each._element.find(f"{{*}}txBody/{{*}}lstStyle/{{*}}lvl{level + 1}pPr")
         for each in shapes
@@ -129,6 +133,12 @@ def _bullets_of(paragraph: Any, level: int, frame: Any) -> dict[str, Any]:
         if settings.keys() & {"buNone", "buChar", "buAutoNum"}:
             return settings
     return {}
+
+
+@lru_cache
+def _placeholder_of(layout: Any, index: int) -> Any:
+    """Slow to find, and the same for many slides."""
+    return layout.slide_layout.placeholders.get(index)
 
 
 def _marker(bullets: dict[str, Any], level: int, counts: _Counts) -> str:
