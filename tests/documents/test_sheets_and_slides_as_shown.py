@@ -7,6 +7,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from pptx.chart.data import XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
+from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
@@ -141,15 +142,26 @@ def test_a_list_on_a_slide_may_begin_again_at_another_number():
     assert lines("a.pptx", file) == ["Steps", "1. Go", "2. Go", "7. Go", "8. Go"]
 
 
-def test_a_list_is_numbered_where_its_layout_says_so():
+def number_lists_in(placeholder):
     numbered = parse_xml(f'<a:lvl1pPr {nsdecls("a")}><a:buAutoNum type="arabicPeriod"/></a:lvl1pPr>')
+    placeholder.element.xpath(".//a:lstStyle")[0].append(numbered)
 
+
+def test_a_list_is_numbered_where_its_layout_says_so():
     def fill(deck):
-        deck.slide_layouts[1].placeholders[1].element.xpath(".//a:lstStyle")[0].append(numbered)
+        number_lists_in(deck.slide_layouts[1].placeholders[1])
         add_slide(deck, "Steps", run("Stop"), run("Go"))
         add_slide(deck, "More", run("Wait"))
 
     assert lines("a.pptx", powerpoint_file(fill)) == ["Steps", "1. Stop", "2. Go", "More", "1. Wait"]
+
+
+def test_speakers_notes_are_numbered_where_their_master_says_so():
+    def fill(deck):
+        number_lists_in(deck.notes_master.placeholders.get(PP_PLACEHOLDER.BODY))
+        add_slide(deck, "Steps").notes_slide.notes_text_frame.text = "Stop\nGo"
+
+    assert lines("a.pptx", powerpoint_file(fill)) == ["Steps", "Speaker's notes: 1. Stop", "2. Go"]
 
 
 def test_a_chart_keeps_both_figures_of_a_point_and_its_axis_title():

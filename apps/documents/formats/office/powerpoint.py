@@ -119,10 +119,8 @@ def _run(text: str, properties: Any, left_out: LeftOut) -> tuple[str, Marks]:
 
 
 def _bullets_of(paragraph: Any, level: int, frame: Any) -> dict[str, Any]:
-    """The settings of its bullet, which are its own, its shape's, or those of that shape in the layout."""
-    shapes: list[Any] = [frame._parent]
-    if isinstance(frame._parent, SlidePlaceholder):
-        shapes.append(_placeholder_of(frame.part.slide_layout.part, frame._parent.element.ph_idx))
+    """The settings of its bullet, which are its own, its shape's, or those that the shape inherits."""
+    shapes = [frame._parent, _base_of(frame._parent)]
     inherited = (
         each._element.find(f"{{*}}txBody/{{*}}lstStyle/{{*}}lvl{level + 1}pPr")
         for each in shapes
@@ -133,6 +131,14 @@ def _bullets_of(paragraph: Any, level: int, frame: Any) -> dict[str, Any]:
         if settings.keys() & {"buNone", "buChar", "buAutoNum"}:
             return settings
     return {}
+
+
+def _base_of(shape: Any) -> Any:
+    """The shape in a layout or a master that this one takes its settings from, if any."""
+    if isinstance(shape, SlidePlaceholder):
+        slide: Any = shape.part
+        return _placeholder_of(slide.slide_layout.part, shape.element.ph_idx)
+    return getattr(shape, "_base_placeholder", None)
 
 
 @lru_cache
