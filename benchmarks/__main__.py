@@ -1,6 +1,7 @@
 """Measure a fresh installation through HTTP: make bench DATA=folder [ARGS="quality scale"]"""
 
 import argparse
+import contextlib
 import json
 import os
 import platform
@@ -75,8 +76,10 @@ def main():
     language_model = {
         name: value for name, value in os.environ.items() if name.startswith(("TEAMLORE_LLM", "OPENAI_", "ANTHROPIC_"))
     }
-    with Installation(arguments.home, **language_model) as installation:
-        bench = Bench(installation.start(), arguments.data, arguments.large)
+    with (
+        Installation(arguments.home, **language_model) as installation,
+        contextlib.closing(Bench(installation.start(), arguments.data, arguments.large)) as bench,
+    ):
         for name in arguments.parts or PARTS:
             started = time.monotonic()
             figures = PARTS[name](bench)

@@ -33,6 +33,12 @@ class Bench:
         self.sets = {name: scopes for name, scopes in self.all_sets.items() if scopes[0].is_plain}
         self.loaded = functools.cache(self.loaded)
 
+    def close(self):
+        """This process keeps the local Postgres running too, and cannot stop it once the home has been removed."""
+        from project.local.backend.base import local_postgres
+
+        local_postgres().release()
+
     @property
     def conversations(self):
         """The chats among people, of which the large teams are made."""
