@@ -89,14 +89,24 @@ class Bench:
         self.settle(api)
         return api
 
+    @property
+    def scopes_of_ready_teams(self):
+        """Those whose texts are in the Latin script, and long enough to hold many sentences."""
+        scopes = [scope for scopes in self.sets.values() for scope in scopes]
+        return [
+            scope
+            for scope in scopes
+            if sum(row["text"].isascii() * len(row["text"]) for row in scope.memories) > 40_000
+        ]
+
     @functools.cached_property
-    def ready_messages(self):
-        return ready_vectors.read_messages(self.conversations)
+    def ready_sentences(self):
+        return ready_vectors.read_sentences(self.scopes_of_ready_teams)
 
     def ready_team(self, size):
         api = self.installation.api(name := f"ready {size}", "curator")
         if not api("{ memories(first: 1) { edges { cursor } } }")["edges"]:
-            ready_vectors.load_team(name, size, self.ready_messages)
+            ready_vectors.load_team(name, size, self.ready_sentences)
             ready_vectors.build_index(name)
         self.wait_until_tuned()
         return api

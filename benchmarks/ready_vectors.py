@@ -1,10 +1,12 @@
 """Loading large teams without running the model on every memory.
 
-Each memory is two real messages. Each message is embedded once; a memory gets the mean of its two vectors, and the
-tokens and terms of both. The rows are then those that the server would have written.
+Each memory is three sentences that are drawn from one scope of the data, so no two are the same, and each keeps to
+a field as a team's notes do. Each sentence is embedded once. A memory gets the mean of its sentences' token vectors,
+and all their tokens and terms. The rows are then those that the server would have written.
 """
 
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -13,35 +15,50 @@ import numpy as np
 from more_itertools import chunked
 
 _START, _SPAN = datetime(2022, 1, 1, tzinfo=UTC), timedelta(days=3 * 365)
+_SENTENCES_OF_A_MEMORY = 3
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+#: In characters. Shorter pieces are mostly greetings and markup, and longer ones mostly code.
+_SENTENCE_LENGTHS = range(30, 200)
 
 
 @dataclass(frozen=True)
-class _Message:
+class _Sentence:
     text: str
     author: str
     vector: np.ndarray
     signs: bytes
     starts: np.ndarray
     terms: Counter
+    length: int
 
 
-def read_messages(conversations):
+def read_sentences(scopes):
+    """Each scope's distinct sentences."""
+    return [sentences for scope in scopes if len(sentences := _sentences_of(scope)) >= _SENTENCES_OF_A_MEMORY]
+
+
+def _sentences_of(scope):
+    from apps.index.keywords import count_terms
     from apps.index.terms import stored_words
     from apps.index.token_signs import START, tokens_to_store
     from apps.providers.embedders import configured_embedder
 
-    messages = []
-    for row in (row for scope in conversations for row in scope.memories):
-        [[window, *_]] = configured_embedder().embed_texts([row["text"]])
-        words = sorted(stored_words(row["text"]), key=lambda word: word.end)
-        signs, starts = tokens_to_store(window.tokens, words)
-        terms = Counter(term for word in words for term in word.terms)
+    authors = {
+        text: row["author"] if scope.is_among_people else ""
+        for row in scope.memories
+        for text in _SENTENCE_END.split(row["text"])
+        if len(text) in _SENTENCE_LENGTHS
+    }
+    sentences = []
+    for text, author in authors.items():
+        [[window, *_]] = configured_embedder().embed_texts([text])
+        signs, starts = tokens_to_store(window.tokens, sorted(stored_words(text), key=lambda word: word.end))
         vector = window.vector * len(window.tokens.spans)  # A text's vector is the mean of its tokens'.
-        messages.append(_Message(row["text"], row["author"], vector, signs, np.frombuffer(starts, START), terms))
-    return messages
+        sentences.append(_Sentence(text, author, vector, signs, np.frombuffer(starts, START), *count_terms(text)))
+    return sentences
 
 
-def load_team(name, size, messages):
+def load_team(name, size, sentences_by_scope):
     """Does nothing if the team is there already."""
     from django.db import transaction
 
@@ -53,11 +70,14 @@ def load_team(name, size, messages):
     team_id, chance = operator_of(TeamReference(team=name), create=True).team_id, random.Random(name)
     if Memory.objects.filter(team_id=team_id).exists():
         return
+    weights = list(map(len, sentences_by_scope))  # So that every sentence is used about as often.
     with transaction.atomic():
         [space] = spaces_to_write(team_id)
         for numbers in chunked(range(size), 5000):
-            _copy(space, size, {number: chance.sample(messages, 2) for number in numbers})
-        Space.objects.filter(pk=space.pk).update(dimensions=len(messages[0].vector), needs_tuning=True)
+            scopes = chance.choices(sentences_by_scope, weights, k=len(numbers))
+            drawn = (chance.sample(scope, _SENTENCES_OF_A_MEMORY) for scope in scopes)
+            _copy(space, size, dict(zip(numbers, drawn, strict=True)))
+        Space.objects.filter(pk=space.pk).update(dimensions=len(sentences_by_scope[0][0].vector), needs_tuning=True)
 
 
 def build_index(name):
@@ -73,7 +93,7 @@ def build_index(name):
     execute("VACUUM ANALYZE")
 
 
-def _copy(space, size, pairs):
+def _copy(space, size, drawn):
     from apps.core.database import execute
     from apps.core.ids import new_id
     from apps.index.keywords import term_id
@@ -82,14 +102,15 @@ def _copy(space, size, pairs):
     from apps.providers.embedding import unit
 
     memories, lists, windows = [], [], []
-    for number, (first, second) in pairs.items():
-        pk, terms = new_id(), first.terms + second.terms
-        memories.append(
-            (pk, f"{first.text} {second.text}", first.author, f"t{number // 25}", _START + _SPAN * (number / size))
-        )
-        lists.append((pk, [term_id(space.team_id, term) for term in terms], list(terms.values()), terms.total()))
-        starts = first.starts.tobytes() + (second.starts + len(first.text) + 1).tobytes()
-        windows.append((pk, bytes(pack_vector(unit(first.vector + second.vector))), first.signs + second.signs, starts))
+    for number, sentences in drawn.items():
+        pk, content = new_id(), " ".join(each.text for each in sentences)
+        memories.append((pk, content, sentences[0].author, f"t{number // 25}", _START + _SPAN * (number / size)))
+        terms = sum((each.terms for each in sentences), Counter())
+        term_ids = [term_id(space.team_id, term) for term in terms]
+        lists.append((pk, term_ids, list(terms.values()), sum(each.length for each in sentences)))
+        vector = pack_vector(unit(sum(each.vector for each in sentences)))
+        starts = b"".join((each.starts + content.index(each.text)).tobytes() for each in sentences)
+        windows.append((pk, bytes(vector), b"".join(each.signs for each in sentences), starts))
 
     blank = Memory(team_id=space.team_id, kind="message", confidence=0.8, proposed_by="token:benchmark")
     varying = {"id": "id", "content": "content", "author": "author", "thread": "thread"}
@@ -111,10 +132,6 @@ def _copy(space, size, pairs):
         """INSERT INTO index_termlist (memory_id, team_id, terms, counts, length, holds_question, ends_in_question)
         SELECT id, %s, terms, counts, length, false, false FROM staged""",
         [space.team_id],
-    )
-    execute(
-        """INSERT INTO index_posting (term, spacing, count, memory_id)
-        SELECT term, length / count, count, id FROM staged, unnest(terms, counts) entry(term, count) ORDER BY 1, 2"""
     )
     _stage("id uuid, vector halfvec, signs bytea, starts bytea", windows)
     execute(

@@ -11,7 +11,7 @@ from apps.context.gathering import Gatherer
 from apps.memories.models import HAS_PATHS, Memory
 from apps.memories.paths import matching_paths
 from apps.memories.sorts import CHUNK, MESSAGE
-from apps.search import candidates
+from apps.search.keyword_lookup import by_keywords
 from apps.search.query import Query
 
 _MOST_NAMED_FILES = 50
@@ -82,7 +82,7 @@ def _notes_naming(gatherer: Gatherer, among: Q, files: list[str]) -> Iterator[Ch
         return
     wanted = among & _NOTES & ~HAS_PATHS
     pools = gatherer.pools(wanted).parts
-    ids = [each.id for pool in pools if not pool.is_empty for each in candidates.by_keywords(pool, terms, _NOTES_READ)]
+    ids = [each.id for pool in pools if not pool.is_empty for each in by_keywords(pool, terms, _NOTES_READ)]
     for note in gatherer.memories(Q(pk__in=ids)).order_by("-occurred_at") if ids else []:
         mentioned = paths_in(note.content)
         if file := next((file for file in files if any(_may_be_one(file, each) for each in mentioned)), None):

@@ -17,15 +17,16 @@ from apps.index.vectors import pack_vector
 from apps.memories.filters import IN_USE, active_matching
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory
-from apps.search.candidates import by_vector
 from apps.search.evidence import Evidence, measure
 from apps.search.lookups import Lookups
 from apps.search.pools import Pool, Pools
-from apps.search.query import MOST_TERMS_USED, Query
+from apps.search.query import Query
 from apps.search.query_embedding import QueryEmbedding
 from apps.search.ranking import Ranking, rank_together
 from apps.search.searchable import Searchable
+from apps.search.terms import MOST_TERMS_USED
 from apps.search.updates import LEAST_SECONDS_LATER
+from apps.search.vector_lookup import by_vector
 
 _FEWEST_HITS = 10
 #: A larger budget asks search for more hits: one for every so many tokens.
@@ -83,7 +84,8 @@ class Gatherer:
         queries = {}
         for text, embedding in self._embeddings.items():
             most_terms = MOST_TERMS_USED if text in self._task_texts else _TERMS_OF_THE_TURNS
-            queries[text] = Query.of_text(self.collection, text, embedding.if_available, most_terms)
+            speller = self._searchable.speller(embedding.knows_word)
+            queries[text] = Query.of_text(self.collection, text, embedding.if_available, most_terms, speller)
         return queries
 
     @property

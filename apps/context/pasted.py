@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from apps.core.database import array_literal, fetch
 from apps.index.frequencies import Collection
 from apps.index.keywords import term_id
-from apps.index.partitions import keys_read
+from apps.index.partitions import POSTING_KEYS, keys_read
 from apps.index.terms import stored_words
-from apps.search.query import term_weight
+from apps.search.terms import term_weight
 
 #: A task with more lines than this is searched line by line too.
 _MOST_LINES_OF_ONE_REQUEST = 2
@@ -27,7 +27,9 @@ _LINE = re.compile(r"\S.{0,299}$|\S.{80,299}[.!?](?= )|\S.{80,299}(?= )|\S.{0,29
 # End users' memories have no postings, so their term lists are read instead.
 _HOLDERS = f"""
     SELECT wanted, memory_id::text FROM unnest(%(terms)s::bigint[]) wanted, unnest(%(keys)s::bigint[]) key,
-        LATERAL (SELECT memory_id FROM index_posting WHERE term = wanted # key LIMIT {_MOST_HOLDERS}) posting
+        LATERAL (
+            SELECT memory_id FROM index_termlist WHERE {POSTING_KEYS} && ARRAY[wanted # key] LIMIT {_MOST_HOLDERS}
+        ) posting
     UNION ALL
     SELECT held, memory_id::text FROM index_termlist, unnest(terms) held
     WHERE memory_id = ANY(%(private_ids)s::uuid[]) AND held IN (SELECT unnest(%(terms)s::bigint[]))

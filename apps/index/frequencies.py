@@ -1,7 +1,7 @@
 """How common words are. Ranking needs this only roughly, so large counts are kept and refreshed."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -9,7 +9,7 @@ from django.db import transaction
 
 from apps.core.database import array_literal, execute, fetch
 from apps.index.models import CommonTerm, Corpus
-from apps.index.partitions import EVERY_PROJECT, KEYS_OF_A_TERM_LIST, keys_read
+from apps.index.partitions import EVERY_PROJECT, KEYS_OF_A_TERM_LIST, POSTING_KEYS, keys_read
 
 LARGE_CORPUS = 1000
 COMMON_TERM = 100
@@ -19,7 +19,7 @@ _READ = f"""
     SELECT coalesce(corpus.size, live.size), coalesce(corpus.average_length, live.average_length, 0), ARRAY(
         SELECT coalesce(
             (SELECT frequency FROM index_commonterm WHERE term = wanted # key),
-            (SELECT count(*) FROM index_posting WHERE term = wanted # key)
+            (SELECT count(*) FROM index_termlist WHERE {POSTING_KEYS} && ARRAY[wanted # key])
         )
         FROM unnest(%(terms)s::bigint[]) wanted WHERE coalesce(corpus.size, live.size) > 0
     )
@@ -78,20 +78,17 @@ class Collection:
     #: End users' memories, which have no postings, as a Postgres array literal.
     private_ids: str | None = None
 
-    def count(self, terms: Sequence[int]) -> tuple[Frequencies, dict[int, int]]:
-        """The terms' frequencies, and the length of each of their posting lists that is not empty."""
+    def posting_keys(self, terms: Iterable[int]) -> list[int]:
+        """The posting lists of these terms, in each of the partitions."""
+        return [term ^ key for term in terms for key in keys_read(self.project_key)]
+
+    def count(self, terms: Sequence[int]) -> Frequencies:
         keys, wanted = keys_read(self.project_key), array_literal(terms)
         rows = fetch(_READ, {"team": self.team_id, "terms": wanted, "keys": array_literal(keys)})
         parts = [Frequencies(size, length, counts or [0] * len(terms)) for size, length, counts in rows]
-        lists = {
-            term ^ key: count
-            for key, part in zip(keys, parts, strict=True)
-            for term, count in zip(terms, part.of_terms, strict=True)
-            if count
-        }
         if self.private_ids:
             parts += [Frequencies(*row) for row in fetch(_COUNT, {"ids": self.private_ids, "terms": wanted})]
-        return reduce(Frequencies.plus, parts), lists
+        return reduce(Frequencies.plus, parts)
 
     def sizes(self) -> tuple[int, int]:
         """How many of the team's shared memories its partitions hold, and how many there are."""

@@ -8,12 +8,12 @@ from uuid import UUID
 from more_itertools import constrained_batches
 
 from apps.core.database import copy_rows, execute, hash64
-from apps.index.partitions import KEYS_OF_A_TERM_LIST, keys_written
+from apps.index.codes import stored_codes
 from apps.index.terms import stored_words
 from apps.index.texts import Text
 from apps.index.wording import Wording, wording_of
 
-#: Postings take about thirty times the room of their text.
+#: Term lists take many times the room of their text, so a large write is indexed in parts.
 _CHARACTERS_AT_ONCE = 500_000
 
 
@@ -30,35 +30,29 @@ def add_keywords(team_id: int, texts: Mapping[UUID, Text]) -> None:
 
 
 def _add_keywords(team_id: int, texts: Iterable[tuple[UUID, Text]]) -> None:
-    lists, postings = [], []
+    rows = []
     for memory_id, (text, is_private, project_key) in texts:
-        counts = Counter(term_id(team_id, term) for word in stored_words(text) for term in word.terms)
-        length = counts.total()
+        counts, length = count_terms(text)
+        terms = [term_id(team_id, term) for term in counts]
         counted_in = None if is_private else team_id
-        terms = list(counts), list(counts.values()), length
-        lists.append((memory_id, counted_in, project_key, *terms, *wording_of(team_id, text)))
-        for key in [] if is_private else keys_written(project_key):
-            postings += [(term ^ key, length // count, count, memory_id) for term, count in counts.items()]
+        rows.append(
+            (memory_id, counted_in, project_key, terms, list(counts.values()), length, *wording_of(team_id, text))
+        )
     columns = ["memory_id", "team_id", "project_key", "terms", "counts", "length", *Wording._fields]
-    copy_rows("index_termlist", columns, lists)
-    copy_rows("index_posting", ["term", "spacing", "count", "memory_id"], postings)
+    copy_rows("index_termlist", columns, rows)
+
+
+def count_terms(text: str) -> tuple[Counter[str], int]:
+    """How often each term stands in a text, and the text's length. A code's other forms make it no longer."""
+    counts = Counter(term for word in stored_words(text) for term in word.terms)
+    codes = Counter(term for code in stored_codes(text) for term in code.terms)
+    return counts | codes, counts.total()
 
 
 def remove_keywords(memory_ids: Collection[UUID]) -> None:
-    # The lateral join finds each posting by its key, whatever the planner believes about the table's size.
-    execute(
-        f"""
-        WITH list AS (DELETE FROM index_termlist WHERE memory_id = ANY(%s) RETURNING *)
-        DELETE FROM index_posting WHERE ctid = ANY(ARRAY(
-            SELECT posting.ctid
-            FROM list, unnest({KEYS_OF_A_TERM_LIST}) key,
-            unnest(list.terms, list.counts) AS entry(term, count), LATERAL (
-                SELECT ctid FROM index_posting
-                WHERE (term, spacing, count, memory_id)
-                    = (entry.term # key, list.length / entry.count, entry.count, list.memory_id)
-                OFFSET 0
-            ) posting
-        ))
-        """,
-        [list(memory_ids)],
-    )
+    execute("DELETE FROM index_termlist WHERE memory_id = ANY(%s)", [list(memory_ids)])
+
+
+def drop_old_postings() -> None:
+    """Remove the table that held the postings until 0.2.0. No process of this version reads it."""
+    execute("DROP TABLE IF EXISTS index_posting")

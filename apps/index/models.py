@@ -1,6 +1,7 @@
 """Everything here is derived from memories' text and refers to a memory only by its id."""
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models.functions import Random
 from pgvector.django import HalfVectorField
@@ -36,24 +37,23 @@ class TermList(models.Model):
         indexes = [
             models.Index(fields=["team", "project_key"], include=["length"], name="term_lists_by_partition"),
             models.Index(fields=["team", "memory_id"], condition=models.Q(sets_a_rule=True), name="rules_by_team"),
+            # The inverted index. With `fastupdate`, every search would also scan a list of recent writes.
+            GinIndex(
+                models.Func("team", "project_key", "terms", function="posting_keys"), name="postings", fastupdate=False
+            ),
         ]
 
     def __str__(self) -> str:
         return f"Terms of {self.memory_id}"
 
 
-class Posting(models.Model):
-    """One term of one memory. Rows are never updated, so writers do not wait for each other."""
+class KeywordJob(models.Model):
+    """A memory whose terms were read by an older version. A migration adds these, and a worker reads the text again."""
 
-    # In key order, the memories that a term matters most to come first, and a long list can be cut short.
-    pk = models.CompositePrimaryKey("term", "spacing", "count", "memory_id")
-    term = models.BigIntegerField()
-    spacing = models.IntegerField(help_text="The memory's length divided by the term's count.")
-    count = models.IntegerField()
-    memory_id = models.UUIDField()
+    memory_id = models.UUIDField(primary_key=True)
 
     def __str__(self) -> str:
-        return f"{self.term} in {self.memory_id}"
+        return f"Read the terms of {self.memory_id}"
 
 
 class Corpus(models.Model):

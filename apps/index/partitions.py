@@ -10,14 +10,12 @@ TEAM_WIDE = 0
 EVERY_PROJECT = -1
 #: For a row of `index_termlist`, the keys of the partitions that it is in.
 KEYS_OF_A_TERM_LIST = f"CASE project_key WHEN {TEAM_WIDE} THEN '{{0}}' ELSE ARRAY[project_key, -1] END"
+#: For a row of `index_termlist`, the posting lists that it is in. The GIN index serves `&&` and `@>` on this.
+POSTING_KEYS = "posting_keys(team_id, project_key, terms)"
 
 
 def key_of(project: str) -> int:
     return hash64("project", project) if project else TEAM_WIDE
-
-
-def keys_written(project_key: int) -> list[int]:
-    return [TEAM_WIDE] if project_key == TEAM_WIDE else [project_key, EVERY_PROJECT]
 
 
 def keys_read(project_key: int) -> list[int]:

@@ -58,7 +58,7 @@ def query_words(text: str) -> list[Word]:
         elif terms := _terms_of(match[0]):
             words.append(Word(*match.span(), terms))
     # A query of nothing but stop words can only mean the acronyms: "it" for IT, "who" for WHO.
-    return words or [Word(*match.span(), (_stem(match[0]),)) for match in _PART.finditer(text)]
+    return words or [Word(*match.span(), (stem(match[0]),)) for match in _PART.finditer(text)]
 
 
 def is_identifier(term: str) -> bool:
@@ -77,7 +77,7 @@ def _terms_of(word: str) -> tuple[str, ...]:
     parts = _PART.findall(word)
     split_parts = map(_CAMEL_HUMP.split, parts)
     humps = [hump for split in split_parts if len(split) > 1 for hump in split]
-    terms = [_stem(part) for part in parts + humps if not _is_stop_word(part)]
+    terms = [stem(part) for part in parts + humps if not _is_stop_word(part)]
     if parts != [word] and _IDENTIFIER_SIGN.search(word):
         terms.append(fold_accents(word))
     return tuple(terms)
@@ -88,7 +88,7 @@ def _is_stop_word(word: str) -> bool:
     return word.lower() in STOP_WORDS and not is_acronym
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     # A stemmer is not thread-safe and costs little to make.
     if _CYRILLIC.match(word):
         return fold_accents(Stemmer.Stemmer("russian", 0).stemWord(word.lower()))

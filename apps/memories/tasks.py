@@ -3,9 +3,11 @@ import time
 from celery import shared_task
 
 from apps.index import jobs
+from apps.index.keywords import drop_old_postings
 from apps.memories.indexing.embedding import embed_next_batch
 from apps.memories.indexing.index_entries import wake_workers
 from apps.memories.indexing.model_switch import advance_model_switch
+from apps.memories.indexing.rereading import reread_next_batch
 from apps.memories.stats import access, census
 
 _TURN_SECONDS = 3
@@ -26,6 +28,15 @@ def sweep() -> None:
     """Pick up the work whose message was lost, whose wait is over or whose worker died."""
     if jobs.any_due():
         wake_workers()
+
+
+@shared_task
+def finish_upgrade() -> None:
+    """Do the part of an upgrade that need not hold up the server's start."""
+    drop_old_postings()
+    turn_ends = time.monotonic() + _TURN_SECONDS
+    while reread_next_batch() and time.monotonic() < turn_ends:
+        pass
 
 
 @shared_task

@@ -56,6 +56,9 @@ class Embedder(Protocol):
     def embed_query(self, query: str) -> Window:
         """The first window of a query, or a quick failure: someone is waiting."""
 
+    def knows_word(self, word: str) -> bool:
+        """Whether this is a real word or a well-known name, as opposed to a possible misspelling."""
+
 
 def unit(vector: Floats) -> Floats:
     return vector / np.float32(np.linalg.norm(vector) or 1)

@@ -63,6 +63,9 @@ class LocalEmbedder:
         window = self._run(self._query_prefix, encoding)
         return replace(window, is_understood=self._vocabulary.can_read(query, encoding))
 
+    def knows_word(self, word: str) -> bool:
+        return len(self._tokenizer.encode(word, add_special_tokens=False)) == 1
+
     @cached_property
     def chance_similarity(self) -> float:
         queries = np.array([self.embed_query(query).vector for query in _UNRELATED_QUERIES])

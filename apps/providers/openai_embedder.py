@@ -64,6 +64,10 @@ class OpenAIEmbedder:
         windows = (window for request in requests for window in self._embed_in_halves(list(request)))
         return [[next(windows) for _ in of_text] for of_text in pieces]
 
+    def knows_word(self, word: str) -> bool:
+        """There is no vocabulary to look in, so only a word that is written like a name is doubted."""
+        return word.islower()
+
     def embed_query(self, query: str) -> Window:
         inputs = self._split(query)[:1]
         if self._failures < _FAILURES_TOLERATED:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from apps.search.candidates import Candidate, Found
+from apps.search.candidates import Candidate, Effort, Found
 from apps.search.intent import asks_for_help
 from apps.search.pools import Pool
 from apps.search.query import Query
@@ -30,6 +30,7 @@ class Lookup:
     wanted: int
     #: What being in this pool is worth.
     bonus: float = 0
+    effort: Effort = Effort.USUAL
     by_keywords: Found = field(default_factory=list)
     by_vector: Found = field(default_factory=list)
 

@@ -3,7 +3,7 @@
 import functools
 import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +11,17 @@ import numpy as np
 from django.db.models import Q
 from numpy.typing import NDArray
 
+from apps.index import hnsw
 from apps.index.models import Space
 from apps.memories.filters import CURATED
-from apps.search import candidates
+from apps.search.candidates import Effort, latest
+from apps.search.dates import Period
 from apps.search.fusion import Lookup
+from apps.search.keyword_lookup import by_keywords, takes_shortcuts
 from apps.search.pools import Pool, Pools
 from apps.search.query import Query
 from apps.search.signals import LONG
+from apps.search.vector_lookup import by_vector
 
 CANDIDATES = 40
 #: Long texts hold most words, so a lookup that they fill goes this many times as far for the short ones.
@@ -26,6 +30,7 @@ _MOST_LOOKS_PAST_COPIES = 4
 #: What a candidate gains in fusion, in cosines, for being found among dated memories, curated ones or rules.
 #: It is about what ranking will add for that, so that the shortlist holds whatever ranking would lift.
 _BONUS = 0.2
+_BONUS_NEAR_THE_DATE = 0.1
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,9 @@ class Lookups:
         """Run every lookup, the largest part's first. Keywords go before vectors: the query is still being embedded."""
         parts = sorted(self.pools.parts, key=self.size_of, reverse=True)
         lookups = [lookup for pool in parts for lookup in self._keyword_lookups_in(pool, is_hybrid)]
+        is_known_to_be_small = 0 < self.query.terms.corpus_size < hnsw.WORTHWHILE_SIZE
+        if self.space and not is_known_to_be_small:
+            hnsw.widen_search(self.space)
         for lookup in lookups:
             self._by_vector(lookup)
         return [*lookups, *(further for lookup in lookups for further in self._past_copies(lookup))]
@@ -65,6 +73,8 @@ class Lookups:
         is_covered = pool.is_private and pool.size <= whole.wanted
         if is_covered and not self.query.periods:
             return [whole]
+        if len(whole.by_keywords) < self.limit and takes_shortcuts(pool, self.query.terms):
+            whole.by_keywords = by_keywords(pool, self.query.terms, whole.wanted, Effort.EXHAUSTIVE)
         if is_hybrid and sum(each.length > LONG for each in whole.by_keywords) > whole.wanted / 3:
             whole = self._by_keywords(Lookup(pool, _FURTHER_PAST_LONG_TEXTS * whole.wanted))
         return [whole, *self._favoured_parts(pool)]
@@ -74,18 +84,25 @@ class Lookups:
         curated = whole.filter(CURATED).listed_if_narrow()
         yield self._by_keywords(Lookup(curated, max(CANDIDATES // 2, 2 * self.limit), _BONUS))
         if self.with_rules:
-            yield self._by_keywords(Lookup(whole.rules(self.query.terms.team_id), CANDIDATES // 4, _BONUS))
-        periods = self.query.periods
-        if not periods:
-            return
-        blurred = [period.blurred for period in periods]
-        for spans in (blurred, periods):
-            named = functools.reduce(operator.or_, (Q(occurred_at__range=span) for span in spans))
-            pool = whole.filter(named).listed_if_narrow()
-            dated = self._by_keywords(Lookup(pool, max(CANDIDATES // 2, self.limit), _BONUS))
-            if self.query.names_only_a_time:
-                dated.by_keywords = candidates.latest(pool, dated.wanted)
-            yield dated
+            yield self._by_keywords(Lookup(whole.rules(self.query.terms.collection.team_id), CANDIDATES // 4, _BONUS))
+        if self.query.periods:
+            yield from self._dated_parts(whole)
+
+    def _dated_parts(self, whole: Pool) -> Iterator[Lookup]:
+        """The memories from the time that the query names, and those from the days around it."""
+        exact = self._within(self.query.periods, whole, _BONUS, Effort.USUAL)
+        yield exact
+        if exact.pool.ids is not None:  # To a time with many memories, a few more days add little.
+            blurred = [period.blurred for period in self.query.periods]
+            yield self._within(blurred, whole, _BONUS_NEAR_THE_DATE, Effort.BRIEF)
+
+    def _within(self, periods: Sequence[Period], whole: Pool, bonus: float, effort: Effort) -> Lookup:
+        occurred = functools.reduce(operator.or_, (Q(occurred_at__range=period) for period in periods))
+        lookup = Lookup(whole.filter(occurred).listed_if_narrow(), max(CANDIDATES // 2, self.limit), bonus, effort)
+        if self.query.names_only_a_time:
+            lookup.by_keywords = latest(lookup.pool, lookup.wanted)
+            return lookup
+        return self._by_keywords(lookup)
 
     def _past_copies(self, lookup: Lookup) -> Iterator[Lookup]:
         """Copies of a text take one place among the hits, so a lookup that they fill is made again without them."""
@@ -95,19 +112,19 @@ class Lookups:
             seen.update(copies)
             if copies.total() - len(copies) < lookup.wanted / 3 or len(seen) >= 2 * self.limit:
                 return
-            lookup = Lookup(pool.without_texts(seen), 2 * lookup.wanted, lookup.bonus)
+            lookup = Lookup(pool.without_texts(seen), 2 * lookup.wanted, lookup.bonus, lookup.effort)
             yield self._by_vector(self._by_keywords(lookup))
 
     def _by_keywords(self, lookup: Lookup) -> Lookup:
         # A filter that leaves few memories is owed all of them, however common its words are elsewhere.
         whole_lists = self.exhaustive or self.pools.parts[0].ids is not None
         if not lookup.pool.is_empty:
-            terms = self.query.terms
-            lookup.by_keywords = candidates.by_keywords(lookup.pool, terms, lookup.wanted, exhaustive=whole_lists)
+            effort = Effort.EXHAUSTIVE if whole_lists else lookup.effort
+            lookup.by_keywords = by_keywords(lookup.pool, self.query.terms, lookup.wanted, effort)
         return lookup
 
     def _by_vector(self, lookup: Lookup) -> Lookup:
         if self.space and not lookup.pool.is_empty and (vector := self.query.lookup_vector):
-            pool, wanted = lookup.pool, lookup.wanted
-            lookup.by_vector = candidates.by_vector(pool, self.space, vector, wanted, exhaustive=self.exhaustive)
+            effort = Effort.EXHAUSTIVE if self.exhaustive else lookup.effort
+            lookup.by_vector = by_vector(lookup.pool, self.space, vector, lookup.wanted, effort)
         return lookup

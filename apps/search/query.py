@@ -4,57 +4,23 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
 from django.utils.functional import cached_property
-from numpy.typing import NDArray
 
 from apps.core.database import Packed
 from apps.index import token_signs
 from apps.index.frequencies import Collection
-from apps.index.keywords import term_id
 from apps.index.particulars import terms_in
-from apps.index.partitions import keys_read
-from apps.index.terms import Word, is_identifier, query_words
+from apps.index.terms import Word, is_identifier
 from apps.index.vectors import pack_vector
 from apps.providers.embedding import Floats, Tokens, Window, unit
 from apps.search.dates import Period, periods_named, without_dates, without_relative_dates
+from apps.search.spelling import Speller
+from apps.search.terms import MOST_TERMS_USED, Terms, read_terms
 
-#: BM25's customary constants: how fast repeats of a term stop counting, and how much a text's length does.
-K1 = 1.2
-B = 0.75
-MOST_TERMS_READ = 256
-MOST_TERMS_USED = 32
-#: Imagined memories that hold none of the terms. They keep weights steady in a nearly empty team.
-PRIOR_CORPUS_SIZE = 50
 _ANY_EVENT = {"happen", "done", "get", "go", "went", "work", "last"}
-
-
-class PostingList(NamedTuple):
-    id: int
-    weight: float
-    length: int
-
-
-@dataclass(frozen=True)
-class Terms:
-    team_id: int
-    #: How many memories the collection has, of any status.
-    corpus_size: int
-    words: list[str]
-    ids: list[int]
-    frequencies: list[int]
-    weights: Floats
-    average_length: float
-    #: One for each term and each partition that has it.
-    lists: Sequence[PostingList] = ()
-
-    def bm25(self, counts: NDArray[np.int64], lengths: NDArray[np.int64]) -> Floats:
-        """Scores from `counts`, which has a row for each term and a column for each memory."""
-        saturation = K1 * (1 - B + B * lengths / self.average_length)
-        return (self.weights @ (counts * (K1 + 1) / (counts + saturation))).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -85,19 +51,19 @@ class Query:
         text: str,
         embedded: Callable[[], Window | None],
         most_terms: int = MOST_TERMS_USED,
+        speller: Speller | None = None,
     ) -> "Query":
         periods = periods_named(text, timezone.localtime())
-        words = query_words(without_relative_dates(text) if periods else text)
-        return cls(text, words, _weigh_terms(collection, words, most_terms), embedded, periods)
+        words, terms = read_terms(collection, without_relative_dates(text) if periods else text, most_terms, speller)
+        return cls(text, words, terms, embedded, periods)
 
     @classmethod
     def of_keywords(cls, collection: Collection, text: str) -> "Query":
-        words = query_words(text)
-        return cls(text, words, _weigh_terms(collection, words, MOST_TERMS_USED), lambda: None)
+        return cls(text, *read_terms(collection, text), lambda: None)
 
     @classmethod
     def of_vector(cls, embedded: Callable[[], Window | None]) -> "Query":
-        return cls("", [], Terms(0, 0, [], [], [], np.empty(0, np.float32), 1.0), embedded)
+        return cls("", [], Terms(Collection(team_id=0)), embedded)
 
     @cached_property
     def names_only_a_time(self) -> bool:
@@ -126,39 +92,6 @@ class Query:
         return pack_vector(self.tokens.pooled) if self.tokens else self.packed_vector
 
 
-def term_weight(frequency: int, corpus_size: int) -> float:
-    """BM25's inverse document frequency, for a term that `frequency` memories hold."""
-    return math.log(1 + (corpus_size + PRIOR_CORPUS_SIZE - frequency + 0.5) / (frequency + 0.5))
-
-
-def _weigh_terms(collection: Collection, words: list[Word], most_terms: int) -> Terms:
-    """Weigh a query's terms by their rarity."""
-    team_id = collection.team_id
-    distinct = list(dict.fromkeys(term for word in words for term in word.terms))[:MOST_TERMS_READ]
-    counted, list_lengths = collection.count([term_id(team_id, term) for term in distinct])
-    # Of a long query, the rarest terms that the team has at all say the most.
-    pairs = sorted(zip(distinct, counted.of_terms, strict=True), key=lambda pair: pair[1] or math.inf)
-    used = dict(pairs[:most_terms])
-    size = max([counted.corpus_size, *used.values()])
-    weights = [term_weight(frequency, size) for frequency in used.values()]
-    ids = [term_id(team_id, term) for term in used]
-    return Terms(
-        team_id=team_id,
-        corpus_size=counted.corpus_size,
-        words=list(used),
-        ids=ids,
-        frequencies=list(used.values()),
-        weights=np.array(weights, np.float32),
-        average_length=counted.average_length or 1.0,
-        lists=[
-            PostingList(id ^ key, weight, list_lengths[id ^ key])
-            for id, weight in zip(ids, weights, strict=True)
-            for key in keys_read(collection.project_key)
-            if id ^ key in list_lengths
-        ],
-    )
-
-
 def _weigh_tokens(embedded: Window, tokens: Tokens, words: list[Word], terms: Terms) -> QueryTokens:
     positions = token_signs.word_of_each_token(tokens, words)
     pieces = Counter(positions)
@@ -170,7 +103,9 @@ def _weigh_tokens(embedded: Window, tokens: Tokens, words: list[Word], terms: Te
     term_weights, exact_weights = terms.weights.tolist(), [0.0] * len(rows)  # Lists: a few numbers are slow as arrays.
     for position, word in enumerate(words):
         if own_rows := [rows[term] for term in word.terms if term in rows]:
-            exactness = _exactness(word, pieces[position], position in unknown)
+            exactness = _exactness(
+                word, pieces[position], position in unknown or not terms.exact.isdisjoint(word.terms)
+            )
             # A word in four pieces counts twice, not four times.
             word_weights[position] = max(term_weights[row] for row in own_rows) / math.sqrt(pieces[position] or 1)
             fuzzy_shares[position] = 1 - exactness
@@ -184,11 +119,11 @@ def _weigh_tokens(embedded: Window, tokens: Tokens, words: list[Word], terms: Te
     return QueryTokens(signs, fuzzy[fuzzy > 0], np.array(exact_weights, np.float32), pooled)
 
 
-def _exactness(word: Word, pieces: int, has_unknown_piece: bool) -> float:
+def _exactness(word: Word, pieces: int, is_unknown_or_exact: bool) -> float:
     """How far a word must match to the letter, from 0 to 1.
 
     To the model, all words of a script that it only spells out look alike, and so do similar codes.
     """
-    if has_unknown_piece or pieces == 0 or pieces > max(2, 0.7 * (word.end - word.start)):
+    if is_unknown_or_exact or pieces == 0 or pieces > max(2, 0.7 * (word.end - word.start)):
         return 1.0
     return 0.5 if any(map(is_identifier, word.terms)) else 0.0

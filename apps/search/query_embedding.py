@@ -20,6 +20,7 @@ class QueryEmbedding:
     """Starts embedding a query as it is made. With no space there is nothing to compare with, so the result is None."""
 
     def __init__(self, space: Space | None, text: str) -> None:
+        self._space = space
         self._result = _threads.submit(embed_query, space, without_secrets(space.team_id, text)) if space else None
         #: Set once `if_available` has had to do without the embedding.
         self.warning = ""
@@ -33,6 +34,13 @@ class QueryEmbedding:
         except Unavailable as error:
             self.warning = f"Answered from keywords alone. {error}"
             return None
+
+    def knows_word(self, word: str) -> bool:
+        """With no model to ask, every word counts as rightly spelt."""
+        try:
+            return self._space is None or self._space.embedder.knows_word(word)
+        except EmbeddingFailed:
+            return True
 
 
 def embed_query(space: Space, text: str) -> Window:

@@ -1,7 +1,7 @@
 """The stages of a search: candidates, fusion, threads, signals, and the tier boost."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from more_itertools import interleave_longest, unique_everseen
@@ -11,6 +11,7 @@ from apps.search import relevance, signals
 from apps.search.evidence import Evidence, measure
 from apps.search.fusion import first_texts, fuse
 from apps.search.lookups import Lookups
+from apps.search.named import ids_named
 from apps.search.query import Query
 from apps.search.relevance import Scoring
 from apps.search.threads import Threads, read_threads
@@ -47,6 +48,15 @@ class Ranking:
     def signal(self, name: str) -> NDArray[np.float64]:
         return np.asarray(self.scoring.values[self.scoring.names.index(name)])
 
+    def with_first(self, ids: Sequence[str]) -> "Ranking":
+        """These candidates get a relevance of 1, and every other stays below them even with its boost."""
+        if not ids:
+            return self
+        is_named = np.isin(self.evidence.ids, ids)
+        relevance = np.where(is_named, 1, self.relevance.clip(max=1 - 2 * CURATED_BOOST))
+        scoring = self.scoring.plus("id", is_named * (1 - self.scoring.sums).clip(0))
+        return replace(self, scoring=scoring, relevance=relevance)
+
     def best_first(self, min_relevance: float = 0, *, with_copies: bool = False) -> list[int]:
         passes = self.relevance >= min_relevance
         columns = self.in_order_of(np.where(passes, self.scores, -np.inf), with_copies=with_copies)
@@ -61,19 +71,23 @@ class Ranking:
 
 
 def rank_by_similarity(lookups: Lookups) -> Ranking | None:
-    if not (evidence := _measure_all(lookups)):
+    if not (evidence := _measure_all(lookups, also=[])):
         return None
     return _ranking(lookups, evidence, Scoring.by_one("similarity", evidence.similarity))
 
 
 def rank_by_keywords(lookups: Lookups) -> Ranking | None:
-    if not (evidence := _measure_all(lookups)):
+    named = ids_named(lookups.query.text, lookups.pool)
+    if not (evidence := _measure_all(lookups, also=named)):
         return None
-    return _ranking(lookups, evidence, Scoring.by_one("keywords", signals.keyword_score(lookups.query, evidence)))
+    scoring = Scoring.by_one("keywords", signals.keyword_score(lookups.query, evidence))
+    return _ranking(lookups, evidence, scoring).with_first(named)
 
 
 def rank_by_signals(lookups: Lookups) -> Ranking | None:
-    return next(iter(rank_together([lookups])), None)
+    named = ids_named(lookups.query.text, lookups.pool)
+    rankings = rank_together([lookups], also=named)
+    return rankings[0].with_first(named) if rankings else None
 
 
 def rank_together(searches: Sequence[Lookups], also: Sequence[str] = ()) -> list[Ranking]:
@@ -105,8 +119,9 @@ def _rank_candidates(lookups: Lookups, candidates: list[str], threads: Threads) 
     return Ranking(lookups, evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(candidates))
 
 
-def _measure_all(lookups: Lookups) -> Evidence | None:
-    ids = list({memory_id: None for lookup in lookups.make(is_hybrid=False) for memory_id in lookup.found})
+def _measure_all(lookups: Lookups, also: Sequence[str]) -> Evidence | None:
+    found = [memory_id for lookup in lookups.make(is_hybrid=False) for memory_id in lookup.found]
+    ids = list(dict.fromkeys([*found, *also]))
     return measure(ids, lookups.query, lookups.space) if ids else None
 
 

@@ -1,5 +1,7 @@
 """From an actor and a filter to the pools that a search draws on."""
 
+from collections.abc import Callable
+
 from django.db.models import Q
 from django.utils.functional import cached_property
 
@@ -9,7 +11,8 @@ from apps.index.frequencies import Collection
 from apps.index.partitions import EVERY_PROJECT, key_of
 from apps.memories.filters import IN_USE, asked_for, is_within_project, scope_asked_for, unhidden
 from apps.memories.inputs import MemoryFilter
-from apps.search.pools import Pools
+from apps.search.pools import Pool, Pools
+from apps.search.spelling import Speller
 
 _VECTORS_COMPARED_IN_ONE_HNSW_SEARCH = 1000
 
@@ -37,6 +40,10 @@ class Searchable:
     def collection(self) -> Collection:
         private_ids = self.in_use.private_ids if self._scope.has_end_users else None
         return Collection(self._actor.team_id, self._project_key, private_ids)
+
+    def speller(self, is_known_word: Callable[[str], bool]) -> Speller:
+        readable = Pool.of(self._scope, IN_USE & self.unhidden)
+        return Speller(self.collection, readable, self._scope.has_all_shared, is_known_word)
 
     @cached_property
     def condition(self) -> Q:

@@ -76,7 +76,8 @@ def _query_of(request: Search, embedding: QueryEmbedding, searchable: Searchable
     if request.mode == SearchMode.KEYWORD:
         return Query.of_keywords(searchable.collection, request.query)
     if request.mode == SearchMode.HYBRID:
-        return Query.of_text(searchable.collection, request.query, embedding.if_available)
+        speller = searchable.speller(embedding.knows_word)
+        return Query.of_text(searchable.collection, request.query, embedding.if_available, speller=speller)
     return Query.of_vector(embedding.required)
 
 

@@ -1,4 +1,5 @@
 import re
+import time
 from collections.abc import Iterable
 
 from django.conf import settings
@@ -8,13 +9,13 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from psycopg.errors import FeatureNotSupported, InsufficientPrivilege, UndefinedFile
 
-from apps.core.database import execute, hash64
+from apps.core.database import fetch, hash64
 from project.installation.home import SetupError
 
 
 def migrate() -> None:
     if _is_behind():
-        execute("SELECT pg_advisory_lock(%s)", [hash64("migrate")])  # Two commands may meet a new database at once.
+        _wait_for_other_migrations()
         try:
             call_command("migrate", verbosity=0)
         except DatabaseError as error:
@@ -23,6 +24,15 @@ def migrate() -> None:
             raise
         finally:
             connection.close()
+
+
+def _wait_for_other_migrations() -> None:
+    """Two commands may meet a new database at once. The lock is held until the connection closes.
+
+    This polls, because a concurrent index build waits for every running statement, even one that waits for this lock.
+    """
+    while fetch("SELECT pg_try_advisory_lock(%s::bigint)", [hash64("migrate")]) != [(True,)]:
+        time.sleep(0.2)
 
 
 def _with_cure(problem: str) -> str:

@@ -31,10 +31,10 @@ def act(client, action, *rows, address=MEMORIES, **fields):
     return client.post(address, {"action": action, "_selected_action": [row.pk for row in rows], **fields}, follow=True)
 
 
-def test_every_model_with_a_simple_key_is_there():
+def test_every_model_with_a_simple_key_and_a_team_is_there():
     ours = {model for model in apps.get_models() if model.__module__.startswith("apps.")}
 
-    assert {model.__name__ for model in ours - set(site._registry)} == {"Posting", "Embedding"}
+    assert {model.__name__ for model in ours - set(site._registry)} == {"KeywordJob", "Embedding"}
 
 
 def test_a_superuser_opens_every_list_and_row_and_other_staff_none_of_anothers(admin):

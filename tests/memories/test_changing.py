@@ -2,7 +2,7 @@ import pytest
 
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.core.paging import Paging
-from apps.index.models import Embedding, EmbeddingJob, Posting, TermList
+from apps.index.models import Embedding, EmbeddingJob, TermList
 from apps.memories.inputs import MemoryFilter, MemoryReference, Promotion, Rejection
 from apps.memories.models import Status, Tier
 from apps.memories.reading import list_revisions
@@ -117,7 +117,7 @@ def test_deleting_leaves_the_text_in_no_table(agent, curator):
     delete_memory(curator, MemoryReference(id=memory.id))
 
     assert tables_holding("zebrafish") == []
-    assert not any(model.objects.exists() for model in (Posting, TermList, Embedding, EmbeddingJob))
+    assert not any(model.objects.exists() for model in (TermList, Embedding, EmbeddingJob))
 
 
 def test_clearing_by_filter_takes_more_than_a_page(agent):

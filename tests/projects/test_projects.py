@@ -6,7 +6,7 @@ from django.test import Client
 from apps.core.errors import Conflict, Forbidden, Invalid
 from apps.documents.review import DocumentMove, move_document
 from apps.index.frequencies import LARGE_CORPUS, refresh_frequencies
-from apps.index.models import Posting
+from apps.index.models import TermList
 from apps.learning.conversations import Conversation, learn
 from apps.learning.findings import learn_from_due_conversations
 from apps.memories.inputs import MemoryFilter, Move, Pinning
@@ -74,7 +74,7 @@ def test_other_projects_change_neither_a_projects_scores_nor_its_rules(commands,
 def test_a_deleted_memory_leaves_no_posting_in_any_partition(commands, agent):
     delete_memories(agent, MemoryFilter(contains="tests"))
 
-    assert not Posting.objects.exists()
+    assert not TermList.objects.exists()
 
 
 def test_an_id_or_a_filter_reaches_another_project(commands, in_shop, in_blog):

@@ -55,7 +55,8 @@ def test_a_released_database_and_export_open_whole(installation, release):
 
     assert installation.run("restore", release / "backup.zip", "--replace").returncode == 0
     for table, count in json.loads((release / "rows.json").read_text()).items():
-        assert installation.sql(f"SELECT count(*) FROM {table}")[0][0] >= count, table
+        if table != "index_posting":  # An index has taken its place.
+            assert installation.sql(f"SELECT count(*) FROM {table}")[0][0] >= count, table
     assert holds(records(installation.run("export", "--team", "demo", "-").stdout), released)
     kept_days = installation.api("demo", "admin")("{ upkeepSettings { expiredCuratedDays } }")["expiredCuratedDays"]
     assert kept_days == (0 if release.name == "0.1.0" else 30)
@@ -63,3 +64,19 @@ def test_a_released_database_and_export_open_whole(installation, release):
     assert api("{ viewer { team } }") == {"team": "default"}
     demo = installation.api("demo")
     wait_for(lambda: "Refunds" in demo.search("how soon is my money paid back?", "SEMANTIC")[0]["content"])
+    assert "ERR_CONN_4012" in demo.search("certificate", "KEYWORD")[0]["content"]
+    assert "ERR_CONN_4012" in wait_for(lambda: demo.search("errconn4012", "KEYWORD"))[0]["content"]
+    assert installation.sql("SELECT to_regclass('index_posting')") == [(None,)]
+
+
+def test_an_index_build_that_was_killed_is_begun_again_while_search_answers(installation):
+    api = installation.api("upgraded")
+    api.store([{"content": "Refunds take five days"}])
+    installation.sql("UPDATE pg_index SET indisvalid = false WHERE indexrelid = 'postings'::regclass")
+    installation.sql("DELETE FROM django_migrations WHERE name = '0010_inverted_index'")
+    assert len(api.search("refunds", "KEYWORD")) == 1
+
+    installation.arrange("migrate")
+
+    assert installation.sql("SELECT indisvalid FROM pg_index WHERE indexrelid = 'postings'::regclass") == [(True,)]
+    assert len(api.search("refunds", "KEYWORD")) == 1

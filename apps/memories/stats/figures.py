@@ -14,7 +14,7 @@ from apps.memories.filters import visible, with_status
 from apps.memories.models import Memory, Revision, Status
 from apps.providers.embedders import configured_model
 
-_BYTES_PER_POSTING = 120  # Its row and its index entry.
+_BYTES_PER_POSTING = 6  # Its share of the inverted index.
 
 
 @dataclass(frozen=True)
