@@ -16,7 +16,6 @@ _port_option = click.option("--port", default=8000, type=click.IntRange(1, 65535
 @_host_option
 @_port_option
 def serve(host: str, port: int) -> None:
-    django.setup()
     from project.local import supervisor
 
     supervisor.serve(host, port)

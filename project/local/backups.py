@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import IO, Any
 
 import psycopg
+from django.apps import apps
 from django.conf import settings
 from django.db import connection
 
-from apps.memories.models import Memory
 from project.installation.home import Home, SetupError
 from project.installation.migrating import migrate, refuse_newer
 from project.local.backend.base import local_postgres
@@ -49,7 +49,7 @@ def back_up(home: Home, output: IO[bytes]) -> None:
 def restore(home: Home, file: Path, *, replace: bool) -> None:
     """The backup is loaded beside the database and swapped in, so a failure changes nothing and `serve` may run."""
     require_local()
-    if not replace and Memory._meta.db_table in connection.introspection.table_names() and Memory.objects.exists():
+    if not replace and _holds_memories():
         raise SetupError(f"{home.path} holds memories, which a restore would discard. Pass --replace to do that.")
     connection.close()
     with FileLock(home.file("restore.lock")), _connect(home, "postgres") as server:
@@ -66,6 +66,11 @@ def restore(home: Home, file: Path, *, replace: bool) -> None:
 def require_local() -> None:
     if not settings.USES_LOCAL_DATABASE:
         raise SetupError("DATABASE_URL names a database of your own. Use pg_dump and pg_restore on it.")
+
+
+def _holds_memories() -> bool:
+    memories = apps.get_model("memories", "Memory")  # Not imported: `serve` makes backups without loading any model.
+    return memories._meta.db_table in connection.introspection.table_names() and memories.objects.exists()
 
 
 def _load_beside(home: Home, server: psycopg.Connection[Any], file: Path) -> dict[str, Any]:

@@ -51,13 +51,15 @@ def _worker(name: str, home: Home, queue: str, *options: str) -> Child:
 
 
 def scheduler(home: Home) -> Child:
-    return Child("scheduler", [*_CELERY, "beat"], home, options={"stdout": subprocess.DEVNULL})
+    return Child(
+        "scheduler", [sys.executable, "-m", "project.local.scheduler"], home, options={"stdout": subprocess.DEVNULL}
+    )
 
 
 def web(home: Home, host: str, address: str, port: int) -> Child:
     options = [f"--host={address}", f"--port={port}", f"--workers={settings.TEAMLORE_WEB_WORKERS}"]
-    command = [sys.executable, "-m", "granian", "--interface=asginl", "--no-ws", "--log-level=error", *options]
-    command += ["--respawn-failed-workers", "--workers-kill-timeout=5", "project.asgi:application"]
+    command = [sys.executable, "-m", "project.local.granian", "--interface=asginl", "--no-ws", *options]
+    command += ["--log-level=error", "--respawn-failed-workers", "--workers-kill-timeout=5", "project.asgi:application"]
     # Someone who listens beyond loopback and names no hosts means to be reached by any name.
     hosts = host if address.startswith("127.") or address == "::1" else "*"
     return Child(

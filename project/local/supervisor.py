@@ -9,18 +9,16 @@ import time
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.db import connection
 
-from apps.memories.indexing.model_switch import advance_model_switch
 from project.installation.home import Home, SetupError
-from project.installation.migrating import migrate
-from project.installation.parts import prepare_models
 from project.local import services
 from project.local.backend.base import local_postgres
 from project.local.backup_schedule import BackupSchedule
 from project.local.children import Child, kill_leftovers, stop_all
-from project.local.first_start import create_first_admin, welcome
 from project.local.locks import FileLock
+from project.local.preparation import prepared
+from project.local.scheduler import Scheduler
+from project.monitoring.log_format import configure_logging
 
 logger = logging.getLogger("teamlore")
 
@@ -30,6 +28,7 @@ _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def serve(host: str, port: int) -> None:
+    configure_logging()
     home = Home.from_environment()
     if not FileLock(home.file("serve.lock")).try_alone():  # Held until this process ends.
         raise SetupError(f"Teamlore is already running on {home.path}. Stop it, or set another TEAMLORE_HOME.")
@@ -43,30 +42,30 @@ def serve(host: str, port: int) -> None:
 
 def _supervise(home: Home, host: str, address: str, port: int) -> None:
     schedule = BackupSchedule.begin(home)
-    prepare_models()
     brokers = [services.broker(home)] if settings.USES_LOCAL_BROKER else []
-    migrate()
-    advance_model_switch()
+    if settings.USES_LOCAL_DATABASE:
+        local_postgres()
     reachable = _ANY_ADDRESS.get(address, address)
     url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
-    home.update_client_settings(url=url)  # The children make their links from it.
     others = [
         services.web(home, host, address, port),
         services.worker(home),
         services.slow_worker(home),
-        services.scheduler(home),
     ]
+    scheduler = Scheduler()
     try:
-        _start(brokers, others, reachable, port)
-        # Last, so that a start that fails does not use up the only showing of the password.
-        print(welcome(home, url, create_first_admin(home)), flush=True)
-        connection.close()
+        with prepared(home) as welcome:
+            home.update_client_settings(url=url)  # The children make their links from it.
+            _start(brokers, others, reachable, port)
+            scheduler.start()
+            print(welcome(url), flush=True)
         if schedule:
             threading.Thread(target=schedule.keep, args=[home], name="backups", daemon=True).start()
         while True:
             _tend(brokers + others)
     finally:
         _ignore_stop_signals()
+        scheduler.stop()
         stop_all(others)
         stop_all(brokers)
 

@@ -1,42 +1,14 @@
-"""Logs as JSON lines, or as plain ones on a terminal. Neither holds a memory's text or a token."""
+"""Counting and logging each request."""
 
-import json
 import logging
-import sys
 import time
-import traceback
-from datetime import UTC, datetime
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from apps.core import metrics
-from apps.core.request_ids import View, current_request_id
+from apps.core.request_ids import View
 
 _requests = logging.getLogger("teamlore.requests")
-
-
-class Formatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        entry = {
-            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
-            "level": record.levelname,
-            "logger": record.name,
-            "request_id": current_request_id(),
-            "message": record.getMessage(),
-            **getattr(record, "fields", {}),
-        }
-        if record.exc_info and (error := record.exc_info[1]):
-            entry["exception"] = "".join(traceback.format_exception(error)) if settings.DEBUG else _trace_of(error)
-        return " ".join(map(str, entry.values())) if sys.stderr.isatty() else json.dumps(entry)
-
-
-def _trace_of(error: BaseException) -> str:
-    """The traceback without the error's message, which can quote a memory's text."""
-    cause = f"{_trace_of(error.__cause__)}\n" if error.__cause__ else ""
-    return (
-        f"{cause}\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__module__}.{type(error).__name__}"
-    )
 
 
 def observing_middleware(get_response: View) -> View:

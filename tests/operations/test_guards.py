@@ -10,7 +10,7 @@ from apps.core.database import execute
 from apps.memories import reading
 from project.installation import migrating
 from project.installation.home import SetupError
-from project.monitoring.logs import Formatter
+from project.monitoring.log_format import Formatter
 from tests.support.cast import post_graphql
 from tests.support.installation import TEAMLORE, Installation
 

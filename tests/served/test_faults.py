@@ -136,7 +136,7 @@ def test_every_acknowledged_write_is_there_once_and_searchable(installation, pro
     writer.start()
     writer.wait_for_writes()
 
-    for name in ("quick", "slow", "beat", "valkey-server"):
+    for name in ("quick", "slow", "valkey-server"):
         with dead(installation, name):
             refusals = writer.refusals
             writer.wait_for_writes(20)

@@ -10,7 +10,7 @@ import pytest
 from project.installation.home import Home
 from project.local.children import SUPERVISED_HOME, kill_leftovers
 from project.local.services import claimed_address, free_address
-from tests.support.installation import Installation, free_port, wait_for
+from tests.support.installation import Installation, free_port, run, wait_for
 from tests.support.migrated import copy_migrated_database
 
 # Its last thread takes a while to give back its memory, and holds the port meanwhile.
@@ -40,14 +40,14 @@ def test_it_outlives_its_children_and_its_own_killing_and_then_stops_cleanly(ins
     api = installation.api("made before any serve")
     installation.start()
 
-    for name in ("quick", "valkey-server", "granian", "beat", "postgres"):
+    for name in ("quick", "valkey-server", "granian", "postgres"):
         killed = installation.child(name)
         killed.kill()
         wait_for(lambda name=name, killed=killed: installation.child(name) not in (None, killed))
     wait_for(lambda: installation.health().get("status") == "ok")
     api.store([{"content": "Refunds take five days"}])
 
-    orphans = [installation.child(name) for name in ("quick", "valkey-server", "granian", "beat")]
+    orphans = [installation.child(name) for name in ("quick", "valkey-server", "granian")]
     postgres = installation.child("postgres")
     installation.process.kill()
     installation.process.wait()
@@ -123,3 +123,9 @@ def test_a_failed_download_gets_one_line(installation, tmp_path):
 
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1), refused.stderr
     assert "Could not download the model" in refused.stderr
+
+
+def test_loading_the_application_leaves_nothing_that_a_fork_would_break(installation):
+    report = "import project.asgi, psutil; own = psutil.Process(); print(own.num_threads(), own.net_connections('all'))"
+
+    assert run(sys.executable, "-c", report, env=installation.env) == "1 []\n"

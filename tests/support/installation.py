@@ -177,7 +177,7 @@ class Installation:
     def child(self, name):
         for process in psutil.Process(self.process.pid).children():
             with contextlib.suppress(psutil.NoSuchProcess):
-                if name in [Path(word).name for word in process.cmdline()]:
+                if name in [Path(word).name.rpartition(".")[2] for word in process.cmdline()]:
                     return process
         return None
 
