@@ -9,11 +9,12 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import cycle
 from multiprocessing import get_context
 
-import psutil
+from django.utils import timezone
 
 from apps.providers.embedders import DEFAULT_LOCAL_MODEL
 from apps.providers.local_embedder import LocalEmbedder
 from apps.providers.recipes import Recipe
+from apps.search.dates import periods_named
 from benchmarks.bench import in_turns, milliseconds, p50, p95
 from benchmarks.datasets import paired_messages
 from benchmarks.ready_vectors import load_team
@@ -21,7 +22,7 @@ from tests.support.installation import TEAMLORE, Api
 
 CLIENTS = 16
 LOAD_SECONDS = 45
-_PARTS = {"granian": "web", "quick": "worker", "slow": "slow worker", "beat": "scheduler"}
+_TIMES = ("on 14 March 2023", "in March 2023", "in 2023")
 
 
 def indexing_rate(bench):
@@ -51,12 +52,25 @@ def latency_by_size(bench):
 
 
 def a_million(bench):
-    """Or ten times --large, with ready vectors."""
+    """Or ten times --large, with ready vectors. Each question is also asked about a day, a month and a year."""
+    name = f"ready {10 * bench.large}"
     small, large = (bench.ready_team(size) for size in (10_000, 10 * bench.large))
-    times = in_turns({"small": small.search, "large": large.search}, bench.questions)
-    figures = {f"p50, p95 ms, {name}": [p50(each), p95(each)] for name, each in times.items()}
-    shared = _shared_with_exhaustive(large, f"ready {10 * bench.large}", bench.questions[::25])
-    return figures | {"ratio": round(p50(times["large"]) / p50(times["small"]), 2)} | shared
+    scopes = bench.scopes_of_ready_teams
+    questions = [query["text"] for scope in scopes for query in scope.answerable[:: len(scope.answerable) // 8 or 1]]
+    undated = [question for question in questions if not periods_named(question, timezone.now())]
+
+    def search_about(time):
+        return lambda question: large.search(f"{question} {time}")
+
+    calls = {"small": small.search, "large": large.search} | {time: search_about(time) for time in _TIMES}
+    times = in_turns(calls, undated)
+    dated = [f"{question} {time}" for question, time in zip(undated[::4], cycle(_TIMES))]
+    return {f"p50, p95 ms, {name}": [p50(each), p95(each)] for name, each in times.items()} | {
+        "ratio": round(p50(times["large"]) / p50(times["small"]), 2),
+        "dated against undated": [round(p50(times[time]) / p50(times["large"]), 2) for time in _TIMES],
+        "undated": _shared_with_exhaustive(large, name, undated[::4]),
+        "dated": _shared_with_exhaustive(large, name, dated),
+    }
 
 
 def many_teams(bench):
@@ -65,7 +79,7 @@ def many_teams(bench):
     from apps.teams.tokens import NewToken, create_token
 
     def client_of(number):
-        load_team(name := f"small {number}", 30, bench.ready_messages)
+        load_team(name := f"small {number}", 30, bench.ready_sentences)
         token = create_token(operator_of(TeamReference(team=name)), NewToken(role="reader")).secret
         return Api(bench.installation.port, token)
 
@@ -152,27 +166,3 @@ def under_load(bench):
     still_loading = loader("{ memoryStats { pending } }")["pending"] > 0
     bench.settle(loader)
     return {"searches": len(times), "p50, p95 ms": [p50(times), p95(times)], "loading throughout": still_loading}
-
-
-def footprint(bench):
-    from apps.core.database import fetch
-
-    api = bench.team_of(bench.large)
-    for question in bench.questions[:100]:
-        api.search(question)
-    serve = psutil.Process(bench.installation.process.pid)
-    parts = {"serve": _resident_bytes(serve)}
-    for child in serve.children():
-        name = next((word for word in _PARTS if word in child.cmdline()), child.name())
-        parts[_PARTS.get(name, name)] = sum(map(_resident_bytes, [child, *child.children(recursive=True)]))
-    [(disk, memories)] = fetch("SELECT pg_database_size(current_database()), count(*) FROM memories_memory")
-    return {
-        "resident MB": sum(parts.values()) // 2**20,
-        "of which": {name: size // 2**20 for name, size in parts.items()},
-        "disk kB per memory": disk // memories / 1000,
-    }
-
-
-def _resident_bytes(process):
-    """Pages that several processes share, such as Postgres's buffers, are counted once."""
-    return process.memory_full_info().pss
