@@ -55,12 +55,12 @@ def restore(home: Home, file: Path, *, replace: bool) -> None:
     with FileLock(home.file("restore.lock")), _connect(home, "postgres") as server:
         try:
             manifest = _load_beside(home, server, file)
+            _migrate_restored()
             _swap(server)
         finally:
             _drop_spares(server)
     home.replace_secret_key(manifest["secret_key"])
     home.update_client_settings(token=manifest["token"] or "")
-    migrate()
 
 
 def require_local() -> None:
@@ -92,6 +92,17 @@ def _load_beside(home: Home, server: psycopg.Connection[Any], file: Path) -> dic
         refuse_newer(restored.execute("SELECT app, name FROM django_migrations"))
         restored.execute("ANALYZE")
     return manifest
+
+
+def _migrate_restored() -> None:
+    """Before the swap, so that a running server never meets an older version's tables."""
+    name = connection.settings_dict["NAME"]
+    connection.settings_dict["NAME"] = "restored"
+    try:
+        migrate()
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = name
 
 
 def _swap(server: psycopg.Connection[Any]) -> None:

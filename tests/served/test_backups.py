@@ -54,6 +54,7 @@ def test_a_released_database_and_export_open_whole(installation, release):
     assert holds(records(installation.run("export", "--team", release.name, "-").stdout), released)
 
     assert installation.run("restore", release / "backup.zip", "--replace").returncode == 0
+    assert "psycopg.errors.Undefined" not in installation.output
     for table, count in json.loads((release / "rows.json").read_text()).items():
         if table != "index_posting":  # An index has taken its place.
             assert installation.sql(f"SELECT count(*) FROM {table}")[0][0] >= count, table
