@@ -3,6 +3,7 @@
 The index holds no text, so there is no dictionary to search. Every spelling that is one edit away is looked up.
 """
 
+import re
 import string
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -16,10 +17,13 @@ from apps.index.terms import Word, stem
 from apps.search.pools import Pool
 
 #: One letter more or less turns a shorter word into another one too often, as with Sara and Tara.
-_SHORTEST_WORD = 5
+_SHORTEST_NAME = 5
+#: A word that is not written like a name may just be a rare one. "docket" is no misspelling of "Docker".
+_SHORTEST_IN_LOWER_CASE = 7
 _LONGEST_WORD = 20
 _MOST_WORDS_TRIED = 3
-_MOST_MEMORIES_READ = 50
+_MOST_MEMORIES_READ = 20
+_LETTERS = re.compile(r"[^\W\d_]+")
 _CYRILLIC_LETTERS = "".join(map(chr, range(0x430, 0x450)))
 
 
@@ -37,34 +41,40 @@ class Speller:
         """For each misspelt term, the terms that it may stand for."""
         typed = {word.terms[0]: text[word.start : word.end] for word in words if len(word.terms) == 1}
         suspects = [term for term, word in typed.items() if self._is_suspect(word, frequencies.get(term))]
-        missing = [term for term in suspects[:_MOST_WORDS_TRIED] if not (frequencies[term] and self._held([term]))]
-        return {term: held for term in missing if (held := self._held(_terms_one_edit_from(typed[term])))}
+        missing = [
+            term for term in suspects[:_MOST_WORDS_TRIED] if not (frequencies[term] and self._texts_with([term]))
+        ]
+        return {term: meant for term in missing if (meant := self._terms_one_edit_from(typed[term]))}
 
     def _is_suspect(self, word: str, frequency: int | None) -> bool:
         if frequency is None or (frequency and self.reads_all):
             return False
-        return word.isalpha() and _SHORTEST_WORD <= len(word) <= _LONGEST_WORD and not self.is_known_word(word)
+        shortest = _SHORTEST_IN_LOWER_CASE if word.islower() else _SHORTEST_NAME
+        return word.isalpha() and shortest <= len(word) <= _LONGEST_WORD and not self.is_known_word(word)
 
-    def _held(self, terms: Iterable[str]) -> list[str]:
-        """Those of the terms that a readable memory holds."""
-        by_id = {term_id(self.collection.team_id, term): term for term in terms}
-        keys, ids = array_literal(self.collection.posting_keys(by_id)), array_literal(by_id)
+    def _terms_one_edit_from(self, word: str) -> list[str]:
+        """The index knows only stems, and a made-up spelling can share one with any word. So the texts decide."""
+        spellings = set(_edits(fold_accents(word)))
+        texts = self._texts_with(set(map(stem, spellings)))
+        written = {each for text in texts for each in _LETTERS.findall(fold_accents(text))}
+        return sorted(set(map(stem, spellings & written)))
+
+    def _texts_with(self, terms: Iterable[str]) -> list[str]:
+        """The texts of some readable memories that hold any of the terms."""
+        ids = [term_id(self.collection.team_id, term) for term in terms]
+        holders = [array_literal(self.collection.posting_keys(ids)), self.collection.private_ids, array_literal(ids)]
         rows = fetch(
             f"""
-            SELECT terms FROM (
-                SELECT memory_id, terms FROM index_termlist WHERE {POSTING_KEYS} && %s::bigint[]
+            SELECT heading || ' ' || content FROM (
+                SELECT memory_id FROM index_termlist WHERE {POSTING_KEYS} && %s::bigint[]
                 UNION ALL
-                SELECT memory_id, terms FROM index_termlist WHERE memory_id = ANY(%s::uuid[]) AND terms && %s::bigint[]
-            ) holder WHERE {self.readable.holds("holder.memory_id")} LIMIT {_MOST_MEMORIES_READ}
+                SELECT memory_id FROM index_termlist WHERE memory_id = ANY(%s::uuid[]) AND terms && %s::bigint[]
+            ) holder, LATERAL (SELECT * FROM memories_memory WHERE id = holder.memory_id OFFSET 0) memories_memory
+            WHERE {self.readable.where} LIMIT {_MOST_MEMORIES_READ}
             """,
-            [keys, self.collection.private_ids, ids, *self.readable.params],
+            [*holders, *self.readable.params],
         )
-        return sorted({by_id[id] for (held,) in rows for id in held if id in by_id})
-
-
-def _terms_one_edit_from(word: str) -> set[str]:
-    terms = map(stem, set(_edits(fold_accents(word))))
-    return {term for term in terms if len(term) >= _SHORTEST_WORD}
+        return [text for (text,) in rows]
 
 
 def _edits(word: str) -> Iterator[str]:

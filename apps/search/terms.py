@@ -22,8 +22,10 @@ MOST_TERMS_READ = 256
 MOST_TERMS_USED = 32
 #: Imagined memories that hold none of the terms. They keep weights steady in a nearly empty team.
 PRIOR_CORPUS_SIZE = 50
-#: What a code's parts count for where the whole code is found. 3.1.4 has every part of 3.4.1, and must not tie with it.
-_SHARE_OF_A_PART = 0.25
+#: 3.1.4 has every part of 3.4.1, and the words around it may match better too. So where some memory holds a whole
+#: code, the code counts for more than its rarity says, and its parts for less.
+_WEIGHT_OF_A_CODE = 2
+_WEIGHT_OF_ITS_PARTS = 0.25
 
 
 @dataclass(frozen=True)
@@ -66,12 +68,11 @@ def read_terms(
 
     held = [code._replace(terms=tuple(filter(frequencies.get, code.terms))) for code in codes]
     words, covered = _with_codes(words, held)
-    exact = frozenset([*_terms_of(held), *corrected])
-    parts = covered - exact
+    factors = dict.fromkeys(covered, _WEIGHT_OF_ITS_PARTS) | dict.fromkeys(_terms_of(held), _WEIGHT_OF_A_CODE)
 
     used = _rarest(_terms_of(words), frequencies)[:most_terms]
     size = max([corpus.corpus_size, *frequencies.values()])
-    weights = [term_weight(frequencies[term], size) * (_SHARE_OF_A_PART if term in parts else 1) for term in used]
+    weights = [term_weight(frequencies[term], size) * factors.get(term, 1) for term in used]
     return words, Terms(
         collection=collection,
         corpus_size=corpus.corpus_size,
@@ -80,7 +81,7 @@ def read_terms(
         ids=[term_id(collection.team_id, term) for term in used],
         frequencies=[frequencies[term] for term in used],
         weights=np.array(weights, np.float32),
-        exact=exact,
+        exact=frozenset([*_terms_of(held), *corrected]),
     )
 
 

@@ -12,6 +12,16 @@ NOTES = {
     "3.1.4": "Invoicing now uses v3.1.4 of the VAT package.",
     "v2.7.5": "The scanner runs firmware 2.7.5 since the spring.",
     "v2.5.7": "The scanner runs firmware v2.5.7 since the spring.",
+    "1.8.0": "Chart v1.8.0 is stable.",
+    "1.8.0-rc.1": "Chart v1.8.0-rc.1 was fine.",
+    "1.8.0-rc.2": "Chart v1.8.0-rc.2 broke the ingress.",
+    "agent v2.10": "The agent 2.10.0 dropped support for old runtimes.",
+    "agent 2.1": "The agent v2.1.0 added tracing.",
+    "node 18": "Node v18 is the minimum.",
+    "node v20": "Node 20 is used in CI.",
+    "SDK 5.6.7": "SDK 5.6.7 has a bug.",
+    "SDK 5.7.6": "After a long talk we agreed to pin the SDK at v5.7.6, since later builds leak handles under load.",
+    "qa7": "QA-7 is the flaky one.",
     "1.26.4": "We pin numpy-1.26.4 in the image.",
     "14200": "The roofer asked for 14,200 euros.",
     "14700": "The plumber asked for 14,700 euros.",
@@ -51,7 +61,7 @@ def test_a_memory_is_first_for_its_own_id_or_ref(agent, curator, mode):
     remember(curator, f"Memory {memory.id}, or {memory.ref}, is about refunds", tier="facts")
     embed_all()
 
-    for query in (str(memory.id), memory.id.hex.upper(), f"memory {memory.id}", memory.ref):
+    for query in (str(memory.id), memory.id.hex.upper(), f"memory {memory.id}", memory.ref, f'ref="{memory.ref}"'):
         first, second = search(agent, query, mode=mode)
         assert first.memory == memory
         assert first.score > second.score
@@ -93,6 +103,14 @@ def test_no_spelling_is_tried_for_a_word_that_the_team_has_or_the_model_knows(ag
     assert keyword_matches(agent, "Iceland") == []
     assert keyword_matches(agent, "Tira") == []
     assert keyword_matches(agent, "Okonkow", mode="keyword") == []
+
+
+def test_a_correction_is_a_word_that_someone_wrote_and_no_rare_word_is_corrected(agent):
+    remember_all(agent, ["We keep sessions in Redis", "The branch is ready", "Docker images are built nightly"])
+    embed_all()
+
+    assert keyword_matches(agent, "Reddis") == ["We keep sessions in Redis"]
+    assert keyword_matches(agent, "What is a docket?") == []
 
 
 def test_a_memory_out_of_scope_neither_suggests_a_spelling_nor_rules_one_out(curator, brand_a):
