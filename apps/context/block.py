@@ -15,8 +15,8 @@ from apps.core.ids import digest_of
 from apps.core.peers import grouped
 from apps.core.text import Span
 from apps.core.token_counts import estimate_tokens
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Memory
-from apps.memories.sorts import Sorts
 
 #: An end user's memories leave one part in so many of the budget to the team's, if those need it.
 _PARTS_OF_THE_BUDGET = 3
@@ -126,6 +126,6 @@ def _cost_of(chosen: Chosen, layout: Layout, room: int, updates: Choice, *, is_f
         },
         # Part of a rule may say the opposite of the whole.
         may_be_cut=chosen.section not in TOLD_FIRST and not chosen.memory.paths,
-        is_doubtful=chosen.memory.sort == Sorts.MESSAGE and chosen.chance < _LIKELY_MESSAGE and not is_first,
+        is_doubtful=chosen.memory.type == MemoryTypes.MESSAGE and chosen.chance < _LIKELY_MESSAGE and not is_first,
         needs=updates,  # What may be outdated is not told without what updates it.
     )

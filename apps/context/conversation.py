@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from apps.context.markup import without_blocks
 from apps.index.terms import stored_words
-from apps.memories.sorts import ASSISTANT_ROLES
+from apps.memories.memory_types import ASSISTANT_ROLES
 from apps.memories.transcripts import Turn
 
 _MOST_TURNS = 4

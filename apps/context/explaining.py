@@ -19,9 +19,9 @@ from apps.core.projects import TEAM_WIDE
 from apps.core.text import fold_case
 from apps.memories.filters import id_meant, reachable
 from apps.memories.keys.hiding import hidden_keys
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import IndexState, Memory, Status
 from apps.memories.paths import matching_paths
-from apps.memories.sorts import Sorts
 
 _END_OF_TIME = datetime.max.replace(tzinfo=UTC)
 _OUT_OF_USE = {
@@ -87,10 +87,12 @@ def _exclusions(reader: Actor, request: ContextRequest, memory: Memory) -> Itera
         yield "It is outside the agent's tags."
     if not memory.is_reviewed and (request.curated_only or not reader.scope.admits(memory)):
         yield "No curator has reviewed it, and this context takes only what is reviewed."
-    passes_any_tags = memory.sort == Sorts.PROFILE_FIELD or (memory.is_pinned and not memory.tags)
+    passes_any_tags = memory.type == MemoryTypes.PROFILE_FIELD or (memory.is_pinned and not memory.tags)
     if request.tags and not passes_any_tags and set(reader.scope.visible_tags(request.tags)).isdisjoint(memory.tags):
         yield "It has none of the tags that the request asks for."
-    if memory.sort == Sorts.FACT and not memory.occurred_at <= timezone.now() < (memory.invalid_at or _END_OF_TIME):
+    if memory.type == MemoryTypes.FACT and not memory.occurred_at <= timezone.now() < (
+        memory.invalid_at or _END_OF_TIME
+    ):
         yield "It is a fact that has ended, or has not begun yet."
     if memory.key and memory.pk in load_with_peers(memory, ("hidden", reader), lambda _: _hidden_keys(reader)):
         yield "Another key of the same name hides it."
@@ -102,9 +104,9 @@ def _hidden_keys(reader: Actor) -> dict[UUID, None]:
 
 def _hindrances(request: ContextRequest, context: Context, memory: Memory) -> Iterator[str]:
     """What keeps a memory from being weighed fairly."""
-    if memory.sort == Sorts.SUMMARY:
+    if memory.type == MemoryTypes.SUMMARY:
         yield "A summary is told only where its conversation bears on the task and does not fit."
-    if memory.sort == Sorts.PROFILE_FIELD:
+    if memory.type == MemoryTypes.PROFILE_FIELD:
         yield "A later value of the same field is in the profile."
     if memory.paths and not matching_paths(memory.paths, request.paths):
         yield "It is a rule for other files than the task's, whose paths count from the project's root."

@@ -8,9 +8,9 @@ from django.db.models import Q
 
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.context.gathering import Gatherer
+from apps.memories.memory_types import CHUNK, MESSAGE
 from apps.memories.models import HAS_PATHS, Memory
 from apps.memories.paths import matching_paths
-from apps.memories.sorts import CHUNK, MESSAGE
 from apps.search.keyword_lookup import by_keywords
 from apps.search.query import Query
 

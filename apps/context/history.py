@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from apps.context.inputs import ContextRequest
 from apps.context.markup import least_tokens_of
 from apps.core.database import fetch
-from apps.memories.sorts import ASSISTANT_ROLES
+from apps.memories.memory_types import ASSISTANT_ROLES
 from apps.search.pools import Pool
 
 #: Anything older is found only by searching.

@@ -8,8 +8,8 @@ from django.utils import timezone
 from apps.context.choice import Section
 from apps.core.text import Span
 from apps.core.token_counts import estimate_tokens
+from apps.memories.memory_types import RELATION, MemoryTypes
 from apps.memories.models import Memory
-from apps.memories.sorts import RELATION, Sorts
 
 Labels = Mapping[str, str]
 
@@ -34,7 +34,7 @@ def labels_of(memory: Memory) -> dict[str, str]:
         "review": "" if memory.is_reviewed else "unreviewed",
         "flagged": memory.flagged_as,
         "by": memory.writer,
-        "summary": f"a model's, of thread {memory.thread}" if memory.sort == Sorts.SUMMARY else "",
+        "summary": f"a model's, of thread {memory.thread}" if memory.type == MemoryTypes.SUMMARY else "",
         "date": timezone.localdate(memory.occurred_at).isoformat(),
         "author": memory.author,
         "role": memory.role,

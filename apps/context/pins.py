@@ -8,8 +8,8 @@ from apps.context.markup import cost_of
 from apps.core.actor import Actor
 from apps.core.projects import TEAM_WIDE
 from apps.memories.filters import IN_USE, PINNED, true_at, unhidden, visible
+from apps.memories.memory_types import RELATION
 from apps.memories.models import Memory
-from apps.memories.sorts import RELATION
 
 _IS_TRUE = ~Q(kind=RELATION) | true_at(None)
 

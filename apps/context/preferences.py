@@ -7,7 +7,7 @@ from more_itertools import flatten, unique_everseen
 
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.core.database import fetch
-from apps.memories.sorts import CHUNK, MESSAGE, PREFERENCE, USER_ROLES
+from apps.memories.memory_types import CHUNK, MESSAGE, PREFERENCE, USER_ROLES
 from apps.search.hits import load_memories
 from apps.search.pools import Pool
 

@@ -32,8 +32,8 @@ from apps.core.end_users import NOBODY
 from apps.core.peers import as_peers
 from apps.index.spaces import active_space
 from apps.memories.filters import IN_USE, LESSONS, PROFILE_FIELDS, SUMMARIES, true_at
+from apps.memories.memory_types import FAILURE_EXTRACTOR, RELATION
 from apps.memories.models import REVIEWED, Memory
-from apps.memories.sorts import FAILURE_EXTRACTOR, RELATION
 from apps.memories.stats.access import note_access
 from apps.search.pools import Pools
 from apps.teams.agents import agent_meant, reading_as

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from apps.context.block import Block
 from apps.context.choice import Choice, Chosen, Section
-from apps.memories.sorts import PREFERENCE
+from apps.memories.memory_types import PREFERENCE
 
 #: What a caller counts on being told with every task, by its name in the warning.
 _EXPECTED: dict[str, Callable[[Chosen], bool]] = {

@@ -20,8 +20,8 @@ from apps.documents.models import Document, Upload
 from apps.documents.pins import apply_pins
 from apps.index.vectors import reuse_vectors
 from apps.memories.inputs import DEFAULT_CONFIDENCE
+from apps.memories.memory_types import CHUNK
 from apps.memories.models import STAGED, Action, Memory, Status
-from apps.memories.sorts import CHUNK
 from apps.memories.writing.changes import create, revise_chunks
 from apps.memories.writing.erasing import Override, erase_all
 from apps.teams.credentials import SecretRefused, without_secrets

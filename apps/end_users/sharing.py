@@ -5,7 +5,7 @@ from apps.core.database import atomic_write
 from apps.core.errors import Invalid
 from apps.core.inputs import Text
 from apps.memories.inputs import NewMemory, SeenMemory
-from apps.memories.sorts import Sorts
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.writing.locking import lock_memory
 from apps.memories.writing.storing import Stored, store_memory
 
@@ -22,5 +22,5 @@ def share_with_team(actor: Actor, copy: Copy) -> Stored:
     memory = lock_memory(actor, copy)
     if not memory.end_user:
         raise Invalid("This memory is the team's already.")
-    kind = {"kind": memory.kind} if memory.sort == Sorts.NOTE else {}
+    kind = {"kind": memory.kind} if memory.type == MemoryTypes.NOTE else {}
     return store_memory(actor, NewMemory(content=copy.content, tags=actor.scope.visible_tags(memory.tags), **kind))

@@ -15,8 +15,8 @@ from apps.graph.models import Edge
 from apps.graph.names import EntityName, Relation
 from apps.memories import trust
 from apps.memories.inputs import SeenMemory
+from apps.memories.memory_types import RELATION
 from apps.memories.models import Action, Memory
-from apps.memories.sorts import RELATION
 from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.locking import lock_memory
 

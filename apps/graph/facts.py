@@ -20,8 +20,8 @@ from apps.graph.timelines import ended_by_trying
 from apps.memories import trust
 from apps.memories.filters import true_at, visible, with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
+from apps.memories.memory_types import RELATION
 from apps.memories.models import CURATED_TIERS, REJECTED_BY_A_CURATOR, Action, Memory, Status, Tier
-from apps.memories.sorts import RELATION
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.locking import lock_memory
 from apps.memories.writing.storing import draft_memory, repeat

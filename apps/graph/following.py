@@ -8,8 +8,8 @@ from apps.core.scope import Scope
 from apps.graph import entities, timelines
 from apps.graph.entities import WORKSPACE, Mention
 from apps.graph.models import Edge
+from apps.memories.memory_types import RELATION
 from apps.memories.models import Memory
-from apps.memories.sorts import RELATION
 
 #: A keyed memory of this confidence is in the graph. That gives it no more trust than its tier does.
 KEYED_CONFIDENCE = 0.7

@@ -15,8 +15,8 @@ from apps.graph.models import Edge, EntityType
 from apps.graph.names import AnyEntityType, name_key
 from apps.memories.filters import true_at, with_status
 from apps.memories.inputs import MemoryFilter
+from apps.memories.memory_types import RELATION
 from apps.memories.models import Status
-from apps.memories.sorts import RELATION
 from apps.memories.stats.access import note_access
 from apps.search.inputs import HitCount, Search
 from apps.search.searching import find

@@ -16,8 +16,8 @@ from apps.core.actor import Actor
 from apps.graph.entities import lock_entities
 from apps.graph.models import Edge
 from apps.memories.filters import visible, with_status
+from apps.memories.memory_types import RELATION
 from apps.memories.models import Memory, Status, Tier
-from apps.memories.sorts import RELATION
 
 
 def settle(changed: Iterable[Edge]) -> None:

@@ -4,12 +4,14 @@ from apps.context.block import Entry
 from apps.context.recalling import Context
 from apps.core import limits
 from apps.index.particulars import terms_in
-from apps.memories.sorts import Sorts
+from apps.memories.memory_types import MemoryTypes
 
 
 def standing_answers(task: str, context: Context) -> list[Entry]:
     """The pins and profile fields that share the task's words. They are not searched, so only their words can tell."""
-    standing = [each for each in context.entries if each.memory.is_pinned or each.memory.sort == Sorts.PROFILE_FIELD]
+    standing = [
+        each for each in context.entries if each.memory.is_pinned or each.memory.type == MemoryTypes.PROFILE_FIELD
+    ]
     asked = terms_in(task[: limits.RECALLED_TASK_CHARACTERS]) if standing else set()
     # A profile field is a few words long, so one shared word is much of it.
     least_for_a_pin = max(1, len(asked) / 2)

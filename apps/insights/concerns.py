@@ -20,8 +20,8 @@ from apps.insights.disagreements import disagreements_among
 from apps.insights.models import Concern, Reassurance, Report
 from apps.memories.filters import CURATED, IN_USE, SUMMARIES, visible
 from apps.memories.inputs import SeenMemory
+from apps.memories.memory_types import CHUNK, MESSAGE
 from apps.memories.models import Memory
-from apps.memories.sorts import CHUNK, MESSAGE
 from apps.memories.writing.locking import lock_memory, lock_named
 from apps.runs.models import RunStatus
 

@@ -16,8 +16,8 @@ from apps.core.inputs import as_stored
 from apps.core.projects import project_field
 from apps.core.scope import Scope
 from apps.core.work import Work
+from apps.memories.memory_types import ASSISTANT_ROLES
 from apps.memories.models import Memory
-from apps.memories.sorts import ASSISTANT_ROLES
 from apps.teams.models import Team
 
 WAITS_FOR_A_GROUP = Q(is_unanswered=True, group=None)

@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from apps.core.actor import Actor
 from apps.memories.filters import PROFILE_FIELDS
+from apps.memories.memory_types import MESSAGE
 from apps.memories.models import REJECTED_BY_A_CURATOR, Action, Citation, Memory, Revision, Tier
-from apps.memories.sorts import MESSAGE
 from apps.memories.writing.erasing import erase_all
 
 

@@ -20,8 +20,8 @@ from apps.learning.models import Learning
 from apps.memories.filters import reachable
 from apps.memories.history.writes import PendingWork, WorkKind, Writes, cancelled_by
 from apps.memories.inputs import NewMemory
+from apps.memories.memory_types import MESSAGE
 from apps.memories.models import Memory
-from apps.memories.sorts import MESSAGE
 from apps.memories.transcripts import Turn
 from apps.memories.writing.changes import create
 from apps.memories.writing.storing import draft_memory

@@ -25,8 +25,8 @@ from apps.learning.transcripts import as_shown, first_window, is_by_a_person, wo
 from apps.memories import trust
 from apps.memories.filters import IN_USE, SUMMARIES, visible
 from apps.memories.inputs import NewMemory
+from apps.memories.memory_types import CHUNK, MESSAGE
 from apps.memories.models import Citation, Memory, Status
-from apps.memories.sorts import CHUNK, MESSAGE
 from apps.memories.writing.locking import lock_named
 from apps.memories.writing.storing import store_memory
 from apps.providers.language import ask, configured_language_model

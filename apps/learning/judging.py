@@ -8,8 +8,8 @@ from apps.core.actor import Actor
 from apps.core.database import atomic_write, lock_rows
 from apps.core.work import set_aside, work_through
 from apps.learning import prompts
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Judgement, Memory, Status, Verdict
-from apps.memories.sorts import Sorts
 from apps.providers.language import ask, configured_language_model
 from apps.search.similar import may_repeat_or_replace
 from apps.teams.models import Policy
@@ -18,7 +18,7 @@ _CHARACTERS_SHOWN = 1000
 
 
 def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
-    notes = [each for each in memories if each.revision == 1 and each.sort == Sorts.NOTE and not each.is_curated]
+    notes = [each for each in memories if each.revision == 1 and each.type == MemoryTypes.NOTE and not each.is_curated]
     if notes and configured_language_model() and Policy.of(actor.team_id).judges:
         due = {"due_at": timezone.now(), **Judgement.writer_fields(actor)}
         Judgement.objects.bulk_create(Judgement(memory=note, **due) for note in notes)

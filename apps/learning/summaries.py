@@ -20,8 +20,8 @@ from apps.learning.models import ThreadToSummarise
 from apps.learning.transcripts import as_shown, first_window
 from apps.memories.filters import SUMMARIES
 from apps.memories.inputs import NewMemory
+from apps.memories.memory_types import MESSAGE, SUMMARISER, MemoryTypes
 from apps.memories.models import Action, Memory, Revision, Status
-from apps.memories.sorts import MESSAGE, SUMMARISER, Sorts
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase_all
 from apps.memories.writing.locking import lock_memories, seal_of
@@ -44,7 +44,7 @@ def summaries_of(memories: Sequence[Memory]) -> Iterable[UUID]:
 
 
 def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
-    messages = [memory for memory in memories if memory.sort == Sorts.MESSAGE and memory.thread]
+    messages = [memory for memory in memories if memory.type == MemoryTypes.MESSAGE and memory.thread]
     _erase_summaries(actor, [message for message in messages if message.revision > 1])
     _schedule(actor, messages)
 

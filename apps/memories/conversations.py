@@ -12,8 +12,8 @@ from apps.core.paging import Page, Paging, paginate
 from apps.core.projects import TEAM_WIDE
 from apps.memories.filters import active_matching, own_if_any
 from apps.memories.inputs import MemoryFilter, NewMemory
+from apps.memories.memory_types import MESSAGE
 from apps.memories.models import Memory
-from apps.memories.sorts import MESSAGE
 from apps.memories.transcripts import Turn
 from apps.memories.writing.changes import create
 from apps.memories.writing.erasing import delete_memories

@@ -19,6 +19,7 @@ from apps.core.scope import Scope
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys.comparing import as_json, meeting
 from apps.memories.keys.hiding import hidden_keys
+from apps.memories.memory_types import FAILURE_EXTRACTOR, PROFILE, RELATION, SUMMARISER
 from apps.memories.models import (
     CURATED_TIERS,
     HAS_METADATA,
@@ -30,12 +31,11 @@ from apps.memories.models import (
     Memory,
     Status,
 )
-from apps.memories.sorts import FAILURE_EXTRACTOR, PROFILE, RELATION, SUMMARISER
 
 CURATED = Q(tier__in=CURATED_TIERS)
 PINNED = REVIEWED & Q(is_pinned=True)
 SUMMARIES = Q(proposed_by=SUMMARISER)
-OF_A_SORT_WITHOUT_PROJECTS = ~Q(key="") | Q(kind=RELATION)
+OF_A_TYPE_WITHOUT_PROJECTS = ~Q(key="") | Q(kind=RELATION)
 PROFILE_FIELDS = Q(kind=PROFILE) & ~Q(key="") & ~Q(end_user=NOBODY)
 LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 

@@ -17,7 +17,7 @@ from apps.core.projects import project_field
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
 from apps.memories.fields import SCREENED
-from apps.memories.sorts import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, SUMMARISER, Sort, sort_of
+from apps.memories.memory_types import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, SUMMARISER, MemoryType, type_of
 from apps.memories.stats.importance import RANK_IF_UNUSED, importance_of
 from apps.teams.models import Team, Writer
 
@@ -34,10 +34,10 @@ class Tier(models.TextChoices):
 
 
 CURATED_TIERS = [tier.value for tier in Tier if tier != Tier.PROPOSED]
-_OF_A_SORT_THAT_WAITS = ~Q(key="") | (~Q(kind__in=KINDS_OUT_OF_THE_QUEUE) & ~Q(proposed_by=SUMMARISER))
+_OF_A_TYPE_THAT_WAITS = ~Q(key="") | (~Q(kind__in=KINDS_OUT_OF_THE_QUEUE) & ~Q(proposed_by=SUMMARISER))
 REVIEWED = Q(tier__in=CURATED_TIERS, awaits_review=False)
 FLAGGED = ~Q(flagged_as="")
-_IS_NEW_TO_CURATORS = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_SORT_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
+_IS_NEW_TO_CURATORS = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_TYPE_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
 NEEDS_REVIEW = _IS_NEW_TO_CURATORS | FLAGGED
 HAS_METADATA = ~Q(metadata={})
 HAS_PATHS = ~Q(paths=[])
@@ -238,8 +238,8 @@ class Memory(Versioned):
         return [getattr(self, name) for name in SCREENED]
 
     @property
-    def sort(self) -> Sort:
-        return sort_of(self.kind, self.key, self.proposed_by, self.end_user)
+    def type(self) -> MemoryType:
+        return type_of(self.kind, self.key, self.proposed_by, self.end_user)
 
     @property
     def writer(self) -> str:
@@ -265,7 +265,7 @@ class Memory(Versioned):
     @property
     def needs_review(self) -> bool:
         """Whether it stands in the review queue."""
-        is_proposal = not self.is_curated and self.sort.waits_for_review
+        is_proposal = not self.is_curated and self.type.waits_for_review
         is_new = not self.end_user and (is_proposal or self.awaits_review)
         return self.current_status == Status.ACTIVE and (is_new or bool(self.flagged_as))
 

@@ -83,7 +83,7 @@ def memory_named_by(actor: Actor, row: models.Model, column: str) -> Memory | No
 def evidence_of(actor: Actor, memory: Memory) -> list[Memory]:
     """The messages that a memory was learned from, in order. For a profile field, those behind its present value."""
     cited = messages_cited_by(actor, memory)
-    return said_at(memory.occurred_at, cited) if memory.sort.has_dated_values else cited
+    return said_at(memory.occurred_at, cited) if memory.type.has_dated_values else cited
 
 
 def said_at(moment: datetime, messages: Iterable[Memory]) -> list[Memory]:

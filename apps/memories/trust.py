@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from apps.core.actor import Actor, Role
 from apps.core.errors import Forbidden, Invalid
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import REJECTED_BY_A_CURATOR, Memory, Status, Tier
-from apps.memories.sorts import Sorts
 
 
 class Owned(Protocol):
@@ -74,13 +74,13 @@ def require_within_end_user(actor: Actor, memory: Owned) -> None:
 
 
 def refuse_chunk(memory: Memory) -> None:
-    if not memory.sort.changes_alone:
+    if not memory.type.is_standalone:
         raise Invalid(f"A chunk changes only with its whole document. Review or replace document {memory.document_id}.")
 
 
 def refuse_to_supersede_profile_field(older: Memory) -> None:
     """A note in its place would not be told with every task."""
-    if older.sort == Sorts.PROFILE_FIELD:
+    if older.type == MemoryTypes.PROFILE_FIELD:
         raise Invalid("That is a field of the profile. Set the field to its new value instead.", field="supersedes")
 
 

@@ -7,8 +7,8 @@ from apps.core.ids import digest_of
 from apps.core.scope import Scope
 from apps.core.text import fold_case, storable
 from apps.memories.inputs import NewMemory
+from apps.memories.memory_types import FAILURE_EXTRACTOR
 from apps.memories.models import Memory, Tier
-from apps.memories.sorts import FAILURE_EXTRACTOR
 from apps.memories.writing.changes import create
 from apps.memories.writing.storing import draft_memory
 from apps.providers.language import LanguageModelFailed, ask

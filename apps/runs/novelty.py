@@ -8,8 +8,8 @@ from django.db.models import F, Q
 from apps.context.receipts import ReceiptFilter, matching_receipts
 from apps.core.actor import Actor
 from apps.index.particulars import is_negated, numbers_in, terms_in
+from apps.memories.memory_types import MESSAGE
 from apps.memories.models import REJECTED_BY_A_CURATOR, Memory, Revision, Status
-from apps.memories.sorts import MESSAGE
 from apps.search.inputs import Search
 from apps.search.searching import find
 

@@ -8,8 +8,8 @@ from apps.core.actor import Actor
 from apps.core.errors import Unavailable
 from apps.index.statements import are_one_statement
 from apps.memories.filters import IN_USE
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import FLAGGED, NEEDS_REVIEW, Memory, Tier
-from apps.memories.sorts import Sorts
 from apps.search.inputs import Search, SearchMode
 from apps.search.searching import find
 
@@ -28,7 +28,7 @@ class NearDuplicate:
 
 def near_duplicates_of(actor: Actor, proposal: Memory) -> list[NearDuplicate]:
     """The proposals that say nearly the same as this one, with those that are the same first."""
-    if proposal.sort != Sorts.NOTE or proposal.is_curated or proposal.flagged_as:
+    if proposal.type != MemoryTypes.NOTE or proposal.is_curated or proposal.flagged_as:
         return []
     search = Search(query=proposal.content, mode=SearchMode.SEMANTIC, limit=_LARGEST_GROUP, with_copies=True)
     try:
@@ -38,7 +38,7 @@ def near_duplicates_of(actor: Actor, proposal: Memory) -> list[NearDuplicate]:
     group = [
         NearDuplicate(hit.memory, _adds_nothing(hit.memory, proposal))
         for hit in hits
-        if hit.memory != proposal and hit.memory.sort == Sorts.NOTE and hit.closeness >= _LEAST_CLOSENESS
+        if hit.memory != proposal and hit.memory.type == MemoryTypes.NOTE and hit.closeness >= _LEAST_CLOSENESS
     ]
     return sorted(group, key=lambda each: not each.is_the_same)
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from apps.core.database import array_literal, fetch
 from apps.index.models import Space
 from apps.index.vectors import unpack_vectors
+from apps.memories.memory_types import ASSISTANT_ROLES, MESSAGE, PREFERENCE, USER_ROLES
 from apps.memories.models import Tier
-from apps.memories.sorts import ASSISTANT_ROLES, MESSAGE, PREFERENCE, USER_ROLES
 from apps.providers.embedding import Floats
 from apps.search.query import Query
 

@@ -10,8 +10,8 @@ from apps.core.database import array_literal, compile_condition, fetch, fetch_wi
 from apps.core.end_users import NOBODY
 from apps.core.scope import Scope
 from apps.index import partitions
+from apps.memories.memory_types import PREFERENCE
 from apps.memories.models import Memory
-from apps.memories.sorts import PREFERENCE
 
 #: A pool of up to this many memories is listed and searched exactly.
 NARROW_SIZE = 2000

@@ -19,8 +19,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 #: What a memory can be compared with the query by.
 BASES = ("keywords", "vectors", "tokens")
 #: Any other text, a message among people, and a turn of a chat between a user and an assistant.
-SORTS = ("text", "conversation", "assistant")
-PROFILES = [f"{basis}/{sort}" for basis in BASES for sort in SORTS]
+GENRES = ("text", "conversation", "assistant")
+PROFILES = [f"{basis}/{genre}" for basis in BASES for genre in GENRES]
 #: A sum above this is squeezed, so that dates and authors can add to a perfect match and stay under 1.
 _KNEE = 0.7
 
@@ -62,12 +62,12 @@ class Scoring:
 def profiles_of(query: Query, evidence: Evidence) -> NDArray[np.intp]:
     """Each candidate's place in PROFILES."""
     basis = (evidence.has_vector & query.is_understood) * (2 if query.tokens else 1)
-    return len(SORTS) * basis + sorts_of(evidence)
+    return len(GENRES) * basis + genres_of(evidence)
 
 
-def sorts_of(evidence: Evidence) -> NDArray[np.intp]:
-    """Each candidate's place in SORTS."""
-    return np.where(evidence.by_user | evidence.by_assistant, SORTS.index("assistant"), evidence.is_conversation)
+def genres_of(evidence: Evidence) -> NDArray[np.intp]:
+    """Each candidate's place in GENRES."""
+    return np.where(evidence.by_user | evidence.by_assistant, GENRES.index("assistant"), evidence.is_conversation)
 
 
 def weigh(signals: dict[str, NDArray[np.generic]], profiles: NDArray[np.intp]) -> Scoring:

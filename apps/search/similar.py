@@ -8,8 +8,8 @@ from apps.core.actor import Actor
 from apps.core.peers import load_with_peers
 from apps.memories.filters import IN_USE, SUMMARIES
 from apps.memories.inputs import MemoryFilter
+from apps.memories.memory_types import MESSAGE
 from apps.memories.models import CURATED_TIERS, Memory
-from apps.memories.sorts import MESSAGE
 from apps.search.hits import Hit
 from apps.search.inputs import Search
 from apps.search.searching import find

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from apps.core.database import array_literal, fetch
-from apps.memories.sorts import SUMMARISER
+from apps.memories.memory_types import SUMMARISER
 from apps.search.pools import Pool
 
 #: The message before a candidate and the two after it are ranked too. Each of those is read with

@@ -17,9 +17,9 @@ from apps.feedback.models import FeedbackStatus
 from apps.graph.models import EntityType, MergeStatus
 from apps.insights.checks.conditions import Conditions
 from apps.memories.inputs import Kind, Source
+from apps.memories.memory_types import CHUNK, RELATION
 from apps.memories.models import Action, Fault, Tier
 from apps.memories.paths import Patterns
-from apps.memories.sorts import CHUNK, RELATION
 
 FORMAT = "teamlore"
 VERSION = 3

@@ -18,8 +18,8 @@ from apps.core.inputs import Fraction, Input, count
 from apps.core.work import contained
 from apps.learning.models import Learning
 from apps.memories.filters import CURATED, reachable, with_status
+from apps.memories.memory_types import CHUNK
 from apps.memories.models import Memory, Status, Tier
-from apps.memories.sorts import CHUNK
 from apps.memories.writing.erasing import Override, erase_all
 from apps.runs.models import Run
 from apps.teams import audit

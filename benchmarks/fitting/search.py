@@ -19,7 +19,7 @@ from apps.search.pools import Pools
 from apps.search.query import Query
 from apps.search.query_embedding import embed_query
 from apps.search.ranking import Ranking, rank_by_signals
-from apps.search.relevance import SORTS, sorts_of
+from apps.search.relevance import GENRES, genres_of
 from benchmarks.datasets import Row, recall_and_ndcg
 from benchmarks.fitting.logistic import Numbers
 from benchmarks.fitting.softmax import Example, fit
@@ -29,7 +29,7 @@ from benchmarks.labels import labels_in
 LIKENESS = ["similarity", "rare_word_similarity", "thread_similarity", "keywords", "word_match", "thread_match"]
 OF_CONVERSATIONS = ["question_match", "question_similarity", "few_words", "length"]
 IN_FAVOUR = ["question_match", "question_similarity", "few_words"]
-#: Only chats among people ask for dates and authors, so every sort takes its weights from those.
+#: Only chats among people ask for dates and authors, so every genre takes its weights from those.
 NAMED = ["date", "author"]
 #: Set by design, since the sets have few questions that call for them, or none.
 FIXED = {"exact_date": 0.18, "time_asked_for": 0.5, "assistant_asked_for": 0.8}
@@ -62,7 +62,7 @@ def questions_of(teams: Sequence[Team], basis: str) -> list[Question]:
 
 def fit_profiles(questions: Sequence[Question], basis: str) -> Profiles:
     weights = _fit_weights(questions, basis)
-    return {f"{basis}/{sort}": _as_profile(sort, row) for sort, row in zip(SORTS, weights, strict=True)}
+    return {f"{basis}/{genre}": _as_profile(genre, row) for genre, row in zip(GENRES, weights, strict=True)}
 
 
 def left_out_scores(questions: Sequence[Question], basis: str) -> dict[str, tuple[float, float]]:
@@ -71,7 +71,7 @@ def left_out_scores(questions: Sequence[Question], basis: str) -> dict[str, tupl
     for name in dict.fromkeys(each.team.set_name for each in questions):
         weights = _fit_weights([each for each in questions if each.team.set_name != name], basis)
         for each in (each for each in questions if each.team.set_name == name):
-            scores[each.group].append((each.ndcg(sums_of(each.ranking)), each.ndcg(each.values @ weights[each.sort])))
+            scores[each.group].append((each.ndcg(sums_of(each.ranking)), each.ndcg(each.values @ weights[each.genre])))
     return {
         group: (statistics.fmean(today for today, _ in pairs), statistics.fmean(fitted for _, fitted in pairs))
         for group, pairs in scores.items()
@@ -100,27 +100,27 @@ def _ask(team: Team, asked: Row, basis: str) -> Iterator[Question]:
         relevant = team.ids_with(labels_in(asked, "relevant"))
         is_relevant = np.array([id in relevant for id in ranking.evidence.ids[: ranking.count]])
         group = f"{team.set_name}{team.form}"
-        yield Question(group, sorts_of(ranking.evidence)[0], values, is_relevant, team, asked, ranking)
+        yield Question(group, genres_of(ranking.evidence)[0], values, is_relevant, team, asked, ranking)
 
 
 def _fit_weights(questions: Sequence[Question], basis: str) -> Numbers:
-    """A row for each sort, whose likeness weights add up to the basis's total."""
+    """A row for each genre, whose likeness weights add up to the basis's total."""
     is_likeness, is_named = np.isin(SIGNALS, LIKENESS), np.isin(SIGNALS, NAMED)
-    allowed = np.ones((len(SORTS), len(SIGNALS)), bool)
-    allowed[SORTS.index("text"), np.isin(SIGNALS, OF_CONVERSATIONS)] = False
+    allowed = np.ones((len(GENRES), len(SIGNALS)), bool)
+    allowed[GENRES.index("text"), np.isin(SIGNALS, OF_CONVERSATIONS)] = False
     weights = fit(questions, allowed, never_negative=is_likeness | np.isin(SIGNALS, IN_FAVOUR))
     weights /= weights[:, is_likeness].sum(axis=1, keepdims=True).clip(1e-9)
-    weights[:, is_named] = weights[SORTS.index("conversation"), is_named]
+    weights[:, is_named] = weights[GENRES.index("conversation"), is_named]
     weights *= LIKENESS_TOTAL[basis]
     weights[:, np.isin(SIGNALS, list(FIXED))] = list(FIXED.values())
     return weights
 
 
-def _as_profile(sort: str, row: Numbers) -> dict[str, float]:
+def _as_profile(genre: str, row: Numbers) -> dict[str, float]:
     profile = dict(zip(SIGNALS, row.tolist(), strict=True))
-    if sort == "text":  # It has no neighbours, so each of these pairs is one signal.
+    if genre == "text":  # It has no neighbours, so each of these pairs is one signal.
         profile["word_match"] += profile.pop("thread_match")
         profile["rare_word_similarity"] += profile.pop("thread_similarity")
-    if sort != "assistant":
+    if genre != "assistant":
         del profile["assistant"], profile["assistant_asked_for"]
     return {name: rounded for name, weight in profile.items() if (rounded := round(weight, 3))}

@@ -1,6 +1,6 @@
 """Fitting weights so that the relevant candidates of each query lead: a softmax loss, by Newton's method.
 
-Each sort of memory has its own weights, drawn towards weights that all share. A sort with no examples gets those.
+Each genre of memory has its own weights, drawn towards weights that all share. A genre with no examples gets those.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ import numpy as np
 from apps.search.evidence import Flags
 from benchmarks.fitting.logistic import Numbers
 
-#: How dearly a sort pays for departing from the shared weights, and those for their size.
+#: How dearly a genre pays for departing from the shared weights, and those for their size.
 PULL_TOGETHER, PULL_TO_ZERO = 4e-4, 5e-5
 
 
@@ -20,14 +20,14 @@ PULL_TOGETHER, PULL_TO_ZERO = 4e-4, 5e-5
 class Example:
     #: Each group counts the same, however many examples it has.
     group: str
-    sort: int
+    genre: int
     #: A row for each candidate, and a column for each signal.
     values: Numbers
     is_relevant: Flags
 
 
 def fit(examples: Sequence[Example], allowed: Flags, never_negative: Flags) -> Numbers:
-    """A row of weights for each sort. `allowed` says which of them may be other than zero."""
+    """A row of weights for each genre. `allowed` says which of them may be other than zero."""
     examples, allowed = [each for each in examples if each.is_relevant.any()], allowed.copy()
     while True:
         weights = _minimise(examples, allowed)
@@ -54,8 +54,8 @@ def _minimise(examples: Sequence[Example], allowed: Flags) -> Numbers:
 
 def _penalty(allowed: Flags) -> Numbers:
     """The matrix of the quadratic cost of the weights."""
-    sorts, signals = allowed.shape
-    penalty = np.zeros((sorts, signals, sorts, signals))
+    genres, signals = allowed.shape
+    penalty = np.zeros((genres, signals, genres, signals))
     for signal, users in enumerate(allowed.T.astype(float)):
         mean = np.outer(users, users) / max(users.sum(), 1)
         penalty[:, signal, :, signal] = PULL_TOGETHER * (np.diag(users) - mean) + PULL_TO_ZERO * mean
@@ -68,8 +68,8 @@ def _objective(examples: Sequence[Example], weights: Numbers, penalty: Numbers) 
     loss, gradient, curvature = flat @ penalty @ flat, 2 * penalty @ flat, 2 * penalty
     sizes = Counter(each.group for each in examples)
     for each in examples:
-        share, own = 1 / (sizes[each.group] * len(sizes)), slice(each.sort * width, (each.sort + 1) * width)
-        sums = each.values @ weights[each.sort]
+        share, own = 1 / (sizes[each.group] * len(sizes)), slice(each.genre * width, (each.genre + 1) * width)
+        sums = each.values @ weights[each.genre]
         log_chances = sums - np.logaddexp.reduce(sums)
         chances, targets = np.exp(log_chances), each.is_relevant / each.is_relevant.sum()
         centred = each.values - chances @ each.values

@@ -12,8 +12,8 @@ from apps.memories.history.writes import Writes
 from apps.memories.inputs import Pinning
 from apps.memories.keys.profiles import HAS_A_NEWER_VALUE
 from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.review.promoting import pin
-from apps.memories.sorts import Sorts
 from tests.support.cast import at_once, edit, graphql, remember, remember_all
 from tests.support.context import contents, context, days_ago
 from tests.support.doors import call, rest, rest_response, tool_names
@@ -71,7 +71,7 @@ def test_any_other_change_of_the_value_dates_it_anew_and_drops_the_old_source(fo
 
 def test_confirmations_do_not_push_earlier_values_out_of_its_history(for_ann):
     set_field(for_ann, "plan", "Basic")
-    for _ in range(Sorts.PROFILE_FIELD.revisions_kept + 5):
+    for _ in range(MemoryTypes.PROFILE_FIELD.revisions_kept + 5):
         field = set_field(for_ann, "plan", "Family")
 
     assert field.revisions.filter(value="Basic").exists()

@@ -22,10 +22,10 @@ from apps.learning.conversations import Conversation, learn
 from apps.learning.models import Learning, ThreadToSummarise
 from apps.memories.inputs import NewMemory, Pinning
 from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.memory_types import SUMMARISER
 from apps.memories.models import Judgement, Tier
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import pin
-from apps.memories.sorts import SUMMARISER
 from apps.memories.writing.changes import create
 from apps.memories.writing.storing import draft_memory
 from apps.providers.usage import record_usage

@@ -15,10 +15,10 @@ from apps.memories.history.reverting import preview_revert, revert_writes
 from apps.memories.history.writes import Writes
 from apps.memories.inputs import MemoryReference, Promotion, Rejection, SeenMemory
 from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Status, Tier
 from apps.memories.review.decisions import Decision, decide
 from apps.memories.review.promoting import promote, reject
-from apps.memories.sorts import Sorts
 from apps.memories.writing.erasing import delete_memory
 from tests.support.cast import edit, found, graphql, listed, remember, reread, tables_holding
 
@@ -138,12 +138,12 @@ def test_a_proposal_that_has_taken_the_old_wording_folds_into_what_a_revert_rest
 def test_a_receipt_keeps_its_text_until_the_memory_is_deleted(agent):
     key = keep(agent, "xylophone")
     build_context(agent, ContextRequest(task="limit", run_id="run"))
-    for number in range(Sorts.KEY.revisions_kept + 2):
+    for number in range(MemoryTypes.KEY.revisions_kept + 2):
         keep(agent, number)
 
     [receipt] = list_receipts(agent, ReceiptFilter(run_id="run"), Paging()).rows
     assert receipt.content == "limit: xylophone"
-    assert key.revisions.count() == Sorts.KEY.revisions_kept + 1
+    assert key.revisions.count() == MemoryTypes.KEY.revisions_kept + 1
 
     delete_memory(agent, MemoryReference(id=key.id))
     assert tables_holding("xylophone") == []

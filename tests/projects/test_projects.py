@@ -115,7 +115,7 @@ def test_what_a_worker_writes_later_belongs_to_the_project(in_shop, llm):
     report(in_shop, status="failed", title="Deploy")
 
     written = Memory.objects.all()
-    assert sorted(each.sort.name for each in written) == ["chunk", "lesson", "message", "note"]
+    assert sorted(each.type.name for each in written) == ["chunk", "lesson", "message", "note"]
     assert {each.project for each in written} == {in_shop.project}
 
 

@@ -12,10 +12,10 @@ from apps.memories.history.reverting import preview_revert, revert_writes
 from apps.memories.history.writes import Writes
 from apps.memories.inputs import Promotion, Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed
+from apps.memories.memory_types import Sorts
 from apps.memories.models import Tier
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import promote, reject
-from apps.memories.sorts import Sorts
 from tests.support.cast import cast_member, edit, found, listed, remember, store
 from tests.support.documents import ingest
 from tests.support.graph import facts_of, state

@@ -9,8 +9,8 @@ from apps.index import hnsw
 from apps.index.models import EmbeddingJob, Space
 from apps.index.tasks import tune_indexes
 from apps.index.vectors import as_literal
+from apps.memories.memory_types import RELATION
 from apps.memories.models import Memory
-from apps.memories.sorts import RELATION
 from apps.providers.embedding import unit
 from apps.search.inputs import TextToEmbed
 from apps.search.searching import embed_text

@@ -7,9 +7,9 @@ from apps.index.models import Embedding, EmbeddingJob
 from apps.memories.inputs import Promotion, Rejection
 from apps.memories.keys.merging import MergeStrategy, merged
 from apps.memories.keys.values import KeyedValue, KeyReference, delete_keyed, recall, store_keyed
+from apps.memories.memory_types import Sorts
 from apps.memories.models import Tier
 from apps.memories.review.promoting import promote, reject
-from apps.memories.sorts import Sorts
 from tests.support.cast import at_once, edit, embed_all, found, graphql, listed
 
 

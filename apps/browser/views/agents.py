@@ -17,8 +17,8 @@ from apps.browser.views.end_users import reader_in
 from apps.browser.views.runs import revert_preview
 from apps.memories.conversations import History, read_history
 from apps.memories.inputs import MemoryFilter
+from apps.memories.memory_types import MESSAGE
 from apps.memories.reading import list_memories
-from apps.memories.sorts import MESSAGE
 from apps.memories.stats.census import counts_by_agent, tags_in_use
 from apps.teams.agents import (
     AgentReference,

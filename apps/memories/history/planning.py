@@ -132,7 +132,7 @@ def _undo_of(memory: Memory, history: _History) -> Undo:
         if memory.status != Status.ACTIVE:
             return Undo(memory, Remedy.LEAVE, reason="It is out of use already.")
         return Undo(memory, Remedy.REJECT)
-    if others[0] not in history or not memory.sort.changes_alone:
+    if others[0] not in history or not memory.type.is_standalone:
         return Undo(memory, Remedy.LEAVE, reason="Its earlier state cannot be restored.")
     return Undo(memory, Remedy.RESTORE, others[0])
 

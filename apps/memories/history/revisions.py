@@ -47,13 +47,13 @@ def keep_revisions(
 
 
 def drop_old_revisions(memory: Memory) -> None:
-    kept = memory.sort.revisions_kept
+    kept = memory.type.revisions_kept
     if not kept or memory.revision <= kept:
         return
     old = memory.revisions.filter(number__lte=memory.revision - kept).exclude(
         number__in=_needed_by_reverts(memory, kept)
     )
-    if memory.sort.has_dated_values:
+    if memory.type.has_dated_values:
         old = old.filter(action=Action.REPEATED)
     for needed in followers.revisions_needed:
         old = old.exclude(number__in=needed(memory))

@@ -31,7 +31,7 @@ def index_new(team_id: int, memories: Sequence[Memory]) -> None:
 
 
 def index_changed(memory: Memory) -> None:
-    if memory.sort.takes_merges:
+    if memory.type.accepts_merges:
         entries.revise_texts(memory.team_id, texts_of([memory]))
     else:
         entries.remove_texts(memory.team_id, [memory.pk])

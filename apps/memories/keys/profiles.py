@@ -18,8 +18,8 @@ from apps.core.text import fold_case
 from apps.memories.filters import PROFILE_FIELDS, active_matching, with_status
 from apps.memories.inputs import MemoryFilter, Source
 from apps.memories.keys.values import KeyedValue, KeyReference, lock_keys, store_keyed
+from apps.memories.memory_types import PROFILE
 from apps.memories.models import KeyScope, Memory, Status
-from apps.memories.sorts import PROFILE
 from apps.memories.writing.storing import STAYS_REJECTED, Stored
 
 HAS_A_NEWER_VALUE = "The field has a newer value, which stays."

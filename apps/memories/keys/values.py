@@ -167,7 +167,7 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue, own_fields: dic
         # Someone else's key gains tags but loses none, which would hide it from its other writers.
         kept = [] if trust.may_change(actor, memory) else actor.scope.visible_tags(memory.tags)
         fields["tags"] = actor.scope.tags_to_write([*write.tags, *kept], current=memory.tags)
-    is_confirmation = is_in_use and memory.sort.has_dated_values and content == memory.content
+    is_confirmation = is_in_use and memory.type.has_dated_values and content == memory.content
     action = Action.REPEATED if is_confirmation else Action.EDITED
     revise(actor, memory, action, write.run_id, content=content, value=value, **fields, **own_fields)
     return memory

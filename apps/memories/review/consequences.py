@@ -6,8 +6,8 @@ from uuid import UUID
 
 from apps.core.actor import Actor
 from apps.core.peers import as_peers, grouped, load_with_peers
+from apps.memories.memory_types import MESSAGE, RELATION
 from apps.memories.models import Memory, Status
-from apps.memories.sorts import MESSAGE, RELATION
 from apps.memories.writing import followers
 
 

@@ -46,7 +46,7 @@ def keep(actor: Actor, seen: SeenMemory) -> Memory:
 def pin(actor: Actor, pinning: Pinning) -> Memory:
     actor.require(Role.CURATOR, "pin memories")
     memory = lock_memory(actor, pinning)
-    if not memory.sort.changes_alone:
+    if not memory.type.is_standalone:
         for pin_its_section in followers.pin_chunk:
             pin_its_section(actor, memory, pinning.pinned)
         memory.refresh_from_db()

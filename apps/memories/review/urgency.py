@@ -5,10 +5,10 @@ from django.db.models import Q
 from apps.core.actor import Actor
 from apps.core.peers import as_peers
 from apps.memories.inputs import MemoryFilter
+from apps.memories.memory_types import RELATION
 from apps.memories.models import CURATED_TIERS, FLAGGED, Memory, Status, Verdict
 from apps.memories.reading import listed
 from apps.memories.review.consequences import endings_of
-from apps.memories.sorts import RELATION
 
 _FACTS_LOOKED_AT = 200
 

@@ -69,7 +69,7 @@ def revise(
             follow(memory, changes["content"], action)
     for name, value in changes.items():
         setattr(memory, name, value)
-    if "value" in changes and memory.sort.has_dated_values and "occurred_at" not in fields:
+    if "value" in changes and memory.type.has_dated_values and "occurred_at" not in fields:
         memory.occurred_at, memory.source = timezone.now(), ""
     if settles_flags:
         flagging.settle(memory)

@@ -17,7 +17,7 @@ def edit_memory(actor: Actor, edit: MemoryEdit) -> Memory:
     memory = lock_memory(actor, edit)
     trust.require_change(actor, memory)
     trust.refuse_chunk(memory)
-    if edit.content not in (None, memory.content) and memory.sort.takes_merges:
+    if edit.content not in (None, memory.content) and memory.type.accepts_merges:
         raise Invalid("A keyed memory's text follows its value. Store a new value under its key.", field="content")
     revise(actor, memory, Action.EDITED, edit.run_id, **_wanted(actor, memory, edit))
     return memory
@@ -29,7 +29,7 @@ def move_memory(actor: Actor, move: Move) -> Memory:
     actor.require(Role.CURATOR, "move memories between projects")
     memory = lock_memory(actor, move)
     trust.refuse_chunk(memory)
-    if move.project and not memory.sort.may_have_a_project:
+    if move.project and not memory.type.may_have_a_project:
         raise Invalid("Keys and the graph's facts are one for the whole team.", field="project")
     revise(actor, memory, Action.EDITED, project=move.project)
     return memory

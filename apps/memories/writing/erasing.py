@@ -12,7 +12,7 @@ from apps.core.database import atomic_write, lock_rows
 from apps.core.errors import Invalid
 from apps.index.entries import remove_texts
 from apps.memories import trust
-from apps.memories.filters import OF_A_SORT_WITHOUT_PROJECTS, is_within_project, matching
+from apps.memories.filters import OF_A_TYPE_WITHOUT_PROJECTS, is_within_project, matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
 from apps.memories.writing import followers
@@ -60,7 +60,7 @@ def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
             raise Invalid("Is empty. Fill it or leave it out.", field=f"filter.{name}")
     memories = Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor))
     if is_within_project(actor, wanted):  # Other projects rely on the team-wide ones.
-        return memories.filter(Q(project=actor.project) | OF_A_SORT_WITHOUT_PROJECTS)
+        return memories.filter(Q(project=actor.project) | OF_A_TYPE_WITHOUT_PROJECTS)
     return memories
 
 

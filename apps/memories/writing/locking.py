@@ -16,8 +16,8 @@ from apps.core.ids import digest_of
 from apps.index.jobs import lock_jobs
 from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import SeenMemory
+from apps.memories.memory_types import CHUNK, MESSAGE, RELATION
 from apps.memories.models import Action, Memory
-from apps.memories.sorts import CHUNK, MESSAGE, RELATION
 from apps.memories.writing import followers
 
 #: A change to one of these reaches no other memory, document or entity.

@@ -18,18 +18,18 @@ def fingerprint_of(memory: Memory) -> UUID | None:
     A memory that a curator rejected keeps it, so that a repeat stays rejected. One that was reverted does not.
     """
     has_ended = memory.current_status in (Status.SUPERSEDED, Status.EXPIRED) or memory.was_reverted
-    return _digest_of(memory) if memory.sort.folds and not has_ended else None
+    return _digest_of(memory) if memory.type.deduplicates and not has_ended else None
 
 
 def holder_of(draft: Memory) -> Memory | None:
     """The memory that a draft would repeat."""
-    if not draft.sort.folds:
+    if not draft.type.deduplicates:
         return None
     return Memory.objects.filter(fingerprint=_digest_of(draft)).exclude(with_status(Status.EXPIRED)).first()
 
 
 def holding_any_of(drafts: Iterable[Memory]) -> Q:
-    return Q(fingerprint__in=[_digest_of(draft) for draft in drafts if draft.sort.folds])
+    return Q(fingerprint__in=[_digest_of(draft) for draft in drafts if draft.type.deduplicates])
 
 
 def release_expired(fingerprints: Iterable[UUID | None]) -> None:
@@ -41,7 +41,7 @@ def release_expired(fingerprints: Iterable[UUID | None]) -> None:
 def insert_unless_repeated(drafts: Sequence[Memory]) -> list[Memory]:
     """Insert drafts. Gives for each the draft itself, or the locked memory that it repeats."""
     for draft in drafts:
-        draft.fingerprint = _digest_of(draft) if draft.sort.folds and draft.status != Status.SUPERSEDED else None
+        draft.fingerprint = _digest_of(draft) if draft.type.deduplicates and draft.status != Status.SUPERSEDED else None
     Memory.objects.bulk_create([draft for draft in drafts if not draft.fingerprint])
     # Of drafts that repeat each other, the first is stored.
     waiting = {draft.fingerprint: draft for draft in reversed(drafts) if draft.fingerprint}

@@ -144,7 +144,7 @@ def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
         updated_at=now,
     )
     vars(memory).update(own_fields)
-    if memory.sort.may_have_a_project and not new.team_wide:
+    if memory.type.may_have_a_project and not new.team_wide:
         memory.project = writer.project
     return memory
 
@@ -161,7 +161,7 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
         changes = new.model_dump(include={"confidence", "expires_at"}, exclude_none=True)
         # The same rule, stored for other files, holds for both.
         changes["paths"] = list(dict.fromkeys([*memory.paths, *new.paths]))[-limits.PATTERNS :]
-        if new.occurred_at and memory.sort.folds:
+        if new.occurred_at and memory.type.deduplicates:
             changes["occurred_at"] = max(new.occurred_at, memory.occurred_at)
     if new.supersedes and (older_id := id_meant(writer, new.supersedes)) != memory.pk:
         changes["supersedes_id"] = older_id
