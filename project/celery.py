@@ -13,7 +13,10 @@ class DatabaseTask(Task):  # type: ignore[misc]
         close_old_connections()
 
     def on_failure(self, error: BaseException, *_: Any) -> None:
-        """In place of Celery's own line, which quotes the error. The sweepers take the work up again."""
+        """Log the error without its message, which Celery's own handler would quote.
+
+        A scheduled task retries the work.
+        """
         for_caller(error)
 
 

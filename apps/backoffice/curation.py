@@ -111,7 +111,8 @@ class MemoryAdmin(RevisedAdmin):
 
     def change(self, actor: Actor, memory: Memory, fields: dict[str, Any]) -> None:
         content = fields["content"].replace("\r\n", "\n")
-        is_same = content == memory.content.replace("\r\n", "\n").strip()  # A form trims, and respells line breaks.
+        # A form trims the text and changes its line breaks, which is not an edit.
+        is_same = content == memory.content.replace("\r\n", "\n").strip()
         wanted = fields | {"content": None if is_same else content, "metadata": fields["metadata"] or {}}
         edit_memory(actor, MemoryEdit(id=memory.pk, **wanted))
 
@@ -121,7 +122,7 @@ class MemoryAdmin(RevisedAdmin):
     @admin.action(description="Promote to the tier", permissions=["curate"])
     def promote(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
         def act(actor: Actor, row: Memory) -> None:
-            # A row on another page was not shown, so it may end nothing.
+            # The admin was not shown the warnings of a row on another page, so its promotion must supersede nothing.
             seen = self.as_seen(request, row) | {"endings_seen": request.POST.get(f"endings-{row.pk}", seal_of([]))}
             decide(actor, Decision(**seen, tier=request.POST.get("tier", "")))
 

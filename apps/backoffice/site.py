@@ -53,7 +53,7 @@ site = Site()
 site.site_header = site.site_title = "Teamlore admin"
 site.index_title = "Curation"
 site.site_url = "/memory"
-site.enable_nav_sidebar = False  # The lists need its width.
+site.enable_nav_sidebar = False  # The lists need the width that the sidebar would take.
 
 site.register(User, users.UserAdmin)
 site.register(Identity, users.IdentityAdmin)

@@ -35,7 +35,8 @@ class TeamsAdmin(TeamAdmin):
     has_change_permission = has_delete_permission = has_add_permission  # type: ignore[assignment]
 
     def has_view_permission(self, request: Any, obj: Any = None) -> bool:
-        return request.user.is_superuser or super().has_view_permission(request, obj)  # Even with no team left.
+        # A superuser may open this page even when no team is left.
+        return request.user.is_superuser or super().has_view_permission(request, obj)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.has_view_permission(request)

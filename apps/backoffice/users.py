@@ -51,7 +51,7 @@ class UserAdmin(admin.UserAdmin):  # type: ignore[type-arg]
             except Conflict as refusal:
                 raise Conflict(f"{membership}: {refusal.message}") from None
         admins = [actor for actor in actors_in(request).values() if actor.has(Role.ADMIN)]
-        # Also in the teams that they left earlier.
+        # This includes tokens in teams that the user left earlier.
         left = [token for actor in admins for token in makers.tokens_above(actor, obj, None)]
         obj.delete()
         offer_to_revoke(request, left)

@@ -27,6 +27,6 @@ def content_security_middleware(get_response: View) -> View:
 
 
 def _leads_to_an_assistant(request: HttpRequest) -> bool:
-    """Browsers apply `form-action` to each redirect after a form too, and an assistant's own are not known."""
+    """Whether this form's redirects end at an OAuth client, whose address the `form-action` rule cannot list."""
     destination = request.GET.get("next", "") if request.path == settings.LOGIN_URL else request.path
     return bool(settings.TEAMLORE_OAUTH) and destination.partition("?")[0] == _CONSENT_PAGE

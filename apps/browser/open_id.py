@@ -59,7 +59,8 @@ def _lacks_what_grants_need(claims: Claims) -> bool:
 def _merged(id_token: Claims, userinfo: Claims) -> Claims:
     claims = {**userinfo, **id_token}
     if "email_verified" not in id_token and userinfo.get("email") != claims.get("email"):
-        claims.pop("email_verified", None)  # It is about another address.
+        # Userinfo's `email_verified` is about its own address, and not the one in the ID token.
+        claims.pop("email_verified", None)
     return claims
 
 
@@ -96,7 +97,8 @@ def _explained() -> Iterator[None]:
         logger.warning("The identity provider did not answer: %s", error)
         raise Unavailable("The identity provider is not answering. Try again shortly.") from None
     except MismatchingIssuerError as error:
-        mismatch = str(error.description).partition(" If ")[0]  # The rest is advice for programmers.
+        # The rest of the library's message is advice for programmers.
+        mismatch = str(error.description).partition(" If ")[0]
         raise Unavailable(
             f"TEAMLORE_OIDC_ISSUER is not how the identity provider names itself. {mismatch} Set it to the issuer"
             " that the provider gives. For Entra ID, that has your tenant's id in it."

@@ -121,7 +121,7 @@ def _enter_team(request: Request) -> None:
     timezone.activate(Policy.of(request.team.pk).time_zone)
     if request.team != last_used:
         request.session["team"] = request.team.pk
-    query = request.GET.copy()  # For the links that are made from the query.
+    query = request.GET.copy()  # Templates build their links from the query, so it must name the team.
     query["team"] = str(request.team.pk)
     request.GET = query  # type: ignore[assignment]
 

@@ -20,7 +20,7 @@ def require_unchanged(request: Request, *state: object) -> None:
 
 
 def confirm(request: Request, question: str, stakes: object, **context: Any) -> None:
-    """Ask, unless the form answers the question for these very `stakes`, which are JSON values."""
+    """Ask for confirmation, unless the form already confirms exactly these `stakes`, which are JSON values."""
     seal = seal_for(question, stakes)
     if request.POST.get("confirmed") != seal:
         has_changed = "confirmed" in request.POST

@@ -47,7 +47,7 @@ def describe(error: TeamloreError) -> str:
 
 def refuse(request: HttpRequest, error: TeamloreError, *, to_log_in: bool = False) -> HttpResponse:
     metrics.count_error(error)
-    if is_htmx(request) and is_stale(error):  # The page is shown afresh, and drafts.js puts the typing back.
+    if is_htmx(request) and is_stale(error):  # The page is reloaded, and drafts.js restores what the user had typed.
         messages.error(request, CHANGED_SINCE)
         return go_back(request)
     field = error.field.partition(".")[0]

@@ -18,11 +18,11 @@ from apps.core.token_counts import estimate_tokens
 from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Memory
 
-#: An end user's memories leave one part in so many of the budget to the team's, if those need it.
+#: An end user's memories leave a third of the budget to the team's memories, if those need it.
 _PARTS_OF_THE_BUDGET = 3
-#: A message is mostly talk around one point. Under this chance, that point is all that it is given room for at first.
+#: Most of a message is talk around one point. Under this chance, it first gets room for an excerpt only.
 _LIKELY_MESSAGE = 0.3
-#: One ref may take so many tokens more than another.
+#: The most tokens by which one ref can be longer than another.
 _SPREAD_OF_A_REF = 6
 
 
@@ -99,7 +99,10 @@ def _block_of(choice: Choice, request: ContextRequest, excerpter: Excerpter) -> 
 
 
 def _share_between_sections(costs: Mapping[Chosen, Cost], room: int) -> dict[Chosen, int]:
-    """After the pins and the profile, the end user and the team each get a share, and what the other leaves."""
+    """After the pins and the profile, the end user and the team each get a share.
+
+    Each may use what the other leaves.
+    """
     first = {each: cost for each, cost in costs.items() if each.section in TOLD_FIRST}
     personal = {each: cost for each, cost in costs.items() if each.section == Section.END_USER}
     shared = {each: cost for each, cost in costs.items() if each not in first and each not in personal}
@@ -115,7 +118,7 @@ def _share_between_sections(costs: Mapping[Chosen, Cost], room: int) -> dict[Cho
 def _cost_of(chosen: Chosen, layout: Layout, room: int, updates: Choice, *, is_first: bool) -> Cost:
     # Which entry a label will name is not known yet.
     frame = markup.entry(layout.labels(chosen, above=[*chosen.may_update, chosen.memory.pk]), "")
-    # A start that is too long already spares counting the rest.
+    # If the start alone is too long, there is no need to count the rest.
     text = escape(chosen.memory.content[: 4 * max(room, 0) + 4], quote=False)
     return Cost(
         markup=estimate_tokens(frame) + _SPREAD_OF_A_REF * bool(chosen.related),
@@ -124,8 +127,8 @@ def _cost_of(chosen: Chosen, layout: Layout, room: int, updates: Choice, *, is_f
             chosen.section: estimate_tokens(markup.section(chosen.section, "")),
             layout.group_of(chosen): estimate_tokens(markup.group(layout.shared_labels(chosen), [])),
         },
-        # Part of a rule may say the opposite of the whole.
+        # A rule is never cut, since part of it may say the opposite of the whole.
         may_be_cut=chosen.section not in TOLD_FIRST and not chosen.memory.paths,
         is_doubtful=chosen.memory.type == MemoryTypes.MESSAGE and chosen.chance < _LIKELY_MESSAGE and not is_first,
-        needs=updates,  # What may be outdated is not told without what updates it.
+        needs=updates,  # An entry that may be outdated is told only together with the entry that updates it.
     )

@@ -20,7 +20,7 @@ class Cost:
 
     markup: int
     text: int
-    #: The elements around it, such as its section. The first entry in each pays for it.
+    #: The elements around it, such as its section. The first entry in each element is charged for its markup.
     wrappers: Mapping[Hashable, int] = field(default_factory=dict)
     may_be_cut: bool = True
     #: It starts as an excerpt, and is whole only if the others leave room for that.

@@ -13,7 +13,7 @@ from apps.search.evidence import Evidence, Flags
 from apps.search.signals import occurred_within
 from apps.search.updates import may_update
 
-#: The default bar. It is low because an agent loses more by a missing entry than by reading a needless one.
+#: The default threshold. It is low because a missing entry costs an agent more than a needless one.
 BAR = 0.05
 #: From this chance on, a later statement is always told with the earlier one, and labelled as a possible update.
 _LIKELY_UPDATE = 0.12
@@ -28,7 +28,7 @@ _CLOSENESS_OF_AN_ANSWER = 0.25
 class Update:
     older_id: str
     newer_id: str
-    #: That the newer one is needed, because of the older one.
+    #: The chance that the newer statement is needed because the older one is.
     chance: float
     is_likely: bool
 
@@ -39,7 +39,7 @@ def chances_of(hits: Shortlist, model: ContextModel, *, for_end_user: bool) -> C
     floor = settings.TEAMLORE_CONTEXT_FLOOR
     if floor is None or not evidence.has_vector.any():
         chances = chances * model.answerable.chances(signals.answerable_signals(hits, for_end_user=for_end_user))
-    # With no meaning to compare and no word in common, nothing speaks for a hit. A reply leans on its thread.
+    # A hit with no vector to compare and no shared word is ruled out. A reply may share words through its thread.
     is_blind = (hits.match["by_words_alone"] == 1) & (hits.match["shares_a_word"] == 0) & ~evidence.is_conversation
     chances = np.where(is_blind, 0, chances)
     if query.names_only_a_time:
@@ -56,7 +56,8 @@ def may_answer(hits: Shortlist, history: History | None, *, for_end_user: bool) 
     """Which hits count as an answer if they are told. This decides what Insights shows, and never what is told."""
     evidence, match = hits.evidence, hits.match
     is_the_task = match["closeness"] >= _CLOSENESS_OF_THE_SAME_TEXT
-    # An end user's earlier question matches their task well, and so does the reply that nobody could help.
+    # An end user's earlier question matches their task well, as does a reply that nobody could help. Neither is an
+    # answer.
     is_talk = bool(history) & (evidence.holds_question | evidence.by_assistant)
     is_near = np.where(match["by_words_alone"], match["shares_a_word"], match["closeness"] >= _CLOSENESS_OF_AN_ANSWER)
     return np.asarray(

@@ -36,7 +36,7 @@ class Chosen:
     would_replace: UUID | None = None
     #: The later memory that a language model has judged to replace this one.
     judged_replaced_by: UUID | None = None
-    #: False where it is told with every task, comes only with another entry, or is too loose a match to be an answer.
+    #: Whether it answers the task. False if it is told with every task, comes with another entry, or matches loosely.
     bears_on_task: bool = False
 
     @property
@@ -48,7 +48,7 @@ class Chosen:
 #: These get room before all else, and their entries are told whole or not at all.
 TOLD_FIRST = (Section.PINNED, Section.PROFILE)
 
-#: In the order in which they get room.
+#: The entries, in the order in which they get room in the budget.
 Choice = list[Chosen]
 
 

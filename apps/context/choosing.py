@@ -38,10 +38,10 @@ class Chooser:
         return BAR if asked is None else asked
 
     def choose(self, gathered: Sequence[Gathered], section: Section) -> Choice:
-        """The hits that pass the bar for the task or any of its lines, with the statements that may update them."""
+        """The hits that pass the threshold for the task or one of its lines, and what may update them."""
         candidates: dict[str, _Candidate] = {}
         for number, each in enumerate(gathered):
-            # The task is about itself, but it need not be about every one of its lines.
+            # The whole task comes first. Any one of its lines may be off topic, so their hits count for less.
             weight = 1 if number == 0 else 1 / len(gathered)
             self._add_hits(candidates, each, weight)
         chosen = [

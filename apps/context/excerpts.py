@@ -87,7 +87,8 @@ def _pattern_of(term: str) -> re.Pattern[str]:
 
 def _part_of(sentence: str, offset: int, query: Query, most_tokens: int) -> Span:
     """The part of a sentence around the query's rarest term in it, for a budget too small for the whole sentence."""
-    folded = "".join(fold_accents(character)[:1] or character for character in sentence)  # Places stay the same.
+    # Folding keeps the length, so that positions in the folded text hold for the original.
+    folded = "".join(fold_accents(character)[:1] or character for character in sentence)
     found = (_pattern_of(term).search(folded) for term in query.terms.words)
     centre = next((match.start() for match in found if match), 0)
     start, end = 0, len(sentence)

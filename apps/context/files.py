@@ -75,7 +75,10 @@ def _readings_of(path: str) -> list[str]:
 
 
 def _notes_naming(gatherer: Gatherer, among: Q, files: list[str]) -> Iterator[Chosen]:
-    """The index finds notes with a file's words, and their text says whether they name it. `paths` overrule that."""
+    """Notes that name one of the files.
+
+    The index finds them, and their text confirms it. Notes with `paths` are left out.
+    """
     names = " ".join(map(basename, files))
     terms = Query.of_keywords(gatherer.collection, names).terms
     if not any(terms.frequencies):

@@ -97,7 +97,7 @@ class Gatherer:
         return Memory.objects.filter(active_matching(self.reader, self.filter), IN_USE, among)
 
     def pool_in_use(self, told_always: list[Memory]) -> Pool:
-        """All that the request may be told. `told_always` is named, since it may lack the request's tags."""
+        """All that the request may be told. That includes `told_always`, even where those lack the request's tags."""
         asked_for = self._searchable.condition
         if told_always and self.filter.tags:
             asked_for |= Q(pk__in=[memory.pk for memory in told_always])
@@ -114,7 +114,8 @@ class Gatherer:
     def gather(self, pools: Pools, history: History | None = None) -> list[Gathered]:
         """The candidates for the whole task first, and then for each line that is searched by itself."""
         hits = min(max(self.request.token_budget // _TOKENS_PER_HIT, _FEWEST_HITS), limits.SEARCH_HITS)
-        # The team's rules are looked up once, for the first query. An end user's are told with every task anyway.
+        # The team's rules are looked up once, for the first query. An end user's preferences are told with every task
+        # anyway.
         searches = [
             Lookups(query, pools, self.space, hits, with_rules=number == 0 and not history)
             for number, query in enumerate(self.queries.values())
@@ -129,7 +130,10 @@ class Gatherer:
         return [Gathered(whole, by_turns, history), *(Gathered(line, None, history) for line in lines)]
 
     def neighbours_of(self, lookups: Lookups, hits: Evidence, column: int) -> Evidence | None:
-        """The memories nearest to a hit, other than the hits. A team's messages get theirs from their threads."""
+        """The memories nearest to a hit, other than the hits.
+
+        A team's messages are skipped, since their threads are read.
+        """
         is_statement = not hits.is_chunk[column] and (lookups.pool.is_private or not hits.is_conversation[column])
         if not (self.space and is_statement and hits.has_vector[column] and lookups.query.is_understood):
             return None

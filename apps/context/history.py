@@ -19,7 +19,7 @@ _MOST_UNUSUAL = 20
 
 @dataclass(frozen=True)
 class History:
-    #: For each memory, how many of its terms the end user has used in no other conversation. Routine has few.
+    #: For each memory, how many of its terms the end user has used in no other conversation. A routine message has few.
     unrepeated_terms: dict[str, int]
     #: The share of their own memories that have next to no such terms.
     share_of_routine: float

@@ -41,7 +41,10 @@ class Layout:
         return {**own, "ref": chosen.memory.ref, **_relations(chosen, above)}
 
     def arrange(self, told: Choice) -> Choice:
-        """The order of the block. A matter, a history or a document stands together, earliest first."""
+        """The order of the block.
+
+        Each topic group, history and document stands together, with its earliest entry first.
+        """
         matters = _number_matters(told)
         groups = list(dict.fromkeys(map(self.group_of, told)))
 
@@ -76,7 +79,7 @@ class Layout:
     def _own_labels(self, chosen: Chosen) -> dict[str, str]:
         memory, labels = chosen.memory, markup.labels_of(chosen.memory)
         if self._shares_labels(chosen) and memory.tier == Tier.PROPOSED:
-            del labels["tier"]  # The label "unreviewed" says as much.
+            del labels["tier"]  # The tier is left out, since the label "unreviewed" already says that it is `proposed`.
         return labels
 
 
@@ -98,7 +101,7 @@ def _relations(chosen: Chosen, above: Sequence[UUID]) -> Labels:
 
 
 def _number_matters(told: Choice) -> dict[UUID, int]:
-    """Related memories get one number: the place of the first among them."""
+    """Give related memories one topic group, numbered by the position of the first among them."""
     matters = {each.memory.pk: place for place, each in enumerate(told)}
     for each in told:
         joined = {matters[pk] for pk in (each.memory.pk, *each.related) if pk in matters}

@@ -26,7 +26,7 @@ def choose_lessons(chooser: Chooser, among: Q, agent_id: str) -> Choice:
     for pk, failure, of_agent, of_skill in latest[:_LESSONS_READ]:
         is_own = (agent_id and of_agent == agent_id) or (skill and of_skill == skill)
         by_failure = own if is_own else others
-        by_failure.setdefault(str(failure or pk), pk)  # The latest lesson stands for all of the same failure.
+        by_failure.setdefault(str(failure or pk), pk)  # Only the latest lesson from each failure is considered.
 
     choice = []
     if ids := list(own.values())[:_FAILURES_RANKED]:

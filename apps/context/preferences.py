@@ -11,11 +11,11 @@ from apps.memories.memory_types import CHUNK, MESSAGE, PREFERENCE, USER_ROLES
 from apps.search.hits import load_memories
 from apps.search.pools import Pool
 
-#: So many get room before most of what bears on the task.
+#: This many preferences get room in the budget before most of the memories that bear on the task.
 _EARLY_PREFERENCES = 12
 _PREFERENCES_READ = 200
 _USES_OF_A_ROUTINE_TERM = 4
-#: So many of the memories that bear on the task get room before the preferences, which may not.
+#: This many of the memories that bear on the task get room before any preference does.
 _RELEVANT_FIRST = 3
 _IS_LASTING = "It is one of the end user's lasting preferences, which are told with every task."
 # A message counts only if the end user said it, and about themselves.
@@ -38,7 +38,8 @@ def with_preferences(relevant: Choice, pool: Pool) -> Choice:
         pool.params,
     )
     ranked = _distinctive_first({id: terms for id, _, terms in rows})
-    # Wording only suggests a preference. One that was stored as such is never dropped, though it may get room last.
+    # A preference known by its wording may be dropped. One stored with the kind `preference` is kept, but may get room
+    # last.
     stored_as_such = {id for id, kind, _ in rows if kind == PREFERENCE}
     early, late = ranked[:_EARLY_PREFERENCES], ranked[_EARLY_PREFERENCES:]
     lasting = load_memories(early + [id for id in late if id in stored_as_such])

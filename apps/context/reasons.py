@@ -10,7 +10,7 @@ from apps.context.signals import applies_as_a_rule
 from apps.search.signals import occurred_within
 
 _WORDS_NAMED = 4
-#: A message with so many terms that its writer has used nowhere else is out of the ordinary.
+#: A message counts as unusual if it has this many terms that its writer has used nowhere else.
 _UNUSUAL_TERMS = 4
 
 

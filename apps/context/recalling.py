@@ -83,7 +83,7 @@ class Context:
     is_answered: bool
     #: The embedder did not answer.
     is_by_keywords: bool
-    #: The team's policy asks for that.
+    #: Whether the team's policy is to keep recalls.
     keeps_recalls: bool
     #: Set where it has been kept as a recall.
     recall_id: UUID | None = None

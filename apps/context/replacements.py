@@ -69,7 +69,7 @@ def _section_of(memory: Memory) -> Section:
 
 
 def _side_by_side(chosen: dict[Memory, Chosen], pairs: list[tuple[Memory, Memory]]) -> Choice:
-    """Keep the order, except that a pair gets room in its own order as soon as either of its memories would."""
+    """Keep the order, but move a pair up to where the first of its two memories stands."""
 
     def in_order() -> Iterator[Memory]:
         for memory in chosen:

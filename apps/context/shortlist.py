@@ -15,7 +15,7 @@ from apps.search.evidence import Evidence
 from apps.search.ranking import CURATED_BOOST, Ranking
 from apps.search.signals import LONG, VERY_LONG
 
-#: A task with more terms than this says no more about whether it needs anything.
+#: A task's length counts as a signal only up to this many terms.
 _TERMS_OF_A_FULL_TASK = 15
 
 #: Measures of how well each hit matches, by name.
@@ -29,7 +29,7 @@ class Shortlist:
     evidence: Evidence
     by_task: Match
     by_turns: Match
-    #: How far the task is about the recent turns, from 0 to 1.
+    #: The chance that the task is a follow-up to the recent turns.
     share_of_turns: float
     #: The ranking that counts most: the task's, or that of the recent turns for a follow-up.
     leading: Ranking
@@ -48,7 +48,7 @@ class Shortlist:
 
 
 def shortlist_of(gathered: Gathered, follow_up: Regression) -> Shortlist:
-    """A hit counts by the task, and by the recent turns as far as the task follows up on them."""
+    """Blend each hit's match with the task and with the recent turns, by the chance that the task is a follow-up."""
     share_of_turns = _share_of_turns(gathered, follow_up)
     matches = [_match(ranking) for ranking in gathered.rankings]
     by_task, by_turns = matches[0], matches[-1]

@@ -17,12 +17,12 @@ from apps.search.signals import LONG
 
 #: A lead in relevance of this much makes a hit e times as likely as another, before anything else is counted.
 _TEMPERATURE = 0.06
-#: The hit in this place shows how relevant a memory is by chance.
+#: The hit at this rank is taken to be irrelevant, and so gives a baseline for the best one.
 _PLACE_OF_THE_BACKGROUND = 15
 _LEADING_HITS = 3
 _SMALLEST_POOL = 10
 _TERMS_OF_A_SHORT_NOTE = 4
-#: However well routine matches a task, it pushes the rest of a history no further down than this.
+#: A routine message that matches the task well lowers the rest of a history by at most this much.
 _LEAST_LOG_SHARE_IN_A_HISTORY = -5
 
 
@@ -30,7 +30,7 @@ def answerable_signals(hits: Shortlist, *, for_end_user: bool) -> Signals:
     """The task and its turns are measured apart, so that turns on another subject take nothing from a good answer."""
     of_task = _of_best_hits(hits, hits.by_task)
     of_turns = _of_best_hits(hits, hits.by_turns) if hits.share_of_turns else of_task
-    if not hits.is_follow_up:  # However well the turns are answered, that may at most double the task's closeness.
+    if not hits.is_follow_up:  # A good match with the recent turns may at most double the task's own closeness.
         of_turns = of_turns | {"closeness": min(of_turns["closeness"], 2 * of_task["closeness"])}
     return {
         **blend(of_task, of_turns, hits.share_of_turns),
@@ -120,7 +120,7 @@ def history_signals(hits: Shortlist, history: History) -> Signals:
 
 
 def _standing(hits: Shortlist) -> Match:
-    """How each hit stands among the others."""
+    """Signals that compare each hit with the other hits."""
     shares, vectors = log_shares(hits.match["relevance"]), hits.evidence.vectors
     like_the_best = hits.leading.lookups.above_chance(vectors @ (np.exp(shares) @ vectors))
     return {

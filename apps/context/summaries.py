@@ -23,5 +23,5 @@ def with_summaries(choice: Choice, block: Block, gatherer: Gatherer, among: Q) -
         for each in by_thread[:_MOST_SUMMARIES]
         for summary in allowed.filter(end_user=each.memory.end_user, thread=each.memory.thread)[:1]
     ]
-    # Only the likeliest entry goes before them, or the messages would take all the room again.
+    # Summaries get room straight after the likeliest entry. Any later, the messages would use up the budget again.
     return [*choice[:1], *summaries, *choice[1:]]

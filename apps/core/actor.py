@@ -35,7 +35,7 @@ class Actor:
     token: str = ""
     #: Set for a worker: when the work that it does in this actor's name was asked for.
     asked_at: datetime | None = None
-    #: The project that the actor works in, if any. It is no part of the scope, since it hides nothing from an id.
+    #: The project that the actor works in, if any. It is not part of the scope, since a read by id ignores it.
     project: str = TEAM_WIDE
 
     @classmethod

@@ -13,7 +13,7 @@ from kombu.exceptions import OperationalError
 
 logger = logging.getLogger(__name__)
 
-# A message only hurries work that Postgres already records, so an old or dropped one loses nothing.
+# A Celery message only hurries work that Postgres already records, so an old or dropped one loses nothing.
 _MESSAGE_LIFETIME_SECONDS = 60
 _MOST_WAITING_MESSAGES = 1000
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-#: Each follower is called with the team, the sort of work and its ids, in the transaction that gives the work up.
+#: Each hook is called with the team, the kind of work and its ids, in the transaction that gives the work up.
 followers: list[Callable[[int, str, Collection[object]], None]] = []
 
 

@@ -138,7 +138,10 @@ def check_result(value: Any, what: str, most_bytes: int = limits.JSON_BYTES) -> 
 
 
 def refuse_outer_spaces(name: str, field: str) -> None:
-    """Refuse a name with outer spaces: it would miss the limits or the verdict stored under the real name."""
+    """Refuse a name with outer spaces.
+
+    It would not match the real name, and so would escape its limits or its verdict.
+    """
     if name != name.strip():
         raise Invalid(f"{name!r} begins or ends with a space. Remove it.", field=field)
 

@@ -33,7 +33,10 @@ def for_caller(error: BaseException) -> TeamloreError:
 
 
 def _is_for_lack_of_room(error: BaseException) -> bool:
-    """A database that has stopped for lack of room cannot say so itself."""
+    """Whether a full disk caused the error.
+
+    A database that has stopped cannot say so itself, so the disk is checked.
+    """
     has_stopped = isinstance(error, OperationalError | InterfaceError)
     return isinstance(error.__cause__, DiskFull) or (has_stopped and disk.is_nearly_full())
 

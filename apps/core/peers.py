@@ -20,7 +20,10 @@ def as_peers(rows: list[Row]) -> list[Row]:
 def load_with_peers(
     row: Row, what: Hashable, load: Callable[[Sequence[Row]], Mapping[Any, Value]]
 ) -> Mapping[Any, Value]:
-    """What `load` gives for the row and its peers. It runs once for each `what`."""
+    """Call `load` once for all the rows that were loaded with this one, and give its result.
+
+    `what` is the cache's key.
+    """
     peers, loaded = vars(row).setdefault("_peers", ([row], {}))
     if what not in loaded:
         loaded[what] = load(peers)

@@ -22,7 +22,10 @@ class ProjectReference(Input):
 
 
 def owners_of(end_user: str, project: str) -> list[str]:
-    """The last parts of a digest. Blank ones at the end are left off, so that earlier versions' digests still hold."""
+    """The end user and project as the last parts of a digest.
+
+    Trailing blanks are dropped, so older digests still match.
+    """
     return [end_user, project] if project else [end_user] if end_user else []
 
 

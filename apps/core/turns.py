@@ -11,7 +11,7 @@ _HALF_LIFE_SECONDS = 10
 
 
 class Ledger:
-    """How much of this process's recent time each team has had."""
+    """How much of this process's recent time each team has used. Older use counts for less and less."""
 
     def __init__(self) -> None:
         self._seconds: dict[int, tuple[float, float]] = {}
@@ -35,7 +35,7 @@ ledger = Ledger()
 
 @contextmanager
 def one_of(places: int, *name: object) -> Iterator[bool]:
-    """Whether this worker got one of so many places on its machine. The other workers stay free for other work."""
+    """Try to take one of a limited number of slots on this machine, so that other workers stay free for other work."""
     for place in range(places):
         with sole_runner("place", socket.gethostname(), place, *name) as ours:
             if ours:

@@ -17,7 +17,7 @@ from apps.core.turns import ledger, one_of
 MOST_ATTEMPTS = 4
 _FIRST_WAIT = timedelta(seconds=2)
 _TURN_SECONDS = 5
-#: How many of a team's due rows a worker tries to lock. It is more than all workers together can be holding.
+#: How many of a team's due rows a worker tries to lock. It is more than all workers together can hold.
 _ROWS_TRIED = 50
 #: How many of the slow worker's threads one team may take at once.
 _PLACES_OF_A_TEAM = 3

@@ -121,7 +121,7 @@ class Chunker:
         self._follows_table = True
 
     def _opening(self, *, repeats: bool) -> str:
-        """The headings that are due or, where it `repeats`, the nearest one again."""
+        """The headings that open a chunk: those not written yet or, with `repeats`, the nearest one again."""
         due, self._unwritten = self._unwritten.rstrip("\n"), ""
         return due or (self._nearest_heading() if repeats else "")
 

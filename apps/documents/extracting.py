@@ -106,7 +106,7 @@ def _be_child() -> None:
         with os.fdopen(job["files"][0], "rb") as file, os.fdopen(job["files"][1], "wb") as output:
             file.seek(0)
             outcome = {"result": function(file, output, **job["arguments"])}
-    except ImportError:  # The fault is the installation's.
+    except ImportError:  # The child failed for a reason of the installation's, and not because of the file.
         raise
     except Exception as error:  # A damaged file can make a library raise nearly anything.
         refusal = _as_refusal(error)

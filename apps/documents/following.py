@@ -29,7 +29,8 @@ def rename_document(actor: Actor, reference: DocumentReference, name: str, synce
     place = {field: getattr(document, field) for field in ("team_id", "end_user", "project", "tags")}
     if Document.objects.filter(**place, name=name).exists():
         raise Conflict("Another document has this name.", field="name")
-    discard_upload(actor, document)  # Its chunks have the old name. The sync sends the file again.
+    # The chunks still have the old name in their metadata, so the next sync must send the file again.
+    discard_upload(actor, document)
     old_name = document.name
     revise_chunks(
         actor,

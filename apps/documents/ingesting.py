@@ -72,9 +72,10 @@ def _stage(upload: Upload, reading: Reading) -> None:
     batches = constrained_batches(drafts, _BATCH_CHARACTERS, limits.BATCH, get_len=lambda draft: len(draft.content))
     staged_count = sum(len(create(upload.writer, batch)) for batch in batches)
     reuse_vectors(_unchanged_chunks(upload))
-    # Locked last, so that nobody who deletes or replaces the document waits for all of the above.
+    # The document is locked last, so that nobody who deletes or replaces it waits for all of the above.
     if _lock_if_current(upload):
-        warnings = without_secrets(upload.document.team_id, reading.warnings)  # They quote the file.
+        # Warnings and errors can quote the file, so secrets are taken out of them.
+        warnings = without_secrets(upload.document.team_id, reading.warnings)
         Upload.objects.filter(pk=upload.pk).update(staged_count=staged_count, warnings=warnings, error="")
     else:
         transaction.set_rollback(True)
@@ -90,7 +91,8 @@ def _unchanged_chunks(upload: Upload) -> dict[UUID, UUID]:
 
 def _as_memory(upload: Upload, chunk: Chunk, now: datetime, position: int) -> Memory:
     document = upload.document
-    offset = timedelta(microseconds=position)  # It keeps the chunks in the file's order.
+    # Each chunk is dated a moment after the last, which keeps them in the file's order.
+    offset = timedelta(microseconds=position)
     return Memory(
         team_id=document.team_id,
         end_user=document.end_user,

@@ -59,7 +59,10 @@ def pin_section_of(actor: Actor, chunk: Memory, pinned: bool) -> None:
 
 
 def apply_pins(actor: Actor, document: Document, run_id: str = "") -> None:
-    """After a new version or a review. A pin ends with its section, and with the document's standing."""
+    """Pin the chunks again after a new version or a review.
+
+    A pin ends if its section goes, or its document is not curated.
+    """
     if document.pinned_sections:
         headings = _headings_of(document).values()
         found = [(each, _section_after_an_edit(each, headings)) for each in document.pinned_sections]

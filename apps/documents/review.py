@@ -48,7 +48,8 @@ def promote_document(actor: Actor, promotion: DocumentPromotion) -> Document:
 def reject_document(actor: Actor, rejection: DocumentRejection) -> Document:
     actor.require(Role.CURATOR, "review documents")
     document, changes = lock_document(actor, rejection), {"status": Status.REJECTED}
-    if rejection.reason != REVERTED:  # Rejecting what was only reverted makes it a verdict.
+    # A document that was only reverted can still be rejected, which then keeps it out for good.
+    if rejection.reason != REVERTED:
         reverted = document.chunks().filter(WAS_REVERTED)
         revise_chunks(actor, reverted, Action.REJECTED, rejection_reason=rejection.reason)
     return _change(actor, document, Action.REJECTED, changes, rejection_reason=rejection.reason)

@@ -67,7 +67,7 @@ class Change(StrEnum):
     #: Its content stays, and it gets the sync's tags or tier.
     RELABEL = "relabel"
     REMOVE = "remove"
-    #: It is named like one of the folder's files and has none, but this folder's sync did not add it.
+    #: The document has no file, but another sync or an upload added it, so it is left alone.
     LEFT = "left"
     #: A curator has rejected the document, and a new version of its file does not bring it back.
     STAYS_REJECTED = "rejected"
@@ -122,7 +122,10 @@ def sync_documents(actor: Actor, sync: Sync) -> Plan:
 
 
 class _Gone:
-    """The origin's documents whose names none of the files has. Only git knows of a rename from another folder."""
+    """The synced documents whose files have gone.
+
+    One may have been renamed into this folder, which only git can tell.
+    """
 
     def __init__(self, sync: Sync, documents: Sequence[Document]) -> None:
         self._by_name = {each.name: each for each in documents}
@@ -152,7 +155,7 @@ def _is_a_stray(sync: Sync, document: Document) -> bool:
 
 
 def _document_of(actor: Actor, sync: Sync, named: Sequence[Document]) -> Document | None:
-    """The sync's own, whatever tags it has been given since, or else the one that an upload would replace."""
+    """The document that this sync added, whatever its tags are now, or else the one that an upload would replace."""
     own = (each for each in named if _was_added_by(sync, each))
     return next(own, None) or replaced_among(actor, named, sync.tags)
 

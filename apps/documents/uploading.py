@@ -124,7 +124,8 @@ def retry_document(actor: Actor, reference: DocumentReference) -> Document:
         raise Conflict("Only a document that has failed can be retried.")
     if Upload.objects.filter(document=document, data=b"").exists():
         raise Conflict("Its file was not kept, since it held a secret. Take that out, and upload it again.")
-    erase_all(actor, document.upload.staged_chunks())  # Left where its token was revoked while they were embedded.
+    # Staged chunks are left behind if the uploader's token was revoked while they were being embedded.
+    erase_all(actor, document.upload.staged_chunks())
     Upload.objects.filter(document=document).update(due_at=timezone.now(), attempts=0, error="", staged_count=0)
     send_after_commit(_TASK)
     return reachable(actor).get(pk=document.pk)
@@ -166,7 +167,10 @@ def upload_digest(file_hash: str, chunk_size: int) -> UUID:
 
 
 def was_reverted_for(actor: Actor, document: Document) -> bool:
-    """A revert is no verdict on a document, so whoever could change it before may propose it again."""
+    """Whether the document was reverted and this actor could change it before.
+
+    If so, the actor may propose it again.
+    """
     is_theirs = actor.has(Role.CURATOR) or trust.owns(actor, document)
     return is_theirs and document.status == Status.REJECTED and document.chunks().filter(WAS_REVERTED).exists()
 

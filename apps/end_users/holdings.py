@@ -73,7 +73,7 @@ def require_charge_of(actor: Actor, end_user: EndUserReference, action: str) -> 
 
 
 def _held_by(team_id: int) -> dict[str, QuerySet[Any]]:
-    """A team's rows in the tables that people know by name."""
+    """The team's rows in each table that holds something about end users, by the name that the Browser shows."""
     return {
         "memories": Memory.objects.filter(team_id=team_id),
         "documents": Document.objects.filter(team_id=team_id),

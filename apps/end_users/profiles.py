@@ -33,7 +33,7 @@ class FieldHistory:
     field: Memory
     #: Latest first, beginning with the present one.
     values: list[HeldValue]
-    #: A curated key of the team's has its name, so agents are not told it.
+    #: A curated key of the team's has the same name and hides this field, so agents are not told it.
     is_hidden: bool
 
 

@@ -70,7 +70,10 @@ def correct_fact(actor: Actor, correction: FactCorrection) -> Edge:
 
 
 def _corrected(name: str, given_name: str | None, old_text: str, text: str) -> tuple[str, str]:
-    """One end's name and the text, of which a correction may give only one. The other then follows."""
+    """An entity's name and the fact's text after a correction.
+
+    If only one of them is given, the other is changed to match.
+    """
     if given_name is None:
         return _name_after_rewording(name, old_text, text, field="fact"), text
     if given_name != name and not _naming(given_name).search(text):

@@ -45,7 +45,7 @@ def with_keys(scope: Scope, *keys: str) -> QuerySet[Entity]:
 
 
 def with_twins(scope: Scope, ids: Collection[UUID]) -> list[UUID]:
-    """An end user's entity and the team's of the same name are one to a walk through the graph."""
+    """Add each entity's namesake. A traversal treats an end user's entity and the team's of the same name as one."""
     if not scope.end_user or not ids:
         return list(ids)
     entities = list(Entity.objects.filter(pk__in=ids))

@@ -73,7 +73,8 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
     writer = writing_as(actor, new.agent_id)
     refuse_secret_names(actor.team_id, relation_type=new.relation_type)
     new = new.model_copy(update={name: screened(actor.team_id, getattr(new, name), name) for name in _FIELDS_TO_SCREEN})
-    to_tidy = bool(configured_language_model()) and not actor.end_user  # Nobody would review the model's merges.
+    # An end user's entities are not tidied by a model, since nobody would review its merges.
+    to_tidy = bool(configured_language_model()) and not actor.end_user
     common = new.model_dump(include={"tier", "tags", "confidence", "agent_id", "run_id"})
     as_memory = NewMemory(**common, content=new.fact, occurred_at=new.valid_at)
     source, target = Mention.of(new.source_entity, new.source_type), Mention.of(new.target_entity, new.target_type)
@@ -88,7 +89,7 @@ def add_fact(actor: Actor, new: NewFact) -> Edge:
 
     edge.memory, edge.valid_at = memory, memory.occurred_at
     edge.by_curator, edge.by_limited_writer = writer.has(Role.CURATOR), not writer.scope.has_every_tag
-    edge.save(force_insert=True)  # First, since the timeline is settled as the memory is created.
+    edge.save(force_insert=True)  # The edge is saved first, since creating the memory works out the timeline from it.
     create(writer, [memory])
     if to_tidy:
         send_after_commit("apps.graph.tasks.tidy_entities")
@@ -124,7 +125,8 @@ def _repeated_by(writer: Actor, edge: Edge, draft: Memory, *, is_dated: bool) ->
         alike = alike.filter(Q(is_exclusive=edge.is_exclusive) | Q(memory__tier__in=CURATED_TIERS))
     # A fact repeats another that held on its date. On the very same date it is a retry, even if that one has ended.
     held_then = Q(occurred_at=draft.occurred_at)
-    # The date of an exclusive fact is itself news: whatever is later found to have held before it must end there.
+    # An exclusive fact with another date is no repeat: whatever is later found to have held before it must end on that
+    # date.
     if not (edge.is_exclusive and is_dated):
         held_then |= true_at(draft.occurred_at)
     standing = (with_status(Status.ACTIVE) & held_then) | REJECTED_BY_A_CURATOR

@@ -17,7 +17,10 @@ KEYED_RELATION = "remembers"
 
 
 def lock_entities_of(memories: Sequence[Memory]) -> list[UUID]:
-    """Whoever changes a fact holds its entities, so the other facts on its timeline need no lock yet."""
+    """Lock the entities of these facts.
+
+    That also protects the other facts on their timelines, which need no lock yet.
+    """
     if facts := [memory for memory in memories if memory.kind == RELATION]:
         entities.lock_graph(facts[0].team_id, shared=True)
         ends = Edge.objects.filter(memory__in=facts).values_list("source", "named_source", "named_target")

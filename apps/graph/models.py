@@ -39,9 +39,10 @@ class Spelling(models.Func):
 
 
 class Entity(Work):
-    """Something that facts are about. Its work is the language model's one look at it."""
+    """Something that facts are about. It is also a row of `Work`: a language model looks at each new entity once."""
 
-    # Random, unlike other ids: tag scopes share an entity, and its age would tell one of another's facts.
+    # Random, unlike other ids. Tag scopes share entities, and a time in the id would reveal another scope's earlier
+    # facts.
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     team = models.ForeignKey(Team, models.CASCADE, related_name="entities", db_index=False)
     end_user = end_user_field()
@@ -82,7 +83,8 @@ class Edge(models.Model):
     by_curator = models.BooleanField(default=False)
     by_limited_writer = models.BooleanField(default=False)
 
-    # What its writer said. An unmerge goes back to these, and a caller limited to tags is shown only these.
+    # The names and types as the writer gave them. An unmerge restores these, and a caller limited to tags sees only
+    # these.
     named_source = models.ForeignKey(Entity, models.DO_NOTHING, related_name="named_outgoing")
     named_target = models.ForeignKey(Entity, models.DO_NOTHING, related_name="named_incoming")
     source_name = models.TextField()
@@ -103,7 +105,7 @@ class Edge(models.Model):
 
     @property
     def heading(self) -> str:
-        """What its memory is searched by, and told under, beside its text."""
+        """The heading of the fact's memory, which search and context use beside its text."""
         return " ".join(filter(None, [self.source_name, self.relation_type.replace("_", " "), self.target_name]))
 
     @property

@@ -16,7 +16,7 @@ def _reporting_our_code(rule: type[ValidationRule]) -> type[ValidationRule]:
                 context.report_error(GraphQLError(error.message, original_error=LimitExceeded(error.message)))
 
             super().__init__(context)
-            # These rules do all their work on being made.
+            # These validation rules do all their work in their constructors.
             rule(ValidationContext(context.schema, context.document, context._type_info, report))
 
     return Limiter

@@ -59,7 +59,7 @@ def _execute(body: dict[str, Any], context: RequestContext) -> dict[str, Any]:
         raise Invalid(error.as_http_error_reason(), field="operation_name") from None
     try:
         context.reply_size.check()
-    except LimitExceeded as error:  # Once, and not for each field that met it.
+    except LimitExceeded as error:  # The error is reported once, and not for each field that ran into the limit.
         return {"data": None, "errors": [format_refusal(error)]}
     reply: dict[str, Any] = {"data": result.data}
     if result.errors:

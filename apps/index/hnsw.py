@@ -8,8 +8,12 @@ WORTHWHILE_SIZE = 3000
 #: Building is several times faster than inserting, so the index waits for a bulk load, up to this size.
 URGENT_SIZE = 50_000
 MOST_DIMENSIONS = 4000
-#: A search keeps one path open for each this many vectors, within the connection's default and pgvector's limit.
-_VECTORS_PER_PATH, _FEWEST_PATHS, _MOST_PATHS = 2500, 100, 1000
+#: HNSW's `ef_search` is the index's size divided by this.
+_VECTORS_PER_PATH = 2500
+#: The connection's default.
+_FEWEST_PATHS = 100
+#: pgvector's limit.
+_MOST_PATHS = 1000
 
 
 def index_name(space: Space) -> str:

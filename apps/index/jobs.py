@@ -75,7 +75,7 @@ def any_due() -> bool:
 
 
 def claim_batch(*, takes_bulk: bool = True) -> Batch | None:
-    """Lease a batch of due jobs, from the team that has had the least of this worker's time lately."""
+    """Lease a batch of due jobs, from the team that has used the least of this worker's time lately."""
     waiting = _due() if takes_bulk else _due().filter(is_bulk=False)
     spaces = Space.objects.filter(Exists(waiting.filter(space=OuterRef("pk")))).order_by("?")
     for space in sorted(spaces, key=lambda space: ledger.recent_seconds(space.team_id)):

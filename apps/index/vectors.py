@@ -71,7 +71,7 @@ def save_vectors(batch: Batch, texts: Mapping[UUID, Text], embedded: Mapping[UUI
 
 
 def reuse_vectors(originals: Mapping[UUID, UUID]) -> None:
-    """Gives new memories the vectors of older ones with the same text, in place of the jobs that they wait with."""
+    """Give new memories the vectors of older ones with the same text, and delete their embedding jobs."""
     execute(
         """
         WITH copied AS (

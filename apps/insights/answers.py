@@ -8,12 +8,15 @@ from apps.memories.memory_types import MemoryTypes
 
 
 def standing_answers(task: str, context: Context) -> list[Entry]:
-    """The pins and profile fields that share the task's words. They are not searched, so only their words can tell."""
+    """The pins and profile fields that share words with the task.
+
+    They are not ranked, so shared words are the only sign.
+    """
     standing = [
         each for each in context.entries if each.memory.is_pinned or each.memory.type == MemoryTypes.PROFILE_FIELD
     ]
     asked = terms_in(task[: limits.RECALLED_TASK_CHARACTERS]) if standing else set()
-    # A profile field is a few words long, so one shared word is much of it.
+    # A profile field has only a few words, so one shared word is enough.
     least_for_a_pin = max(1, len(asked) / 2)
     return [
         each

@@ -31,7 +31,7 @@ LONG_UNCHANGED = timedelta(days=90)
 _OLD_ENOUGH = timedelta(days=7)
 REASSURED_FOR = timedelta(days=90)
 _MOST_LISTED = 100
-#: What is told with every task, or only for want of an answer, is in bad recalls anyway. Only `told` counts it.
+#: Entries that are told with every task, or in an unanswered recall, are not to blame for it. Only `told` counts them.
 _TELLINGS = f"""
     SELECT told.id, count(*),
            count(*) FILTER (WHERE is_chosen AND helped IS NOT NULL), count(*) FILTER (WHERE is_chosen AND NOT helped),
@@ -87,7 +87,7 @@ def find_suspects(actor: Actor, since: datetime) -> dict[str, list[dict[str, Any
         ]
 
     unchanged = _not_kept(actor, Concern.STALE).filter(CURATED, updated_at__lt=now - LONG_UNCHANGED)
-    # Keys are read by name, and a document's passages and a chat's messages cannot be judged one by one.
+    # Keys are read by name, and passages and messages cannot be judged one by one, so those are left out.
     notes = _not_kept(actor, Concern.NEVER_TOLD).filter(~SUMMARIES, key="").exclude(kind__in=[CHUNK, MESSAGE])
     unused = notes.filter(is_used=False, created_at__lt=now - _OLD_ENOUGH).order_by("created_at")
     lone = {
@@ -129,7 +129,7 @@ def suspects_in(actor: Actor, report: Report) -> dict[Concern, list[Suspect]]:
 
 @atomic_write
 def keep_suspects(actor: Actor, keepings: Sequence[Keeping]) -> list[Memory]:
-    """Each leaves that list until it changes, or for `REASSURED_FOR`."""
+    """Take each memory off that list until it changes, or until `REASSURED_FOR` has passed."""
     actor.require(Role.CURATOR, "review memories")
     lock_named(actor, [keeping.id for keeping in keepings])
     kept = [lock_memory(actor, keeping) for keeping in keepings]

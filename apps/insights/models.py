@@ -126,7 +126,7 @@ class Recall(AskedTask):
 
     @property
     def question(self) -> str:
-        """The task, after the question that it goes on from if it says too little by itself."""
+        """The task. If it is a follow-up that says too little by itself, the earlier question goes before it."""
         turns = self.options.get("recent", []) if continues(self.task) else []
         earlier = [turn["content"] for turn in turns if turn["role"].lower() not in ASSISTANT_ROLES]
         return " ".join([*earlier[:1], self.task])

@@ -25,7 +25,8 @@ PERIODS = (1, 7, 30, 90)
 #: With fewer recalls than this, and few memories, a team is added up afresh each time.
 MANY_RECALLS = 2000
 _FRESH_FOR = timedelta(minutes=5)
-#: A larger report stays for longer, so that a worker spends a small part of its time on them: an hour for a million.
+#: A larger report is refreshed less often, which bounds a worker's time on reports. For a million recalls, that is
+#: hourly.
 _FRESH_PER_RECALL = timedelta(milliseconds=4)
 _FRESH_WHILE_IDLE = timedelta(hours=6)
 _MOST_GROUPS = 200

@@ -52,7 +52,7 @@ def learn(actor: Actor, conversation: Conversation) -> Learning:
         if earlier := Learning.objects.filter(request_key=request_key).first():
             return earlier
         raise NotFound("This conversation was handed over already, and its record has since gone.")
-    if request_key:  # The key may have been used so long ago that it is free again.
+    if request_key:  # The idempotency key may have expired since it was used, in which case this is a new learning.
         Learning.objects.filter(request_key=request_key).update(request_key=None)
 
     writer = writing_as(actor, conversation.agent_id)

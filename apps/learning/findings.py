@@ -58,7 +58,7 @@ def learn_from_due_conversations() -> None:
 
 
 def _read_next_window(learning: Learning) -> None:
-    """One window to a turn, so that a long conversation holds up no other, and no window is read twice."""
+    """Learn from one window of messages. A long conversation then holds up no other, and no window is read twice."""
     writer = learning.writer.limited_to(learning.tags or None)
     unread = learning.message_ids[learning.messages_read :]
     standing = Memory.objects.filter(status=Status.ACTIVE).in_bulk(unread)
@@ -106,7 +106,10 @@ def _known_around(writer: Actor, window: Sequence[Memory]) -> list[Memory]:
 
 
 def _source_of(statement: str, number: int, messages: dict[int, Memory]) -> Memory | None:
-    """The person's message that bears a statement out. Models miscount, so the one named only wins a tie."""
+    """The person's message that best supports a statement.
+
+    Models miscount, so the message that they name only breaks a tie.
+    """
     terms = terms_in(statement)
     held = {place: terms & terms_in(f"{each.author} {words_of(each)}") for place, each in messages.items()}
     spoken = [place for place, message in messages.items() if _may_teach(message)]
@@ -161,7 +164,8 @@ def _store(learning: Learning, writer: Actor, checked: _Checked) -> Memory:
         own = {"kind": checked.finding.kind, "supersedes": checked.replaces.pk if checked.replaces else None}
         new = NewMemory(content=checked.statement, occurred_at=checked.message.occurred_at, **own, **shared)
         memory = store_memory(writer, new).memory
-    if trust.may_change(writer, memory):  # Another's memory, which this only repeats, does not rest on the message.
+    # If the statement only repeats a memory that someone else wrote, that memory gets no citation.
+    if trust.may_change(writer, memory):
         Citation.objects.get_or_create(memory=memory, message=checked.message)
     return memory
 

@@ -65,7 +65,7 @@ def apply_update(writer: Actor, update: Update, run_id: str = "") -> Memory | No
 
 
 def _telling_terms(value: str, old_value: str) -> set[str]:
-    """The terms of which a message must have one: those that a value adds, or else drops, or else confirms."""
+    """A supporting message must have one of these terms: those that the value adds, or else drops, or else keeps."""
     new, old = set() if fold_case(value) == prompts.NO_LONGER_APPLIES else _terms_of(value), _terms_of(old_value)
     return new - old or old - new or new
 

@@ -68,7 +68,7 @@ def summarise(team_id: int, so_far: str, window: Sequence[Memory]) -> str:
 
 
 def covering(memories: QuerySet[Memory]) -> QuerySet[Memory]:
-    """The summaries that may cover any of these: those of a message's thread, with tags that it has or has had."""
+    """The summaries that may cover any of these messages: those of its thread, with tags that it has or once had."""
     messages = memories.filter(kind=MESSAGE).exclude(thread="")
     in_its_place = {f"memory__{name}": OuterRef(name) for name in ("team", "end_user", "thread")}
     revisions = Revision.objects.filter(memory__in=messages, **in_its_place, tags=OuterRef("tags"))

@@ -9,7 +9,7 @@ from apps.memories.models import Memory
 
 _WINDOW_CHARACTERS = 8000
 _MOST_MESSAGES = 40
-#: How many characters of a message are shown. A machine's words are only the setting of what people say.
+#: How many characters of a message the model is shown. An assistant's turn is only context for what people say.
 _PERSON_CHARACTERS, _MACHINE_CHARACTERS = 6000, 600
 _MACHINES = {"assistant", "ai", "system", "developer", "tool", "function"}
 

@@ -70,7 +70,7 @@ def _is_rows(name: str, value: Any) -> bool:
 
 
 def _most_that_fits(amounts: range, result_with: Callable[[int], Result]) -> int:
-    """The least amount, where none fits."""
+    """The largest amount that fits, or the smallest amount if none does."""
     room = limits.MCP_RESULT_CHARACTERS - _ROOM_FOR_THE_NOTE
     fitting = bisect_right(amounts, room, key=lambda amount: len(as_text(result_with(amount))))
     return amounts[max(fitting - 1, 0)]

@@ -23,7 +23,8 @@ def mcp(request: HttpRequest) -> HttpResponse:
         if "project" in request.GET:  # Some clients take an address and no headers.
             actor = actor.working_in(ProjectReference(project=request.GET["project"]).project)
         tools = choose_tools(",".join(request.GET.getlist("tools")))
-        from apps.mcp_api.server import answer  # The SDK takes 50 MB, which a server with no MCP client is spared.
+        # Imported late: the SDK takes 50 MB of memory, which a server with no MCP client is spared.
+        from apps.mcp_api.server import answer
 
         return async_to_sync(answer)(request, actor, tools)
     except Exception as error:

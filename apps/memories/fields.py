@@ -8,7 +8,7 @@ class Trait(Flag):
     INTERNAL = 0
     #: GraphQL, REST and both clients give it.
     PUBLIC = auto()
-    #: MCP gives it too. A model pays for every field, so it is spared the bookkeeping.
+    #: MCP gives it too. A model pays tokens for every field, so MCP leaves out the bookkeeping.
     TOLD = auto()
     #: An edit can set it.
     EDITABLE = auto()

@@ -146,12 +146,12 @@ def asked_for(actor: Actor, wanted: MemoryFilter) -> Q:
 
 
 def is_within_project(actor: Actor, wanted: MemoryFilter) -> bool:
-    """What is asked for by an id, or by its project, is found from any project."""
+    """Whether the request keeps to the actor's project. One that names ids or a project of its own does not."""
     return bool(actor.project) and not (wanted.ids or wanted.document_id or wanted.project is not None)
 
 
 def own_if_any(actor: Actor, rows: QuerySet[Row], through: str = "") -> QuerySet[Row]:
-    """Keep only the end user's rows, if there are any: their thread or run hides the team's of the same name."""
+    """Keep only the end user's rows if there are any, since their thread or run hides the team's with the same name."""
     own = rows.filter(**{f"{through}end_user": actor.end_user})
     return own if actor.end_user and own.exists() else rows
 

@@ -25,7 +25,8 @@ class MemoryType:
     may_have_a_project: bool = True
     #: How many of a memory's latest revisions are kept. None keeps them all.
     revisions_kept: int | None = None
-    #: Its date and source are those of its present value, and of its older revisions only the repeats are dropped.
+    #: Its date and source belong to its present value. Of its older revisions, only those that repeat a value are
+    #: pruned.
     has_dated_values: bool = False
 
 

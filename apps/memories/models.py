@@ -162,7 +162,8 @@ class Memory(Versioned):
     class Meta:
         verbose_name_plural = "memories"
         constraints = [
-            # With a condition, so that Postgres takes it for no key, and a change to it holds up no receipt.
+            # The condition keeps Postgres from treating the column as a key, whose update would block the insert of a
+            # receipt.
             models.UniqueConstraint(
                 fields=["fingerprint"], condition=Q(fingerprint__isnull=False), name="one_per_fingerprint"
             ),
@@ -234,7 +235,7 @@ class Memory(Versioned):
 
     @property
     def said(self) -> list[object]:
-        """All that a writer was free to fill, and so all that may hold a secret."""
+        """The values of all fields that a writer can fill freely, and that may therefore hold a secret."""
         return [getattr(self, name) for name in SCREENED]
 
     @property

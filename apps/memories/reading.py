@@ -87,7 +87,7 @@ def evidence_of(actor: Actor, memory: Memory) -> list[Memory]:
 
 
 def said_at(moment: datetime, messages: Iterable[Memory]) -> list[Memory]:
-    """A learned value takes its message's date, so the date tells which of a field's messages is behind which value."""
+    """The messages behind a field's value. A learned value has its message's date, so the date picks them out."""
     return [message for message in messages if message.occurred_at == moment]
 
 

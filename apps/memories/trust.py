@@ -79,7 +79,7 @@ def refuse_chunk(memory: Memory) -> None:
 
 
 def refuse_to_supersede_profile_field(older: Memory) -> None:
-    """A note in its place would not be told with every task."""
+    """A profile field cannot be superseded, since a note in its place would not be told with every task."""
     if older.type == MemoryTypes.PROFILE_FIELD:
         raise Invalid("That is a field of the profile. Set the field to its new value instead.", field="supersedes")
 

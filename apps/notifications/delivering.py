@@ -37,7 +37,8 @@ def _deliver(delivery: Delivery) -> None:
         return
     wait = _WAITS[delivery.attempts - 1]
     try:
-        address = allowed_address(delivery.webhook.url)  # The operator may have taken its host away since.
+        # The operator may have stopped allowing its host since the webhook was added.
+        address = allowed_address(delivery.webhook.url)
         response = deadlines.begin(_post(address, delivery), _DEADLINE_SECONDS).result()
     except Forbidden as refusal:
         raise NotAccepted(refusal.message, wait) from None

@@ -41,7 +41,8 @@ def body_of(webhook: Webhook, event: Event, ids: Sequence[str]) -> str:
     if event == Event.FAILURES:
         page = _FAILURE_PAGES.get(ids[0].partition(":")[0], page)
     if event == Event.SECRETS and Policy.of(webhook.team_id).secrets == SecretPolicy.REDACT:
-        query = {"id": ids[:_MOST_IDS_IN_A_LINK]}  # They no longer hold one, so no filter would find them.
+        # Redacted memories no longer hold a secret, so the link names their ids and not the filter.
+        query = {"id": ids[:_MOST_IDS_IN_A_LINK]}
     link = settings.TEAMLORE_PUBLIC_URL + reverse(page, query={**query, "team": webhook.team_id})
     counts = {}
     if event == Event.PROPOSALS:

@@ -17,7 +17,7 @@ _EVENTS_BY_ACTION = {
     "document.promoted": Event.PROMOTIONS,
     "document.uploaded": Event.PROPOSALS,
 }
-#: An upload's is told as its document's. A delivery's would be sent to the webhook that is down, without end.
+#: A failed upload is reported under its document's id. A failed delivery is not reported, since that would loop.
 _UNTOLD_FAILURES = {"upload", "delivery"}
 
 

@@ -16,7 +16,10 @@ _OUR_OWN_PREFIX = "tl_"
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    """Takes one of our own tokens too. A refusal tells the client where to begin OAuth."""
+    """The actor behind an OAuth access token or one of our own tokens.
+
+    A refusal tells the client where to begin OAuth.
+    """
     if not settings.TEAMLORE_OAUTH:
         return tokens.actor_of(request)
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
@@ -45,6 +48,7 @@ def _connected_actor(request: HttpRequest, secret: str) -> Actor:
         raise Unauthenticated("This connection has been ended. Connect again.")
     actor = connections.actor_behind(connection, may_propose=PROPOSE in checked.scopes)
     asking = tokens.with_headers_of(request, actor)
-    if asking.end_user != actor.end_user:  # Its person may have no right to see end users' memories.
+    # The connected person may have no right to see end users' memories, so the header is refused.
+    if asking.end_user != actor.end_user:
         raise Forbidden("A connection acts for its own person, and for no end user.")
     return asking

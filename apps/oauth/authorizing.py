@@ -37,7 +37,10 @@ class AuthorizationRequest:
     credentials: dict[str, Any]
 
     def allowed(self, consent: Consent) -> str:
-        """The address that hands the client its code. The toolkit keeps `claims` with the code, and so the consent."""
+        """The redirect that hands the client its code.
+
+        The consent is saved with the code, in the toolkit's `claims`.
+        """
         scopes = [READ, PROPOSE] if consent.may_propose else [READ]
         credentials = self.credentials | {"claims": consent.model_dump()}
         address, *_ = get_oauthlib_core().create_authorization_response(self.request, scopes, credentials, allow=True)

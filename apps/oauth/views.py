@@ -57,7 +57,7 @@ class Token(views.TokenView):  # type: ignore[misc]
             if name in request.POST:
                 lock("oauth", name, request.POST[name])
         response: HttpResponse = self.authorization_flow_token_response(request)
-        response["Content-Type"] = "application/json"  # The toolkit leaves it out of some refusals.
+        response["Content-Type"] = "application/json"  # The toolkit leaves this header out of some refusals.
         return response
 
 

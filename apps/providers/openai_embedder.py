@@ -88,7 +88,8 @@ class OpenAIEmbedder:
                 raise
         half = (len(inputs) + 1) // 2
         windows = self._embed_in_halves(inputs[:half]) + self._embed_in_halves(inputs[half:])
-        self._most_inputs = min(self._most_inputs, half)  # Both halves passed, so the request had too many texts.
+        # Both halves were accepted, so the whole request had too many texts.
+        self._most_inputs = min(self._most_inputs, half)
         return windows
 
     def _begin(self, inputs: list[str], seconds: float) -> Future[list[Window]]:

@@ -47,7 +47,7 @@ def read_recipe(folder: Path, fallback: Recipe) -> Recipe:
     trained_window = _read(folder / "sentence_bert_config.json").get("max_seq_length")
     return Recipe(
         pooling=_own_pooling(folder) or fallback.pooling,
-        # The tokenizer parts a prefix from the text, with or without a space.
+        # The tokenizer separates a prefix from the text, whether or not a space follows it.
         query_prefix=(prompts.get("query") or fallback.query_prefix).strip(),
         passage_prefix=(passage_prompt or fallback.passage_prefix).strip(),
         window_tokens=min(trained_window or LONGEST_WINDOW, LONGEST_WINDOW),

@@ -31,7 +31,10 @@ def _report_of(run: Run) -> RunReport:
 
 
 def _give_up(run: Run) -> None:
-    """A failure still leaves its lesson. Any other run keeps its report, so that it can be retried."""
+    """Give up on a run.
+
+    A failed run still leaves a lesson, and any other keeps its report so that it can be retried.
+    """
     if run.status == RunStatus.FAILED:
         _finish(run, _report_of(run), None, [])
     else:
@@ -50,7 +53,8 @@ def _make_next_writes(run: Run) -> bool:
     lock("step writes", run.team_id, run.workflow_id)
     waiting = Run.objects.filter(team_id=run.team_id, workflow_id=run.workflow_id).exclude(due_at=None)
     in_order = waiting.filter(writes__isnull=True, created_at__lte=run.created_at).order_by("created_at")
-    earliest = in_order.select_for_update().first()  # An erasure then waits, and finds what is written here.
+    # With the run locked, an erasure waits for this transaction, and then finds what it has written.
+    earliest = in_order.select_for_update().first()
     if earliest:
         writes = make_writes(earliest.writer, _report_of(earliest))
         Run.objects.filter(pk=earliest.pk).update(writes=writes)

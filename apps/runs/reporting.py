@@ -44,7 +44,7 @@ class Revert(NamedTuple):
 def report_run(actor: Actor, report: RunReport) -> Run:
     """Record a finished run, unless the actor can see one of that id already. Another tag scope may use the same id."""
     actor.require(Role.AGENT, "report runs")
-    # Not a rule of the input, which must still read reports that an older version accepted.
+    # This is checked here and not in the input class, which must still read reports that an older version accepted.
     writes = sum(len(step.persistent_memory.writes) for step in report.steps)
     if writes > limits.WRITES_PER_RUN:
         raise LimitExceeded(

@@ -116,7 +116,7 @@ class Lookups:
             yield self._by_vector(self._by_keywords(lookup))
 
     def _by_keywords(self, lookup: Lookup) -> Lookup:
-        # A filter that leaves few memories is owed all of them, however common its words are elsewhere.
+        # If a filter leaves few memories, all of them are scored, however common their words are elsewhere.
         whole_lists = self.exhaustive or self.pools.parts[0].ids is not None
         if not lookup.pool.is_empty:
             effort = Effort.EXHAUSTIVE if whole_lists else lookup.effort

@@ -28,7 +28,7 @@ _VERBS = {
     "end_user": "exported erased",
     "team": "renamed exported imported group_granted group_revoked",
 }
-#: An action is a sort and a verb, as in `token.created`. No other is recorded, so a filter can offer them all.
+#: An action is a noun and a verb, as in `token.created`. Only these are recorded, so a filter can offer them all.
 ACTIONS = {sort: verbs.split() for sort, verbs in _VERBS.items()}
 
 _LOOKUPS = {

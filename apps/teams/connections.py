@@ -44,7 +44,10 @@ class Client:
 
 
 def giver_of(consent: Consent, user: User) -> Actor:
-    """The person in the team that they chose, if they have what they would give."""
+    """The person as an actor in the team that they chose.
+
+    It is refused if they lack the rights that they would grant.
+    """
     member = next((actor for team, actor in actors_of(user).items() if team.pk == consent.team), None)
     if member is None or not user.is_active:
         raise NotFound("You are not in this team.", field="team")
@@ -55,7 +58,7 @@ def giver_of(consent: Consent, user: User) -> Actor:
 
 @atomic_write
 def connect(user: User, consent: Consent, client: Client, *, family: UUID, code: str) -> Connection:
-    # If the person is being removed, that either waits and then ends this connection too, or is seen here.
+    # The lock makes a removal of the person either wait and then end this connection too, or be seen here.
     list(Membership.objects.filter(user=user, team_id=consent.team).select_for_update(no_key=True))
     member = giver_of(consent, user)
     token = Token.objects.create(
@@ -79,7 +82,10 @@ def connect(user: User, consent: Consent, client: Client, *, family: UUID, code:
 
 
 def _end_user_of(user: User) -> str:
-    """What is private to a person is held as an end user's. The number keeps it from a later account of their name."""
+    """The end user who owns a person's private memories.
+
+    The account's number keeps them from a later user of that name.
+    """
     earlier = Token.objects.filter(maker=user, connection__isnull=False).exclude(end_user=NOBODY).first()
     return earlier.end_user if earlier else f"member:{user.pk}:{user.username}"
 

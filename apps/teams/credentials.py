@@ -33,7 +33,10 @@ def screened(team_id: int, value: Json, field: str, name: str = "") -> Json:
 
 
 def refuse_secret_names(team_id: int, **names: object) -> None:
-    """For what things are known by, such as tags and keys. A redacted name would name something else."""
+    """Refuse a secret in a tag, a key or another name.
+
+    It cannot be redacted, since the name would then be another one.
+    """
     for field, name in names.items():
         if holds_secret(name) and Policy.of(team_id).secrets != SecretPolicy.FLAG:
             raise SecretRefused("Seems to hold a credential, and a name cannot be redacted. Take it out.", field=field)

@@ -9,7 +9,7 @@ from apps.core.inputs import Input, Name, refuse_outer_spaces
 from apps.teams import audit
 from apps.teams.models import Policy, Team
 
-#: A team from before there were recalls keeps none, since nobody in it has agreed to storing their tasks.
+#: Teams from before 0.3.0 keep no recalls at first, since nobody in them has agreed to having their tasks stored.
 _RECALL_DAYS_OF_A_NEW_TEAM = 30
 
 

@@ -129,7 +129,7 @@ def _issue(actor: Actor, issuer: User, username: str, lasts: timedelta, **fields
 
 
 def _spend(link: Link) -> tuple[Invitation, Actor]:
-    """The link acts for its issuer, so it is worth only what they may still do."""
+    """Use up the link. It acts for the admin who issued it, so it can do only what that admin may still do."""
     invitation = read_link(link)
     was_still_there, _ = Invitation.objects.filter(pk=invitation.pk).delete()
     if not (was_still_there and _still_work([invitation])):
@@ -146,7 +146,7 @@ def _still_work(invitations: list[Invitation]) -> list[Invitation]:
 
 
 def _require_reach(issuer: User, user: User) -> None:
-    """Whoever holds the link becomes the user, in every team of theirs."""
+    """Require every right that the user has, since whoever holds a reset link becomes that user."""
     administered = issuer.memberships.filter(role=Role.ADMIN).values("team")
     has_more = user.is_superuser or user.is_staff > issuer.is_staff or user.memberships.exclude(team__in=administered)
     if has_more and not issuer.is_superuser:

@@ -12,7 +12,10 @@ from apps.teams.tokens import TokenReference, list_tokens, revoke_token
 
 
 def tokens_above(actor: Actor, maker: User, role: Role | None) -> list[Token]:
-    """The working tokens that a person made, by hand or with another, above a role. None stands for no access."""
+    """The working tokens that a person made, directly or through another token, with more than this role.
+
+    None is no role.
+    """
     return [token for token in list_tokens(actor) if token.maker_id == maker.pk and _is_above(token, role)]
 
 

@@ -163,7 +163,7 @@ class Writer(models.Model):
 
     @staticmethod
     def reviewed_or_by(name: str) -> models.Q:
-        return models.Q(writer_name=name)  # Nobody reviews work.
+        return models.Q(writer_name=name)  # Nobody reviews work, so such a reader sees only its own.
 
     def writer_for(self, row: Scoped) -> Actor:
         """Never more than an agent: nobody is there to review what a worker writes."""

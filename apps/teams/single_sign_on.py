@@ -147,7 +147,7 @@ def _create_account(person: Person) -> User:
 
 
 def _apply(user: User, roles: Mapping[int, Role]) -> None:
-    """The provider's word holds even for a team's last admin."""
+    """Set the person's teams and roles. This applies even if it removes a team's last admin."""
     memberships = {each.team_id: each for each in user.memberships.all()}
     for team_id in sorted(memberships.keys() | roles.keys()):
         actor = Actor.system(team_id, "single_sign_on")

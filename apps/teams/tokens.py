@@ -149,7 +149,7 @@ def withdraw(token: Token) -> bool:
 
 
 def _stop_work_of(token: Token) -> None:
-    """The work is kept as failed, so that a curator can retry what a harmless token left."""
+    """Stop a token's queued work. It is kept as failed, so that a curator can retry it if the token was harmless."""
     for model in Writer.__subclasses__():
         every_row: QuerySet[Any] = model._default_manager.all()
         rows = every_row.filter(writer_token=token.prefix, due_at__isnull=False)

@@ -34,7 +34,7 @@ _OPENING_LINES, _OPENING_BYTES = 5, 100
 @transaction.atomic
 def import_team(actor: Actor, file: Iterable[bytes]) -> ImportReport:
     actor.require_whole_team(Role.ADMIN, "import into the team")
-    lock("import")  # Two at once could each take an id for free.
+    lock("import")  # Imports take turns, since two at once could each find the same id free.
     lines = peekable(file)
     opening = b"".join(line[:_OPENING_BYTES] for line in lines[:_OPENING_LINES])
     report = mem0.add_memories(actor, b"".join(lines)) if is_from_mem0(opening) else _add_export(actor, lines)

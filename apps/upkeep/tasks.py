@@ -8,5 +8,6 @@ from apps.upkeep.removal import tidy_every_team
 @shared_task
 def tidy() -> None:
     tidy_every_team()
-    drop_orphaned_indexes()  # Where the deletion of a team was cut off before it could.
+    # Deleting a team drops its vector indexes last, so an interrupted deletion can leave some behind.
+    drop_orphaned_indexes()
     call_command("clearsessions")

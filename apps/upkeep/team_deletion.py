@@ -51,4 +51,5 @@ def delete_team(actor: Actor) -> None:
     erase_all(actor, Memory.objects.filter(team_id=actor.team_id), Override.DELETION_OF_THE_TEAM)
     Document.objects.filter(team_id=actor.team_id).delete()
     team.delete()
-    transaction.on_commit(drop_orphaned_indexes)  # Within the transaction, that would hold up every team's searches.
+    # The indexes are dropped after the commit. Dropping them inside the transaction would block every team's searches.
+    transaction.on_commit(drop_orphaned_indexes)

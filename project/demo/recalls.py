@@ -72,7 +72,7 @@ def _report_failure(agent: Actor, recall: Recall, number: int) -> str:
 
 
 def _give_memories_their_age(curator: Actor) -> None:
-    """They were all written a moment ago, but Insights goes by how long a memory has stood."""
+    """Backdate the memories. They were all written a moment ago, but Insights goes by how old a memory is."""
     texts = [text for *_, text in content.MEMORIES]
     written = Memory.objects.filter(team_id=curator.team_id, content__in=texts)
     written.update(created_at=F("occurred_at"), updated_at=F("occurred_at"))

@@ -16,7 +16,7 @@ def observing_middleware(get_response: View) -> View:
         started = time.perf_counter()
         response = get_response(request)
         seconds = time.perf_counter() - started
-        # The pattern, since an address can hold a query or a name.
+        # Log the route's pattern and not the address, which can hold a query or a name.
         route = f"/{request.resolver_match.route.strip('^$/?')}" if request.resolver_match else "other"
         metrics.count_request("/admin" if route.startswith("/admin") else route, response.status_code, seconds)
         fields = {"method": request.method, "route": route, "status": response.status_code, "ms": round(seconds * 1000)}

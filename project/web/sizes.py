@@ -18,7 +18,7 @@ def refusal_at(path: str, error: LimitExceeded) -> HttpResponse:
 
 
 def json_size_middleware(get_response: View) -> View:
-    """Parsed, a value such as {} takes thirty times its bytes."""
+    """Refuse JSON with too many values unparsed, since a parsed value such as {} takes thirty times its bytes."""
 
     def check(request: HttpRequest) -> HttpResponse:
         is_form = request.content_type == "multipart/form-data" and request.path.rstrip("/") not in _REFUSALS

@@ -17,4 +17,4 @@ def warm_up() -> None:
     load_catalogue()
     with contextlib.suppress(EmbedderUnavailable):  # Searches will say so, and answer from keywords.
         configured_embedder()
-    gc.freeze()  # All of that stays, so no request need wait for it to be looked through.
+    gc.freeze()  # These objects live as long as the process, so the garbage collector need never scan them.

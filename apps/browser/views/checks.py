@@ -70,7 +70,10 @@ def delete(request: Request, id: UUID) -> HttpResponse:
 
 
 def _conditions_in(form: QueryDict) -> dict[str, Any]:
-    """Silence comes ticked where a task gets nothing today. Typing a phrase that it must be told overrules it."""
+    """ "Must be silent" starts ticked if the task gets nothing today.
+
+    A typed phrase that it must hold overrules that.
+    """
     phrases = {name: lines_in(form, name) for name in ("must_hold", "must_not_hold")}
     return {**phrases, "must_be_silent": "must_be_silent" in form and not phrases["must_hold"]}
 

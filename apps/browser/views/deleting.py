@@ -44,7 +44,7 @@ def delete(request: Request) -> HttpResponse:
 
 
 def _list_address(request: Request) -> str:
-    """The list that the deletion began in. A selection sends its filters as `filters`, where they narrow nothing."""
+    """The address of the list where the deletion began. A selection passes the list's filters only for this purpose."""
     query = QueryDict(request.GET["filters"], mutable=True) if "filters" in request.GET else request.GET.copy()
     for name in ("all", "id", "after", "along"):
         query.pop(name, None)

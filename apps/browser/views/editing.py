@@ -62,7 +62,7 @@ def save(request: Request, id: UUID) -> HttpResponse:
     fields = {"expires_at": None} | given(form, "expected_revision", "confidence", "expires_at") | _details(form)
     if "value" in form:
         fields["value"] = value_in(form)
-    # A form respells line breaks and drops fractions of a second, which is no change.
+    # A form changes line breaks and drops fractions of a second, which is not an edit.
     if "content" in form and text_in(form, "content") != before.content.replace("\r\n", "\n"):
         fields["content"] = text_in(form, "content")
     if before.expires_at and f"{timezone.localtime(before.expires_at):{_EXPIRY_AS_SHOWN}}" == form.get("expires_at"):
@@ -105,7 +105,7 @@ def restore(request: Request, id: UUID) -> HttpResponse:
 
 
 def undo_of(request: Request, before: Memory, after: Memory, ended: Sequence[Memory] = ()) -> Undo | None:
-    """`ended` is what the change was shown to end, as it stood before."""
+    """The form that undoes a change. `ended` has the memories that it superseded, as they were before."""
     if after.revision == before.revision:
         return None
     steps = [Restoration(id=after.pk, revision=before.revision, expected_revision=after.revision)]

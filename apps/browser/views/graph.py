@@ -85,7 +85,7 @@ def add_fact(request: Request) -> HttpResponse:
     notice, undo = stored_notice(fact.memory, fact.memory.created_at >= began), None
     if endings:
         notice += f" That ended {named(endings)}."
-    if endings and request.actor.has(Role.CURATOR):  # Rejecting it brings them back.
+    if endings and request.actor.has(Role.CURATOR):  # Rejecting the new fact brings back the facts that it ended.
         undo = undo_by(request, "decide", seen=f"{fact.pk}:{fact.memory.revision}", verdict="reject", back=1)
     say(request, notice, undo)
     return go("entity", fact.source_id)
@@ -102,7 +102,7 @@ def end_fact(request: Request, id: UUID) -> HttpResponse:
 def correct_fact(request: Request, id: UUID) -> HttpResponse:
     before = found(reading.find_fact(request.actor, MemoryReference(id=id)), "fact")
     fields = given(request.POST, "source_entity", "target_entity", "fact", "relation_type", "expected_revision")
-    # The form sends every field, and one that is as it was must be free to follow the others.
+    # The form sends every field. One that is unchanged is left out, so that it can follow a changed one.
     as_shown = {"source_entity": before.source_name, "target_entity": before.target_name}
     changed = {name: value for name, value in fields.items() if value != as_shown.get(name)}
     fact = correcting.correct_fact(request.actor, correcting.FactCorrection(id=id, **changed))

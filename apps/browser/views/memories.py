@@ -65,7 +65,8 @@ def filter_in(query: QueryDict) -> MemoryFilter:
 @page
 def index(request: Request) -> HttpResponse:
     actor, wanted, query = request.actor, filter_in(request.GET), request.GET.get("q", "").strip()
-    if wanted.ids and actor.has(Role.CURATOR):  # As a webhook's link names them, whoever they are private to.
+    # A webhook's link names memories by id, and those may be private to any end user.
+    if wanted.ids and actor.has(Role.CURATOR):
         wanted = wanted.model_copy(update={"every_end_user": True})
     results: dict[str, Any] = {"query": query, "wanted": wanted}
     if query:

@@ -73,7 +73,7 @@ def decision_in(form: QueryDict, seen: str) -> Decision:
 
 
 def _declined(form: QueryDict, ids: list[str]) -> list[str]:
-    """An unticked box is not sent, so each has a hidden twin. Both hold a memory's id, and what is handed over."""
+    """What the reviewer unticked. A browser sends no unticked box, so each has a hidden field with the same value."""
     unticked = (each.partition(" ") for each in form.getlist("offered") if each not in form.getlist("handed_over"))
     return [what for id, _, what in unticked if id in ids]
 

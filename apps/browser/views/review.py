@@ -153,7 +153,7 @@ def _announce(request: Request, outcomes: list[review.Outcome], decision: review
     verdict = "Kept" if decision.keeps else f"Promoted to {decision.tier}" if decision.tier else "Rejected"
     undo = undo_by_restoring(request, [step for each in reversed(outcomes) for step in each.undo], back)
     say(request, f"{verdict}: {named(decided)}." + (f" That ended {named(ended)}." if ended else ""), undo)
-    if undo:  # With no memory's text, which would outlive its deletion here.
+    if undo:  # The session keeps no memory's text, which would otherwise outlive the memory's deletion.
         request.session[LAST_DECISION] = {"team": request.team.pk, "verdict": verdict, "count": len(decided), **undo}
 
 

@@ -123,7 +123,10 @@ def _reverted(items: list[Undo]) -> list[Undo]:
 
 
 def _steps_to_undo(reverted: list[Undo]) -> list[Restoration]:
-    """A superseded memory ends again before its successor returns. A document has no earlier revision to go to."""
+    """The steps that undo a revert.
+
+    A memory is superseded again before its successor returns. Documents are left out.
+    """
     if len(reverted) > limits.BATCH or any(item.memory.document_id for item in reverted):
         return []
     memories = [item.memory for item in sorted(reverted, key=lambda item: item.remedy == Remedy.REJECT)]

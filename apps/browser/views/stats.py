@@ -39,7 +39,8 @@ def index(request: Request) -> HttpResponse:
 
 @action
 def recount(request: Request) -> HttpResponse:
-    counted = census.take_census(request.actor)  # The lists of tags read this one.
+    # The lists of tags read the team's own census, so that one is always counted.
+    counted = census.take_census(request.actor)
     if request.actor.has(Role.CURATOR):
         counted = census.take_census(request.actor.reaching_end_users())
     return done(request, f"Counted {counted.total:,} active memories.", "stats")

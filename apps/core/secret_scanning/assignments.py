@@ -16,7 +16,7 @@ from apps.core.secret_scanning.values import (
 _PASSWORD = r"pass(?:word|wd|phrase)|pwd|(?:_|require)pass|identified by"
 _KINDS_OF_KEY = "api|access|account|private|secret|auth|signing|encryption|master|client|app|shared"
 _KEY = rf"secret|token|credential|(?:{_KINDS_OF_KEY})[ _-]?keys?|sig(?<=[?&]sig)|sessionid(?<=[ ;]sessionid)"
-#: These say which one it is. Another ending, as in `token_id`, names something about the secret.
+#: These endings only say which secret it is. Another ending, as in `token_id`, names something else about the secret.
 _ENDING = r"base|value|prod(?:uction)?|stag(?:e|ing)|dev(?:elopment)?|test|live|qa|local|old|new|primary|secondary|\d"
 #: Where JSON stands in a string, its quotes are escaped, at any depth.
 _QUOTE = r"(?:\\{0,7}[\"'`\u201c\u2018]|&quot;)"
@@ -83,7 +83,7 @@ def find_in_field(name: str, value: str) -> Iterator[Secret]:
 
 
 def _quoted_value_after(name: regex.Match[str]) -> str:
-    """One with spaces is taken for prose, unless each of its parts is no word."""
+    """The quoted value after a name. One with spaces is taken for prose, unless none of its parts is a word."""
     following = _VALUE_WITH_SPACES.match(name.string, name.end())
     line = regex.split(_ESCAPED_SPACE, following[0])[0] if following else ""
     closing = regex.escape(_CLOSING_QUOTES.get(name["quote"], name["quote"]))
@@ -111,7 +111,7 @@ def _is_secret(name: regex.Match[str], value: str) -> bool:
         return len(value) >= _SHORTEST_KEY and is_random(value)
     if not name["password"]:
         return not (is_made_of_words(value) or is_reference(value) or value.isdigit())
-    # People choose words for passwords. Such a one is told from prose and code by a digit or a sign, or by its setting.
+    # A password may be made of words. A digit, a sign or the syntax around it tells it from prose and code.
     is_a_setting = name["password"].isupper() and name["sign"] == "=" and "." not in value
     is_plain = is_made_of_words(value) and bool(regex.fullmatch(r"[A-Za-z_.-]+[!?*]*", value))
     return (is_a_setting or not is_plain) and not ("/" in value and is_reference(value))

@@ -9,7 +9,7 @@ from kingfisher_sdk import Rules, Scanner
 
 from apps.core.secret_scanning.values import Secret, is_placeholder
 
-#: These take placeholders for secrets, or take the text around one along. Other modules here find the same.
+#: These rules match placeholders, or take in the text around a secret. Our own finders cover the same secrets.
 _RULES_NOT_USED = regex.compile(r"generic|private-?key|curl|jwt|uri|url|connection")
 #: A few rules take quadratic time on a text that repeats their opening, so a long text is read in windows.
 _WINDOW = 16_000

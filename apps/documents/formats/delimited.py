@@ -16,7 +16,7 @@ from apps.documents.formats.headers import is_figure
 from apps.documents.formats.tables import ROWS_SAMPLED, tables_on_sheet
 from apps.documents.formats.text import lines_of
 
-_DELIMITERS = "\t;,|"  # In a tie, a comma is the likeliest to be part of the text.
+_DELIMITERS = "\t;,|"  # The comma is last, since in a tie it is the likeliest to be part of the text.
 _LINES_SAMPLED = 500
 #: Above the limit on a row, which is counted once inline base64 is out.
 _RECORD_CHARACTERS = 50 * limits.TEXT_CHARACTERS
@@ -79,6 +79,6 @@ def _is_several_rows(lines: list[str], delimiter: str, width: int) -> bool:
     separator = regex.compile(regex.escape(delimiter) + ("(?! )" if delimiter in ",;" else ""))
     first, *others = (separator.split(line.strip()) for line in lines if line.strip())
     fitting = [cells for cells in others if len(cells) == width]
-    # One comma on each of a cell's lines is no sign by itself.
+    # One comma on each of a cell's lines does not show that those lines are rows.
     is_telling = width > 2 or delimiter == "\t" or any(is_figure(cell) for cells in fitting for cell in cells)
     return is_telling and len(first) >= width > 1 and len(fitting) * 2 > len(others)

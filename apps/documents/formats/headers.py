@@ -41,7 +41,8 @@ def is_figure(cell: str) -> bool:
 def find_layout(rows: Sequence[Cells]) -> Layout:
     """Find the title and the header in a table's first rows, none of which may be empty."""
     filled = [count_filled(cells) for cells in rows]
-    past_notes = list(dropwhile(lambda count: count == 1, filled))  # Notes above a table may outnumber its rows.
+    # Notes above a table may have more rows than the table itself.
+    past_notes = list(dropwhile(lambda count: count == 1, filled))
     usual = median_high(past_notes if len(past_notes) > 2 and min(past_notes) > 1 else filled)
     # A title fills far fewer cells than the table's usual row.
     start = next(position for position, count in enumerate(filled) if count > usual / 2)
@@ -52,7 +53,7 @@ def find_layout(rows: Sequence[Cells]) -> Layout:
         is_sparse_header = any(above[1:]) and not is_like(above, rest)
         return Layout(start - 1, 1) if is_sparse_header else Layout(start, 0)
     if count_filled(full) == 2 and kind_of(full[-1]) == "date" and len(rest) < _MOST_HEADER_ROWS:
-        return Layout(start, 0)  # Such as "Exported" and the day.
+        return Layout(start, 0)  # A label and a date, such as "Exported" and the day, are a title too.
     if _is_group_over(above, full):
         start -= 1
     elif _spans_the_table(above) and not stands_out(full, rest):

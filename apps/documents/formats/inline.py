@@ -48,7 +48,7 @@ def joined(runs: Iterable[tuple[str, Marks]]) -> str:
         if is_struck:
             text = struck(text)
         if pieces and (is_struck or follows_struck) and not pieces[-1][-1].isspace() and _begins_a_word(text):
-            pieces.append(" ")  # So that an old price stays apart from the new.
+            pieces.append(" ")  # A space keeps a crossed-out price apart from the new one.
         pieces.append(text)
         follows_struck = is_struck
     return "".join(pieces)

@@ -58,7 +58,8 @@ def _shown_parts(whole: MIMEPart) -> list[MIMEPart]:
         case "alternative":  # The same text in several forms, the richest last.
             readable = [each for each in parts if each.is_multipart() or each.get_content_type() in _READABLE]
             return (readable or parts)[-1:]
-        case "related":  # A page, and then its pictures, styles and frames, which its own reader names.
+        # The first part is the page. The rest are its pictures, styles and frames, which the HTML reader warns of.
+        case "related":
             return [each for each in parts if each["Content-ID"] == whole.get_param("start", failobj="")] or parts[:1]
     return parts
 

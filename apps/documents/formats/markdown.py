@@ -76,7 +76,8 @@ def _blocks(tokens: list[Token], lines: list[str]) -> Iterator[Block]:
 
 
 def _title_in(front_matter: str) -> str:
-    with contextlib.suppress(yaml.YAMLError, RecursionError):  # Two rules with prose between look like front matter.
+    # Two horizontal rules with prose between them look like front matter, but are not.
+    with contextlib.suppress(yaml.YAMLError, RecursionError):
         match yaml.load(front_matter, yaml.BaseLoader):
             case {"title": str(title)}:
                 return title

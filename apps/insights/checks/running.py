@@ -68,7 +68,10 @@ def _run_soon(actor: Actor) -> None:
 
 
 def _run_when_settled(check: Check) -> None:
-    """Nobody is there to see that a failure is only the index catching up, and a webhook would be told of it."""
+    """Run the checks once indexing has finished.
+
+    Otherwise a check could fail only for now, and still set off a webhook.
+    """
     if is_indexing(check.team_id):
         raise Postponed("It waits until what has been written is indexed.", _WHILE_INDEXING)
     try:

@@ -56,7 +56,7 @@ def save_check(actor: Actor, new: NewCheck) -> Check:
     actor.require(Role.CURATOR, "manage checks")
     if new.context.already_told:
         raise Invalid("A check stands by itself, outside any conversation. Leave it out.", field="context.already_told")
-    reading_as(actor, new.context.agent_id)  # That refuses a name which no context would take.
+    reading_as(actor, new.context.agent_id)  # This call refuses an agent's name that no context would accept.
     return _save(actor, actor.acting_for(new.end_user_id or NOBODY), new.context, new)
 
 
@@ -65,7 +65,7 @@ def save_recall_as_check(actor: Actor, new: CheckOfRecall) -> Check:
     actor.require(Role.CURATOR, "manage checks")
     if (recall := find_recall(actor, RecallReference(id=new.recall_id))) is None:
         raise NotFound("No recall has this id.", field="recall_id")
-    # Where the limit was just the agent's, the check follows the agent's tags, and so notices a change to them.
+    # If the limit was only the agent's own, the check does not store it, and so notices when the agent's tags change.
     if recall.tags == reading_as(actor, recall.agent_id or None).scope.tag_limit:
         recall.tags = actor.scope.tag_limit
     return _save(actor, recall.asker, recall.request, new)

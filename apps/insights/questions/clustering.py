@@ -46,7 +46,7 @@ class Clusters:
         return number
 
     def _cosines_of(self, number: int, first_new: int) -> Floats:
-        """A cluster that may not merge still takes in new vectors, but no earlier cluster."""
+        """A cluster that may not merge still takes in new vectors, but cannot absorb or join another cluster."""
         cosines = self.means @ self.means[number]
         if number < first_new:
             is_barred = ~(np.array(self._may_merge[:first_new]) & self._may_merge[number])

@@ -22,7 +22,7 @@ from apps.teams.credentials import without_secrets
 #: docs/performance.md has what it gives on labelled questions.
 _LEAST_CLOSENESS = 0.4
 _RECALLS_PER_BATCH = 200
-#: A question is compared with so many groups, those asked last. An older one has gone quiet.
+#: A new question is compared with this many groups: those that were asked about most recently.
 _GROUPS_COMPARED = 5000
 _CHARACTERS_COMPARED = 400
 _TURN_SECONDS = 5
@@ -93,7 +93,9 @@ def _cluster(team_id: int, questions: Sequence[list[Recall]], vectors: Floats) -
     clusters = Clusters(
         means.astype(np.float32),
         sizes=[group.size for group in groups],
-        may_merge=[not group.is_settled for group in groups],  # A curator's verdict is on the questions that they saw.
+        # A group that a curator has answered or dismissed is not merged, since the decision was about the questions
+        # shown.
+        may_merge=[not group.is_settled for group in groups],
         least_cosine=cosine_at(_LEAST_CLOSENESS, configured_embedder()),
     )
     homes = clusters.add(vectors)

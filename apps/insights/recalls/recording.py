@@ -34,14 +34,14 @@ _INSERT = """
 
 
 def recall_context(actor: Actor, request: ContextRequest) -> Context:
-    """The recall is there by the time that its id is, so that it can be rated at once. Losing it fails nothing."""
+    """Build a context and save it as a recall, which can be rated at once. A failure to save does not fail the call."""
     context = build_context(actor, request)
     if not context.keeps_recalls:
         return context
     try:
         return replace(context, recall_id=_insert(fields_of_recall(request, context)))
     except Exception as error:
-        for_caller(error)  # That logs it.
+        for_caller(error)  # Masking the error also logs it.
         return context
 
 
@@ -74,6 +74,7 @@ def _is_unanswered(task: str, context: Context) -> bool:
 
 def _insert(fields: Mapping[str, Any]) -> UUID:
     row = json.dumps({**fields, "id": new_id(), "comment": "", "created_at": timezone.now()}, default=str)
-    with transaction.atomic() if connection.in_atomic_block else nullcontext():  # So that a failure spoils no more.
+    # A savepoint keeps a failure here from spoiling the caller's transaction.
+    with transaction.atomic() if connection.in_atomic_block else nullcontext():
         [(id,)] = fetch(_INSERT, [row])
     return UUID(str(id))

@@ -109,7 +109,7 @@ def _histories_of(ids: list[UUID], writes: Writes) -> dict[UUID, dict[int, _Step
 
 
 def _with_creation(memory: Memory, history: _History, writes: Writes) -> _History:
-    """A dropped first revision is reached only as the start of a series, and the memory still has its time."""
+    """Add a first revision that was pruned, if the writer made it. The memory's own `created_at` says when that was."""
     is_in_time = writes.since is None or memory.created_at >= writes.since
     starts_a_series = any(step.is_theirs and step.series_start == 1 for step in history.values())
     return {1: _UNKNOWN_STEP._replace(is_theirs=True), **history} if is_in_time and starts_a_series else history
@@ -144,7 +144,8 @@ def _standing_revisions(number: int, history: _History) -> Iterator[int]:
     """
     while step := history.get(number):
         if step.restores and not step.is_theirs:
-            number = step.restores  # Whatever lies between was taken back.
+            # This revision restored an earlier one, so the revisions between the two no longer count.
+            number = step.restores
             continue
         if not step.is_flag:  # A flag changes nothing that a revert could take back.
             yield number

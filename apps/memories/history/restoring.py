@@ -53,7 +53,7 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
 
 
 def _fold_repeat(actor: Actor, memory: Memory, fields: dict[str, Any]) -> None:
-    """While a memory was out of use, someone may have proposed its text again. That proposal gives way to it."""
+    """While a memory was out of use, someone may have proposed its text again. That proposal is now folded into it."""
     restored = copy(memory)
     vars(restored).update(fields)
     if restored.current_status != Status.ACTIVE or not (repeat := repeats.holder_of(restored)):

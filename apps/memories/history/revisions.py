@@ -61,7 +61,7 @@ def drop_old_revisions(memory: Memory) -> None:
 
 
 def _needed_by_reverts(memory: Memory, kept: int) -> set[int]:
-    """A revert of a series needs its first revision and the one before, which may end an earlier series in turn."""
+    """The revisions that a revert may need: the first of each series of writes, and the one before it."""
     rows = memory.revisions.order_by("-number").values_list("number", *SERIES.values())
     needed: set[int] = set()
     for number, *starts in rows:

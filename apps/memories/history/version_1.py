@@ -24,7 +24,7 @@ _STATEMENTS = [
         successor_id = CASE revision.status WHEN 'superseded' THEN memory.successor_id END
     FROM memories_memory memory WHERE memory.id = revision.memory_id AND {_CHOSEN}
     """,
-    # A memory that was superseded on the spot was ended by its successor's run.
+    # A memory that was superseded as its successor was stored was ended by that successor's run.
     f"""
     UPDATE memories_revision revision SET run_id = memory.run_id FROM memories_memory memory
     WHERE memory.id = revision.successor_id AND revision.action = 'superseded'

@@ -48,13 +48,19 @@ class Writes(Input):
 
     @property
     def end_users_flags(self) -> Q:
-        """An end user's flag on a memory of the team's has a run that its revision does not name."""
+        """A condition on flags that were raised for an end user.
+
+        Their run's id is on the flag, and not on the revision.
+        """
         is_in_time = Q(created_at__lte=self.until) & (Q(created_at__gte=self.since) if self.since else Q())
         return Q(run_id=self.run_id) & ~Q(end_user=NOBODY) & is_in_time if self.run_id else Q(pk__in=[])
 
     @property
     def revisions(self) -> Q:
-        """A worker's write counts from when it was asked for, so none slips in between a preview and its revert."""
+        """A condition on revisions.
+
+        A worker's write counts from when it was asked for, so a revert does what its preview said.
+        """
         is_theirs = Q(**{self.writer_column: self.run_id or self.agent_id or self.token_id})
         is_early_enough = Q(created_at__lte=self.until) | Q(asked_at__lte=self.until)
         return is_theirs & is_early_enough & (Q(created_at__gte=self.since) if self.since else Q())

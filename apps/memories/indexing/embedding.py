@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 def embed_next_batch() -> bool:
     """Embed one batch. False when nothing is due for this worker.
 
-    Where there are several workers, one always keeps off bulk loads, so that single writes never wait.
+    Where there are several workers, one never takes a bulk load, so that single writes do not wait behind one.
     """
     with one_of(max(settings.TEAMLORE_WORKERS - 1, 1), "bulk embedding") as takes_bulk:
         if batch := jobs.claim_batch(takes_bulk=takes_bulk):

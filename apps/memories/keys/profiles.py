@@ -60,7 +60,7 @@ def current_fields(fields: Iterable[Memory]) -> list[Memory]:
 def set_profile_field(actor: Actor, new: ProfileValue) -> Stored:
     actor.require(Role.AGENT, "write memories")
     _require_end_user(actor)
-    # One lock for the whole profile, since two writers may spell a new field differently.
+    # The whole profile is locked, and not one key, since two writers may spell a new field differently.
     lock("profile", actor.team_id, actor.end_user)
     key = _key_for(actor, new.field)
     lock_keys(actor, [key])

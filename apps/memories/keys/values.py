@@ -164,7 +164,8 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue, own_fields: dic
     fields = {} if is_in_use else dict(_AFRESH)
     fields |= write.model_dump(include={"kind", "confidence", "tier"}, exclude_none=True)
     if write.tags is not None:
-        # Someone else's key gains tags but loses none, which would hide it from its other writers.
+        # A writer may add tags to someone else's key but not remove any, since that would hide it from its other
+        # writers.
         kept = [] if trust.may_change(actor, memory) else actor.scope.visible_tags(memory.tags)
         fields["tags"] = actor.scope.tags_to_write([*write.tags, *kept], current=memory.tags)
     is_confirmation = is_in_use and memory.type.has_dated_values and content == memory.content

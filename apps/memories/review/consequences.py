@@ -13,7 +13,7 @@ from apps.memories.writing import followers
 
 @dataclass(frozen=True)
 class Handover:
-    """What a memory has that the one to take its place lacks. Agents would lose these with it."""
+    """What an older memory has and its replacement lacks. Agents would lose these unless they are handed over."""
 
     older: Memory
     tags: list[str]
@@ -44,13 +44,13 @@ def handover_of(actor: Actor, older: Memory, newer: Memory) -> Handover:
 
 
 def handover_at_promotion(actor: Actor, memory: Memory) -> Handover | None:
-    """From the memory that this one names as superseded. A fact that it only cuts short hands nothing over."""
+    """The handover from the memory that this one supersedes. An exclusive fact that only ends another gets none."""
     older = next((each for each in endings_of(actor, memory) if each.pk == memory.supersedes_id), None)
     return handover_of(actor, older, memory) if older else None
 
 
 def may_be_replaced(older: Memory, newer: Memory) -> bool:
-    """Not where more than a text would go: a key, an edge of the graph, or a part of a conversation or a document."""
+    """False where more than a text would be lost: a key, an edge of the graph, a message or part of a document."""
     is_lost_edge = older.kind == RELATION and newer.kind != RELATION
     return not (older.key or is_lost_edge or older.kind == MESSAGE or older.document_id)
 

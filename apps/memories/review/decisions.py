@@ -41,7 +41,8 @@ class Decision(SeenMemory):
     lifts_expiry: bool = False
     #: An older memory that ends as this one is promoted.
     replaces: SeenMemory | None = None
-    #: What `Handover` lists is handed over to it from what it replaces, but for these.
+    #: The parts of a `Handover` that the reviewer has declined. The rest passes to this memory from the one that it
+    #: replaces.
     declined_tags: Tags = []
     declines_pin: bool = False
     declines_paths: bool = False
@@ -105,7 +106,7 @@ def _promote(
     replaced = [*filter(None, [older]), *([] if decision.rejects_duplicates else duplicates)]
     offered = [handover_at_promotion(actor, memory), *(handover_of(actor, each, memory) for each in replaced)]
     handovers = list(filter(None, offered))
-    if older:  # First, so that the new wording may be the same as the older one's.
+    if older:  # The older memory ends first, so that the new wording may be the same as its own without a conflict.
         _replace(actor, older, memory)
     for duplicate in duplicates:
         _end_duplicate(actor, duplicate, memory, decision)
@@ -143,7 +144,7 @@ def _end_duplicate(actor: Actor, duplicate: Memory, kept: Memory, decision: Deci
 
 
 def _replace(actor: Actor, older: Memory, memory: Memory) -> None:
-    """Supersede `older` now. An existing link to a memory in use stays, so the promotion ends that one too."""
+    """Supersede `older` now. If the memory already names another in `supersedes`, the promotion ends that one too."""
     if older == memory:
         raise Invalid("A memory cannot replace itself.", field="replaces")
     if not may_be_replaced(older, memory):

@@ -108,7 +108,7 @@ def settle(memory: Memory) -> None:
 
 
 def reopen(memory: Memory, since_revision: int) -> None:
-    """Taking an answer back opens its flags again."""
+    """Open flags again, after the revision that answered them has been undone."""
     if memory.flags.filter(settled_at_revision__gt=since_revision).update(settled_at_revision=None):
         _label_by_open_flags(memory)
 

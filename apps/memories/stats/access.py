@@ -32,7 +32,10 @@ def _flush() -> None:
 
 
 def add_accesses(counts: Mapping[str, int]) -> dict[str, int]:
-    """Add the counts, and give back those of memories that a writer holds. Waiting would hold up embedding."""
+    """Add the counts, and give back those of memories that a writer has locked.
+
+    Waiting for them would hold up embedding.
+    """
     held = fetch(
         """
         WITH free AS (SELECT id FROM memories_memory WHERE id = ANY(%(ids)s::uuid[]) FOR NO KEY UPDATE SKIP LOCKED),

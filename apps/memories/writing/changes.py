@@ -82,7 +82,8 @@ def revise(
         index_entries.index_moved(memory.team_id, [memory], memory.project)
     if "content" in changes:
         index_entries.index_changed(memory)
-        Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()  # These judged the earlier text.
+        # These judgements were about the earlier text.
+        Judgement.objects.filter(Q(memory=memory) | Q(other=memory)).delete()
     if memory.is_in_force and not was_in_force and memory.supersedes_id:
         for older in reachable(writer).select_for_update(no_key=True).filter(pk=memory.supersedes_id):
             supersede(writer, older, memory, run_id)
@@ -147,7 +148,7 @@ def _save(writer: Actor, memory: Memory) -> None:
         raise Conflict(_SAYS_THE_SAME.format(other=_name_of(writer, other), own=memory.pk))
     try:
         memory.save(force_update=True)
-    except IntegrityError:  # The other one was stored this very moment.
+    except IntegrityError:  # Another transaction has just stored the same text.
         raise Conflict(_SAYS_THE_SAME.format(other="Another memory", own=memory.pk)) from None
 
 

@@ -56,10 +56,11 @@ def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
     if wanted.is_empty:
         raise Invalid("Is empty and would match everything. Give at least one condition.", field="filter")
     for name, value in wanted:
-        if value in ([], {}):  # More likely a list that failed to fill than a wish to match everything.
+        if value in ([], {}):  # An empty list is more likely a bug in the caller than a wish to delete everything.
             raise Invalid("Is empty. Fill it or leave it out.", field=f"filter.{name}")
     memories = Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor))
-    if is_within_project(actor, wanted):  # Other projects rely on the team-wide ones.
+    # A deletion within a project spares the team-wide memories, since other projects rely on them.
+    if is_within_project(actor, wanted):
         return memories.filter(Q(project=actor.project) | OF_A_TYPE_WITHOUT_PROJECTS)
     return memories
 

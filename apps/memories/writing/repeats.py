@@ -22,7 +22,7 @@ def fingerprint_of(memory: Memory) -> UUID | None:
 
 
 def holder_of(draft: Memory) -> Memory | None:
-    """The memory that a draft would repeat."""
+    """The stored memory that a draft would duplicate."""
     if not draft.type.deduplicates:
         return None
     return Memory.objects.filter(fingerprint=_digest_of(draft)).exclude(with_status(Status.EXPIRED)).first()
@@ -33,7 +33,7 @@ def holding_any_of(drafts: Iterable[Memory]) -> Q:
 
 
 def release_expired(fingerprints: Iterable[UUID | None]) -> None:
-    """An expired memory gives up its fingerprint when another wants it."""
+    """Clear the fingerprints of expired memories, so that new memories with the same text can take them."""
     wanted = [fingerprint for fingerprint in fingerprints if fingerprint]
     Memory.objects.filter(with_status(Status.EXPIRED), fingerprint__in=wanted).update(fingerprint=None)
 
@@ -46,7 +46,7 @@ def insert_unless_repeated(drafts: Sequence[Memory]) -> list[Memory]:
     # Of drafts that repeat each other, the first is stored.
     waiting = {draft.fingerprint: draft for draft in reversed(drafts) if draft.fingerprint}
     holders: dict[UUID, Memory] = {}
-    while waiting:  # A second round is needed only if a holder is deleted between these statements.
+    while waiting:  # A second round is needed only if the existing memory is deleted between these statements.
         holders |= _insert_or_lock(waiting)
         waiting = {fingerprint: draft for fingerprint, draft in waiting.items() if fingerprint not in holders}
     return [holders[draft.fingerprint] if draft.fingerprint else draft for draft in drafts]

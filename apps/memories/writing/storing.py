@@ -150,7 +150,7 @@ def draft_memory(writer: Actor, new: NewMemory, **own_fields: object) -> Memory:
 
 
 def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
-    """What a write does to the locked memory that it turns out to repeat."""
+    """Apply a write to the locked memory that it turns out to duplicate."""
     if memory.status == Status.REJECTED or not trust.may_change(writer, memory):
         return
     changes: dict[str, Any] = {}
@@ -159,7 +159,7 @@ def repeat(writer: Actor, memory: Memory, new: NewMemory) -> None:
         memory.last_accessed_at, memory.is_used = timezone.now(), True
         memory.save(update_fields=["access_count", "last_accessed_at", "is_used"])
         changes = new.model_dump(include={"confidence", "expires_at"}, exclude_none=True)
-        # The same rule, stored for other files, holds for both.
+        # If the same rule is stored again for other files, it applies to both sets of files.
         changes["paths"] = list(dict.fromkeys([*memory.paths, *new.paths]))[-limits.PATTERNS :]
         if new.occurred_at and memory.type.deduplicates:
             changes["occurred_at"] = max(new.occurred_at, memory.occurred_at)

@@ -50,7 +50,7 @@ class Record(Input):
 
     @property
     def unknown_fields(self) -> list[str]:
-        """A yes or a no can name nobody, so it is not counted."""
+        """The fields that mem0 is not known to write. Booleans are not counted, since they cannot name a user."""
         extra = self.model_extra or {}
         return [name for name, value in extra.items() if name not in _PASSED_OVER and not isinstance(value, bool)]
 

@@ -26,7 +26,7 @@ _WITH_OWN_STYLE = ":is([style*=display i], [style*=visibility i], [style*=decora
 
 
 class _Rule(NamedTuple):
-    #: A rule for some screens only comes last, and then the counts of ids, of classes and of tags decide.
+    #: As in CSS, the numbers of ids, classes and tags decide. A rule for some screens only loses to any other.
     precedence: tuple[int, ...]
     selector: str
     style: Style
@@ -42,7 +42,7 @@ def styled_elements(page: LexborHTMLParser) -> list[tuple[LexborNode, Style]]:
 
 
 def _declarations(page: LexborHTMLParser) -> Iterator[tuple[LexborNode, Style]]:
-    """Those that win come last."""
+    """The declarations in order of priority, with the winning ones last."""
     written = sorted(_rules_in(page), key=lambda rule: rule.precedence)
     for selector, style in [*_BY_TAG.items(), *((rule.selector, rule.style) for rule in written)]:
         try:

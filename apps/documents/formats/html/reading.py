@@ -19,7 +19,7 @@ from apps.documents.formats.text import decode, require_text
 
 _UNSEEN = "head, script, style, template, noscript, datalist, dialog:not([open]), rt, rp, a.headerlink, [data-unseen]"
 _MENUS = "nav, [role=navigation], [role=menu], [role=menubar], [role=search]"
-#: What they hold is no text of the page. `replace_widgets` has named them.
+#: The content of these is not text of the page. `replace_widgets` has already put a description in their place.
 _EMBEDDED = "svg, canvas, iframe, object, video, audio"
 #: An element with such a tag, class, id or role is a menu only if it is mostly links.
 _MENU_NAME = re.compile(r"nav|menu|breadcrumb|sidebar|header|footer|banner|contentinfo|aside|\btoc\b|skip", re.I)
@@ -142,7 +142,7 @@ def _list(node: LexborNode) -> Iterator[Block]:
     lines: list[str] = []
     for item in node.iter():
         number = _whole_number(item, "value", least=0) if item.attributes.get("value") else number
-        is_sublist = item.tag in ("ol", "ul")  # Editors put one beside its item, and not inside.
+        is_sublist = item.tag in ("ol", "ul")  # Editors put a nested list beside its item, and not inside it.
         marker = "  " if is_sublist else _marker(node, number)
         number += step * (item.tag == "li")
         for block in _list(item) if is_sublist else _blocks_in(item):
@@ -206,7 +206,8 @@ def _section_of(cell: LexborNode) -> str | None:
 
 def _text_of(node: LexborNode) -> str:
     blocks = list(_blocks_in(node))
-    if node.css_first("pre") and not node.css_first("table"):  # Commands on one line would be another command.
+    # Code keeps its line breaks, since two commands on one line would read as one.
+    if node.css_first("pre") and not node.css_first("table"):
         return "\n".join(block.text for block in blocks if isinstance(block, Paragraph | Heading)).strip()
     return on_one_line(blocks)
 

@@ -17,7 +17,7 @@ _FIELDS = """
     select, progress[value], meter,
     input[value]:not([type=hidden i], [type=password i], [type=submit i], [type=button i], [type=reset i])
 """
-#: There, an icon is often all that a cell says.
+#: In Confluence, an icon is often all that a table's cell says.
 _ICONS_IN_CELLS = "td svg, td i[class]:empty"
 _EMBEDDED = {
     "img:not([alt]), ac\\:image": "pictures",

@@ -84,5 +84,5 @@ def _apart(element: Any, term: str) -> str:
     )
     is_fraction = element.tag == MATH + "f"
     if is_fraction and after and element.getnext().tag == MATH + "d":
-        after = "("  # Its brackets are a setting, and not text.
+        after = "("  # A delimiter's brackets are stored as a setting, and not as text.
     return set_apart(term, before, after, is_fraction=is_fraction)

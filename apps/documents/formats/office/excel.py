@@ -41,7 +41,7 @@ class _Survey:
     merges: dict[int, list[tuple[int, int, int]]] = field(default_factory=dict)
     hidden_columns: set[int] = field(default_factory=set)
     formulas_without_value: int = 0
-    #: Up to two. Programs that do not calculate save 0 for every formula.
+    #: Up to two distinct results of formulas. A program that does not calculate saves 0 for all of them.
     formula_values: set[str | None] = field(default_factory=set)
 
 

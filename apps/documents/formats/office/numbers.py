@@ -46,7 +46,7 @@ _is_date = lru_cache(maxsize=256)(is_date_format)
 def _date(days: float, number_format: str, epoch: datetime) -> str:
     try:
         return shown(from_excel(days, epoch, timedelta=is_timedelta_format(number_format)), "")
-    except (OverflowError, ValueError):  # Excel shows no date for it either.
+    except (OverflowError, ValueError):  # Excel cannot show this number as a date either.
         return _number(days, "")
 
 
@@ -70,7 +70,8 @@ def _number(value: float, number_format: str) -> str:
         return _filled(value, section)
     if _letters_of(section) != _letters_of(sections[0]):  # Words such as "Dr" stand for the sign.
         return _filled(-value, section)
-    return "-" + _filled(-value, sections[0])  # Brackets or a colour would be lost on a reader.
+    # A negative number gets a minus sign, since its colour or brackets would mean nothing in plain text.
+    return "-" + _filled(-value, sections[0])
 
 
 def _filled(value: float, section: str) -> str:

@@ -79,7 +79,7 @@ def _blocks_of(shapes: Iterable[Any], left_out: LeftOut) -> Iterator[Block]:
             yield from table_in_text(rows, 1 if shape.table.first_row else None)
         elif getattr(shape, "has_chart", False):
             yield from _chart(shape.chart)
-        elif not shape.element.tag.endswith("}cxnSp"):  # A line says nothing.
+        elif not shape.element.tag.endswith("}cxnSp"):  # A connecting line holds no content, so it needs no warning.
             yield Paragraph(describe_drawing(shape.element, left_out).strip())
 
 

@@ -117,7 +117,8 @@ def _unwrapped(cells: list[_Cell], size: float) -> list[_Cell]:
     """Joins the lines of each cell. A program that draws row by row draws them one straight after the other."""
     drawn = sorted(cells, key=lambda cell: cell.spans[0].start)
     changes_of_column = sum(one.first_column != other.first_column for one, other in pairwise(drawn))
-    if changes_of_column < len({cell.first_column for cell in cells}) + 1:  # It is drawn column by column.
+    # The table is drawn column by column, so the order of drawing says nothing about its rows.
+    if changes_of_column < len({cell.first_column for cell in cells}) + 1:
         return cells
     joined = drawn[:1]
     for cell in drawn[1:]:

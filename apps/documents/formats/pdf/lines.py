@@ -100,7 +100,8 @@ def _with_signs_attached(words: list[Word]) -> list[Word]:
 def _spans_of(words: list[Word]) -> list[Span]:
     words = _with_signs_attached(words)
     groups = list(split_when(words, lambda one, other: other.left - one.right > WIDE_GAP * one.style.size))
-    if len(groups) == 2 and _is_marker(groups[0]) and _LETTER.search(groups[1][0].text):  # A list is not a table.
+    # The gap after a bullet must not be taken for a gap between a table's columns.
+    if len(groups) == 2 and _is_marker(groups[0]) and _LETTER.search(groups[1][0].text):
         return [Span(words)]
     return [Span(group) for group in groups]
 

@@ -39,7 +39,7 @@ class Prose:
         for word in words:
             self._styles[word.style] += len(word.text)
         text = " ".join(word.text for word in words).lower()
-        # The second half of a broken word is no word.
+        # The second half of a word that was broken at a line's end is not counted as a word.
         whole_words = set(text.replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN).split())
         self._vocabulary.update(word.strip(_PUNCTUATION) for word in whole_words)
 

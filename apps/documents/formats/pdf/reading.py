@@ -99,7 +99,8 @@ class _Reader:
     def _read(self, number: int, sheet: _Sheet, in_other_margins: list[Line]) -> _ReadPage:
         self.prose.learn(sheet.page.words)
         running = [line for line in sheet.in_margins if self._is_running(line, in_other_margins, sheet.page.height)]
-        if len(running) == len(sheet.lines):  # Pages that are alike throughout are still pages.
+        # If every line of a page repeats on its neighbours, those lines are content and not a running header.
+        if len(running) == len(sheet.lines):
             running = list(filter(margins.is_page_number, running))
         body = [line for line in sheet.lines if line not in running]
         news = [line for line in running if self._is_news(line, number)]
@@ -125,7 +126,7 @@ class _Reader:
         return margins.is_page_number(line) or (is_aside and not is_header_row)
 
     def _is_news(self, line: Line, number: int) -> bool:
-        """A running line is kept once, and again whenever more than its page number changes."""
+        """Whether to keep a running header. It is kept once, and again whenever more than its page number changes."""
         wording = re.sub(rf"\b{number}\b", "", line.text, count=1)
         is_new = wording not in self._running_lines and not margins.is_page_number(line)
         self._running_lines.add(wording)

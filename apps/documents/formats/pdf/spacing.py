@@ -22,7 +22,10 @@ _WIDEST_LETTER_SPACING = 0.4
 
 
 def is_unbroken_prose(text_page: Any, line: re.Match[str]) -> bool:
-    """A long line that is drawn in one piece, with its own spaces, has no gap in it. So its words need no places."""
+    """Whether a long line is drawn in one piece with its own spaces.
+
+    It then has no gaps, so its words need no positions.
+    """
     is_long = line[0].count(" ") > 5 and "  " not in line[0] and _LEFT_TO_RIGHT.fullmatch(line[0])
     return bool(is_long) and _pieces(text_page, line) == 1 and not any(_are_inferred(text_page, line))
 

@@ -33,7 +33,7 @@ _BESIDE_THE_BODY = {
 }
 _PAGE_NUMBER = re.compile(r"(?i:page|of|[\W\d])*")
 _DELETED = ".//w:del[w:r] | .//w:moveFrom[w:r] | .//w:tr[w:trPr/w:del]"
-#: It only repeats the headings.
+#: A table of contents only repeats the headings.
 _CONTENTS = ".//w:sdt[w:sdtPr//w:docPartGallery[@w:val='Table of Contents']]"
 #: By a word of the content type of a file that is embedded as part of the text.
 _EMBEDDED = {"html": HTML, "rfc822": MAIL, "text/plain": TEXT, "wordprocessingml": WORD}
@@ -96,7 +96,8 @@ class _Reader:
         styles = self._styles_of(element.style)
         text = self._text.text_of(element)
         self._text.end_open_fields()
-        is_gone = not text.strip() and element.xpath("w:pPr/w:rPr[w:del or w:vanish]")  # Then it takes no number.
+        # An empty or hidden paragraph takes no number.
+        is_gone = not text.strip() and element.xpath("w:pPr/w:rPr[w:del or w:vanish]")
         depth, marker = (not is_gone and self._numbering.next_item([element, *styles])) or (0, "")
         is_all_of_a_cell = marker not in ("", "-") and element.getparent().tag == W + "tc"
         if marker and (text.strip() or is_all_of_a_cell):
@@ -129,7 +130,7 @@ class _Reader:
     def _table(self, table: Element) -> Iterator[Block]:
         rows = list(nearest(table, W + "tr"))
         cells = [list(nearest(row, W + "tc")) for row in rows]
-        if len(rows) == 1 or all(len(row) == 1 for row in cells):  # A frame around prose.
+        if len(rows) == 1 or all(len(row) == 1 for row in cells):  # One row or column is only a frame around prose.
             for row in cells:
                 for cell in row:
                     yield from self.blocks_in(cell)

@@ -13,7 +13,7 @@ from apps.documents.formats.office.word.markup import VALUE, Element, Styles, W,
 
 Run = tuple[str, Marks]
 
-#: What they hold is shown as if they were not there.
+#: These elements only wrap other content, which is read as if they were not there.
 WRAPPERS = {"sdt", "sdtContent", "customXml", "ins", "moveTo", "hyperlink", "smartTag", "fldSimple", "dir", "bdo"}
 _SHOW_NOTHING = {
     *("pPr", "rPr", "sectPr", "tcPr", "sdtPr", "sdtEndPr", "smartTagPr", "customXmlPr", "rubyPr", "rt", "proofErr"),
@@ -79,7 +79,7 @@ class TextReader:
             if name in ("fldChar", "instrText"):
                 yield self._follow_field(child), marks
             elif not all(each.has_result for each in self._fields):
-                continue  # It is part of a field's code.
+                continue  # This text is part of a field's code, which Word does not show.
             elif name == "t":
                 text = child.text or ""
                 yield as_drawn(text, font, self.left_out) if font else text, marks
