@@ -28,7 +28,7 @@ from apps.memories.review.consequences import endings_of
 from apps.memories.review.decisions import Decision, decide
 from apps.memories.writing.editing import edit_memory
 from apps.memories.writing.erasing import delete_memory
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import etag_of
 
 
 class ReviewActionForm(ActionForm):
@@ -102,8 +102,8 @@ class MemoryAdmin(RevisedAdmin):
         warnings = format_html_join(
             "", "<br><em>Promoting it will end: {}</em>", ([self.describe(each)] for each in endings)
         )
-        seal = format_html('<input type="hidden" name="endings-{}" value="{}">', memory.pk, seal_of(endings))
-        return format_html("{}{}{}", self.describe(memory), warnings, seal)
+        etag = format_html('<input type="hidden" name="endings-{}" value="{}">', memory.pk, etag_of(endings))
+        return format_html("{}{}{}", self.describe(memory), warnings, etag)
 
     @admin.display(description="status", ordering="status")
     def state(self, memory: Memory) -> str:
@@ -123,7 +123,7 @@ class MemoryAdmin(RevisedAdmin):
     def promote(self, request: HttpRequest, rows: QuerySet[Memory]) -> None:
         def act(actor: Actor, row: Memory) -> None:
             # The admin was not shown the warnings of a row on another page, so its promotion must supersede nothing.
-            seen = self.as_seen(request, row) | {"endings_seen": request.POST.get(f"endings-{row.pk}", seal_of([]))}
+            seen = self.as_seen(request, row) | {"endings_seen": request.POST.get(f"endings-{row.pk}", etag_of([]))}
             decide(actor, Decision(**seen, tier=request.POST.get("tier", "")))
 
         self.apply(request, rows, f"Promoted to {request.POST.get('tier')}", act)

@@ -9,20 +9,20 @@ from apps.core.errors import Conflict
 from apps.core.ids import digest_of
 
 
-def seal_for(*state: object) -> str:
+def etag_for(*state: object) -> str:
     return digest_of(state).hex
 
 
 def require_unchanged(request: Request, *state: object) -> None:
-    """For settings that have no revision: the form sends the seal of those that it was shown."""
-    if request.POST.get("seen", seal_for(*state)) != seal_for(*state):
+    """For settings that have no revision: the form sends the ETag of those that it was shown."""
+    if request.POST.get("seen", etag_for(*state)) != etag_for(*state):
         raise Conflict("It changed after it was shown.", field="expected_revision")
 
 
 def confirm(request: Request, question: str, stakes: object, **context: Any) -> None:
     """Ask for confirmation, unless the form already confirms exactly these `stakes`, which are JSON values."""
-    seal = seal_for(question, stakes)
-    if request.POST.get("confirmed") != seal:
+    etag = etag_for(question, stakes)
+    if request.POST.get("confirmed") != etag:
         has_changed = "confirmed" in request.POST
-        asked = {"seal": seal, "has_changed": has_changed, "sent": sent_fields(request.POST)}
+        asked = {"etag": etag, "has_changed": has_changed, "sent": sent_fields(request.POST)}
         raise Interruption(only_part(request, show(request, f"questions/{question}", **asked, **context), "question"))

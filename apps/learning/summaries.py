@@ -24,7 +24,7 @@ from apps.memories.memory_types import MESSAGE, SUMMARISER, MemoryTypes
 from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase_all
-from apps.memories.writing.locking import lock_memories, seal_of
+from apps.memories.writing.locking import etag_of, lock_memories
 from apps.memories.writing.storing import draft_memory
 from apps.providers.language import LanguageModelFailed, ask, configured_language_model
 from apps.teams.models import Policy
@@ -127,7 +127,7 @@ def _save(thread: ThreadToSummarise, summary: Memory | None, window: Sequence[Me
     read = [*window, summary] if summary else window
     now = Memory.objects.filter(pk__in=[memory.pk for memory in read])
     lock_memories(now)
-    if seal_of(now) != seal_of(read):
+    if etag_of(now) != etag_of(read):
         return
     writer = Actor(Scope(thread.team_id).for_end_user(thread.end_user), Role.AGENT, SUMMARISER)
     writer = writer.working_in(window[0].project)

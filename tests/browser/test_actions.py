@@ -50,17 +50,17 @@ def test_editing_and_replacing_is_one_step_with_one_undo(pat, agent, curator):
 
 
 def test_all_matching_are_deleted_only_as_confirmed(pat, agent):
-    def seal():
+    def etag():
         return re.search(r'name="seen" value="(\w+)"', text_of(pat.get(link("confirm-deletion", all=1, tag="old"))))[1]
 
     remember_all(agent, [f"Note {number}" for number in range(30)], tags=["old"])
     remember(agent, "Keep me")
-    earlier = seal()
+    earlier = etag()
     remember(agent, "One more", tags=["old"])
 
     assert pat.post(link("delete-memories", all=1, tag="old"), {"seen": earlier}).status_code == 409
     assert pat.post(link("delete-memories", all=1, tag="old")).status_code == 409
-    assert pat.post(link("delete-memories", all=1, tag="old"), {"seen": seal()}).status_code == 302
+    assert pat.post(link("delete-memories", all=1, tag="old"), {"seen": etag()}).status_code == 302
     assert listed(agent) == ["Keep me"]
 
 

@@ -85,7 +85,7 @@ def test_work_that_is_done_between_a_preview_and_its_revert_is_reverted_too(queu
     same_span = Writes(run_id="bad", until=previewed.until)
 
     with pytest.raises(Conflict):
-        revert_writes(curator, same_span, seen=previewed.seal)
+        revert_writes(curator, same_span, seen=previewed.etag)
     revert_writes(curator, same_span)
 
     assert late_writes(curator) == []

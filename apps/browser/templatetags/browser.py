@@ -31,7 +31,7 @@ def team_field(context: Any) -> SafeString:
 
 @register.simple_tag
 def seen_field(*state: object) -> SafeString:
-    return hidden_fields([("seen", questions.seal_for(*state))])
+    return hidden_fields([("seen", questions.etag_for(*state))])
 
 
 @register.simple_tag

@@ -12,7 +12,7 @@ from apps.browser.notices import listed_or, say, undo_by
 from apps.browser.pages import Request, action, found, page, show
 from apps.browser.paging import paging_in
 from apps.browser.previews import preview_in
-from apps.browser.questions import require_unchanged, seal_for
+from apps.browser.questions import etag_for, require_unchanged
 from apps.browser.views.end_users import reader_in
 from apps.browser.views.runs import revert_preview
 from apps.memories.conversations import History, read_history
@@ -110,7 +110,7 @@ def configure(request: Request) -> HttpResponse:
     require_unchanged(request, before.allowed_tags)
     agent = configure_agent(request.actor, settings)
     undo = undo_by(
-        request, "configure-agent", agent=agent.name, tags=before.allowed_tags, seen=seal_for(agent.allowed_tags)
+        request, "configure-agent", agent=agent.name, tags=before.allowed_tags, seen=etag_for(agent.allowed_tags)
     )
     say(request, f"{agent} now sees and writes {listed_or(agent.allowed_tags, 'every tag')}.", undo)
     return go("agent", agent=settings.agent_id)

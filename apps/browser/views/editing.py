@@ -25,7 +25,7 @@ from apps.memories.review.decisions import last_verdict
 from apps.memories.stats.census import tags_in_use
 from apps.memories.writing import storing
 from apps.memories.writing.editing import edit_memory, move_memory
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import etag_of
 
 _EXPIRY_AS_SHOWN = "%Y-%m-%dT%H:%M:%S"
 
@@ -97,7 +97,7 @@ def restore(request: Request, id: UUID) -> HttpResponse:
     changes = differences(vars(before), vars(earlier))
     endings = endings_of(actor, before) if earlier.tier != Tier.PROPOSED and earlier.status == Status.ACTIVE else []
     shown = {"number": earlier.number, "changes": changes, "endings": endings}
-    confirm(request, "restore", [before.revision, earlier.number, seal_of(endings)], **shown)
+    confirm(request, "restore", [before.revision, earlier.number, etag_of(endings)], **shown)
     memory = restore_memory(actor, restoration)
     part = "the wording" if restoration.wording_only else "all"
     notice = f"Restored {part} of revision {earlier.number}: {named([memory])}."
@@ -123,7 +123,7 @@ def _apply_to(request: Request, repeated: Memory, typed: NewMemory) -> HttpRespo
     confirm(
         request,
         "repeat",
-        [repeated.revision, seal_of(endings)],
+        [repeated.revision, etag_of(endings)],
         memory=repeated,
         verdict=last_verdict(actor, repeated),
         changes=differences(vars(repeated), storing.details_to_apply(typed)),

@@ -10,7 +10,7 @@ from apps.browser.fields import given, list_in
 from apps.browser.notices import done, named, say, stored_notice, undo_by
 from apps.browser.pages import Request, action, found, page, show, wants
 from apps.browser.paging import hits_wanted, paging_in
-from apps.browser.questions import confirm, require_unchanged, seal_for
+from apps.browser.questions import confirm, etag_for, require_unchanged
 from apps.browser.views.editing import undo_of
 from apps.core import limits
 from apps.core.actor import Role
@@ -18,7 +18,7 @@ from apps.graph import correcting, curating, facts, reading
 from apps.graph.models import Entity, EntityType, MergeStatus
 from apps.graph.searching import FactSearch, find_facts
 from apps.memories.inputs import MemoryReference
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import etag_of
 
 _FACTS_DRAWN = 40
 
@@ -80,7 +80,7 @@ def add_fact(request: Request) -> HttpResponse:
     fields = given(request.POST, "source_entity", "target_entity", "fact", "relation_type", "valid_at", "exclusive")
     new, began = facts.NewFact(**fields, tags=list_in(request.POST, "tags")), timezone.now()
     if endings := facts.ended_by_adding(request.actor, new):
-        confirm(request, "add_fact", seal_of(endings), endings=endings)
+        confirm(request, "add_fact", etag_of(endings), endings=endings)
     fact = facts.add_fact(request.actor, new)
     notice, undo = stored_notice(fact.memory, fact.memory.created_at >= began), None
     if endings:
@@ -116,7 +116,7 @@ def edit(request: Request, id: UUID) -> HttpResponse:
     require_unchanged(request, before.name, before.type)
     after = curating.edit_entity(request.actor, curating.EntityEdit(id=id, **given(request.POST, "name", "type")))
     undo = undo_by(
-        request, "edit-entity", id, name=before.name, type=before.type, seen=seal_for(after.name, after.type)
+        request, "edit-entity", id, name=before.name, type=before.type, seen=etag_for(after.name, after.type)
     )
     return done(request, f"{before.name} is now {after.name}, of type {after.type}.", "graph", undo)
 
@@ -125,7 +125,7 @@ def edit(request: Request, id: UUID) -> HttpResponse:
 def merge(request: Request, id: UUID) -> HttpResponse:
     wanted = curating.EntityMerge(id=id, **given(request.POST, "into"))
     if endings := curating.ended_by_merging(request.actor, wanted):
-        confirm(request, "merge", seal_of(endings), endings=endings)
+        confirm(request, "merge", etag_of(endings), endings=endings)
     merged = curating.merge_entities(request.actor, wanted)
     undo = undo_by(request, "unmerge-entity", merged.absorbed_id)
     ended = f" That ended {named(endings)}." if endings else ""

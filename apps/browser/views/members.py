@@ -8,7 +8,7 @@ from apps.browser.addresses import go, link
 from apps.browser.fields import given
 from apps.browser.notices import done, say, undo_by
 from apps.browser.pages import Request, action, page, show
-from apps.browser.questions import confirm, require_unchanged, seal_for
+from apps.browser.questions import confirm, etag_for, require_unchanged
 from apps.core.actor import Role
 from apps.teams import invitations, makers, members
 from apps.teams.models import Token
@@ -56,7 +56,7 @@ def change(request: Request) -> HttpResponse:
     with transaction.atomic():
         members.change_role(actor, member)
         of_tokens = _revoke_ticked(request, above)
-    undo = undo_by(request, "change-member", username=member.username, role=before.role, seen=seal_for(member.role))
+    undo = undo_by(request, "change-member", username=member.username, role=before.role, seen=etag_for(member.role))
     say(request, f"{member.username} now has the {member.role} role.{of_tokens}", None if is_oneself else undo)
     return go("memories" if is_oneself else "members")
 

@@ -6,7 +6,7 @@ from apps.browser.addresses import go
 from apps.browser.fields import given, lines_in, text_in
 from apps.browser.notices import say, undo_by
 from apps.browser.pages import Request, action, page, show
-from apps.browser.questions import confirm, require_unchanged, seal_for
+from apps.browser.questions import confirm, etag_for, require_unchanged
 from apps.insights.recalls.expiring import older_than
 from apps.providers.language import configured_language_model
 from apps.teams.models import Policy
@@ -42,7 +42,7 @@ def save(request: Request) -> HttpResponse:
     say(
         request,
         "Saved the policy. It applies to what is written from now on.",
-        undo_by(request, "save-policy", **before, seen=seal_for(after)),
+        undo_by(request, "save-policy", **before, seen=etag_for(after)),
     )
     return go("policy")
 

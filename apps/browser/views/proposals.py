@@ -10,7 +10,7 @@ from apps.core.actor import Actor
 from apps.memories.models import Memory, Tier
 from apps.memories.review.consequences import Handover, endings_of, handover_at_promotion, handover_of, may_be_replaced
 from apps.memories.review.decisions import Decision
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import etag_of
 from apps.search.hits import Hit
 
 
@@ -26,7 +26,7 @@ class Proposal:
 
     @property
     def seen(self) -> str:
-        return f"{self.memory.pk}:{self.memory.revision}:{seal_of(self.endings)}"
+        return f"{self.memory.pk}:{self.memory.revision}:{etag_of(self.endings)}"
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ from apps.memories.review import decisions as review
 from apps.memories.review.consequences import handover_of
 from apps.memories.review.flagging import open_flags_of
 from apps.memories.review.urgency import most_urgent
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import etag_of
 from apps.search.duplicates import near_duplicates_of
 from apps.search.similar import similar_to
 
@@ -136,7 +136,7 @@ def _confirm_if_trusted(request: Request, decisions: list[review.Decision]) -> N
     tier = decisions[0].tier
     if trusted := [memory for memory in ticked.order_by("pk") if memory.is_reviewed and memory.tier != tier]:
         others = len(decisions) - len(trusted)
-        confirm(request, "trusted", seal_of(trusted), trusted=trusted, others=others, tier=tier)
+        confirm(request, "trusted", etag_of(trusted), trusted=trusted, others=others, tier=tier)
 
 
 def _next_waiting(request: Request) -> UUID | None:

@@ -8,9 +8,9 @@ from apps.browser.fields import given
 from apps.browser.notices import say, undo_by
 from apps.browser.pages import Request, action, page, show
 from apps.browser.paging import paging_in
-from apps.browser.questions import confirm, require_unchanged, seal_for
+from apps.browser.questions import confirm, etag_for, require_unchanged
 from apps.core.paging import paginate
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import etag_of
 from apps.upkeep import removal
 from apps.upkeep.models import UpkeepSettings
 
@@ -34,10 +34,10 @@ def save(request: Request) -> HttpResponse:
     require_unchanged(request, _as_form(before))
     if any(counts := astuple(removals["report"])):
         dry_run = link("upkeep", dry_run=1, team=request.team.pk, **_as_form(removal.settings_after(actor, change)))
-        stakes = [seal_of(removal.memories_to_remove(actor, change)), list(map(bool, counts))]
+        stakes = [etag_of(removal.memories_to_remove(actor, change)), list(map(bool, counts))]
         confirm(request, "upkeep", stakes, dry_run=dry_run, **removals)
     after = removal.change_settings(actor, change)
-    undo = undo_by(request, "save-upkeep", **_as_form(before), seen=seal_for(_as_form(after)))
+    undo = undo_by(request, "save-upkeep", **_as_form(before), seen=etag_for(_as_form(after)))
     say(request, "Saved the upkeep settings. They apply within five minutes.", undo)
     return go("upkeep")
 

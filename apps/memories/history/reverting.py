@@ -23,7 +23,7 @@ from apps.memories.models import REVERTED, Flag, Memory, Revision, Status
 from apps.memories.review.flagging import withdraw
 from apps.memories.review.promoting import reject
 from apps.memories.writing import followers
-from apps.memories.writing.locking import seal_of
+from apps.memories.writing.locking import etag_of
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,10 @@ class Reversal:
     until: datetime
 
     @property
-    def seal(self) -> str:
+    def etag(self) -> str:
         """Equal for two previews only if they would do the same."""
         others = [work.id.hex for work in self.pending_work], [flag.pk for flag in self.flags]
-        return digest_of(seal_of(undo.memory for undo in self.items), *others).hex
+        return digest_of(etag_of(undo.memory for undo in self.items), *others).hex
 
 
 @atomic_write
@@ -55,9 +55,9 @@ def preview_revert(actor: Actor, writes: Writes) -> Reversal:
 
 @atomic_write
 def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> Reversal:
-    """Take the writes back. `seen` is a preview's `seal`, and refuses a revert that differs."""
+    """Take the writes back. `seen` is a preview's `etag`, and refuses a revert that differs."""
     planned = _plan(actor, writes)
-    if seen not in (None, planned.seal):
+    if seen not in (None, planned.etag):
         raise Conflict("The memories that this touches are no longer those shown.", field="expected_revision")
     outcomes = _carry_out_all(actor, planned.items, planned.pending_work)
     withdraw(actor, planned.flags)

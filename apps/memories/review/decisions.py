@@ -20,7 +20,7 @@ from apps.memories.review.consequences import Handover, endings_of, handover_at_
 from apps.memories.review.promoting import keep, pin, promote, reject
 from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.editing import edit_memory, move_memory
-from apps.memories.writing.locking import check_seen, lock_memory, lock_named
+from apps.memories.writing.locking import check_etag, lock_memory, lock_named
 
 _VERDICTS = (Action.PROMOTED, Action.REJECTED, Action.SUPERSEDED)
 
@@ -47,7 +47,7 @@ class Decision(SeenMemory):
     declines_pin: bool = False
     declines_paths: bool = False
     declines_team_wide: bool = False
-    #: The `seal_of` the memories that the reviewer was told this promotion would end.
+    #: The `etag_of` the memories that the reviewer was told this promotion would end.
     endings_seen: str | None = None
 
 
@@ -102,7 +102,7 @@ def _promote(
 ) -> list[Memory]:
     """Gives the memories that the promotion has ended."""
     endings = endings_of(actor, memory)
-    check_seen(decision.endings_seen, endings)
+    check_etag(decision.endings_seen, endings)
     replaced = [*filter(None, [older]), *([] if decision.rejects_duplicates else duplicates)]
     offered = [handover_at_promotion(actor, memory), *(handover_of(actor, each, memory) for each in replaced)]
     handovers = list(filter(None, offered))

@@ -17,7 +17,7 @@ from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory, Status
 from apps.memories.writing import followers
 from apps.memories.writing.erasing import deletable, erase
-from apps.memories.writing.locking import lock_memories, seal_of
+from apps.memories.writing.locking import etag_of, lock_memories
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Deletion:
     #: Older memories that one of these has replaced. They stay ended, unless they are brought back.
     replaced: QuerySet[Memory]
     #: Equal for two previews only if they would do the same.
-    seal: str
+    etag: str
 
 
 def preview_deletion(actor: Actor, wanted: MemoryFilter) -> Deletion:
@@ -42,16 +42,16 @@ def preview_deletion(actor: Actor, wanted: MemoryFilter) -> Deletion:
     documents = [name for emptied_by in followers.emptied_documents for name in emptied_by(asked_for)]
     ended = reachable(actor).filter(status=Status.SUPERSEDED, successor_id__in=asked_for.values("pk"))
     replaced = ended.exclude(pk__in=asked_for.values("pk")) if actor.has(Role.CURATOR) else ended.none()
-    seal = digest_of(seal_of(asked_for), seal_of(taken_along), documents).hex
-    return Deletion(asked_for, taken_along, documents, replaced, seal)
+    etag = digest_of(etag_of(asked_for), etag_of(taken_along), documents).hex
+    return Deletion(asked_for, taken_along, documents, replaced, etag)
 
 
 @atomic_write
 def delete_as_previewed(actor: Actor, wanted: MemoryFilter, seen: str, bringing_back: Collection[UUID]) -> int:
-    """`seen` is a preview's seal. Gives the number of memories that have gone, with those that were taken along."""
+    """`seen` is a preview's ETag. Gives the number of memories that have gone, with those that were taken along."""
     lock_memories(deletable(actor, wanted) | reachable(actor).filter(pk__in=bringing_back))
     deletion = preview_deletion(actor, wanted)
-    if deletion.seal != seen:
+    if deletion.etag != seen:
         raise Conflict("The memories that this touches are no longer those shown.", field="expected_revision")
     returning = list(deletion.replaced.filter(pk__in=bringing_back))
     ids = list(deletion.asked_for.order_by("pk").values_list("pk", flat=True))

@@ -70,7 +70,7 @@ def check_revision(expected: int | None, actual: int) -> None:
         raise Conflict(f"It is now at revision {actual}, not {expected}. Read it again.", field="expected_revision")
 
 
-def seal_of(memories: Iterable[Memory]) -> str:
+def etag_of(memories: Iterable[Memory]) -> str:
     """A digest of these memories' ids and revisions. It guards a set as `expected_revision` guards one memory."""
     if isinstance(memories, QuerySet):
         versions = list(memories.values_list("pk", "revision"))
@@ -79,6 +79,6 @@ def seal_of(memories: Iterable[Memory]) -> str:
     return digest_of(sorted((pk.int, revision) for pk, revision in versions)).hex
 
 
-def check_seen(seal: str | None, memories: Iterable[Memory]) -> None:
-    if seal is not None and seal != seal_of(memories):
+def check_etag(etag: str | None, memories: Iterable[Memory]) -> None:
+    if etag is not None and etag != etag_of(memories):
         raise Conflict("The memories that this touches are no longer those shown.", field="expected_revision")
