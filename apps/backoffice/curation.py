@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from apps.backoffice.base import RevisedAdmin
 from apps.core.actor import Actor
 from apps.core.errors import Invalid
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.documents import review as document_review
 from apps.documents.erasing import delete_document
 from apps.documents.models import Document
@@ -91,7 +91,7 @@ class MemoryAdmin(RevisedAdmin):
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist = super().get_changelist_instance(request)
-        as_peers(list(changelist.result_list))
+        prefetch_together(list(changelist.result_list))
         return changelist
 
     def describe(self, memory: Memory) -> str:

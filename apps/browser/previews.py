@@ -11,7 +11,7 @@ from apps.context.explaining import explain
 from apps.context.inputs import ContextRequest
 from apps.context.recalling import Context, preview_context
 from apps.core.actor import Actor
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.insights.checks.conditions import suggested_for
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Memory, Status
@@ -45,7 +45,7 @@ def why_not_in(form: QueryDict, member: Actor, request: ContextRequest, context:
     else:
         ids = [each.memory_id for each in islice(context.omissions(), _MEMORIES_EXPLAINED)]
         by_id = Memory.objects.in_bulk(ids)
-        memories = as_peers([by_id[id] for id in ids if id in by_id])
+        memories = prefetch_together([by_id[id] for id in ids if id in by_id])
     return {"why": wanted, "explanations": [explain(request, context, memory) for memory in memories]}
 
 

@@ -12,7 +12,7 @@ from apps.context.excerpts import Excerpter
 from apps.context.inputs import ContextRequest
 from apps.context.layout import Layout
 from apps.core.ids import digest_of
-from apps.core.peers import grouped
+from apps.core.prefetching import grouped
 from apps.core.text import Span
 from apps.core.token_counts import estimate_tokens
 from apps.memories.memory_types import MemoryTypes

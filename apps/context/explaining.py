@@ -14,7 +14,7 @@ from apps.core.actor import Actor
 from apps.core.end_users import NOBODY
 from apps.core.errors import NotFound
 from apps.core.inputs import Input, MemoryId
-from apps.core.peers import load_with_peers
+from apps.core.prefetching import prefetched
 from apps.core.projects import TEAM_WIDE
 from apps.core.text import fold_case
 from apps.memories.filters import id_meant, reachable
@@ -94,7 +94,7 @@ def _exclusions(reader: Actor, request: ContextRequest, memory: Memory) -> Itera
         memory.invalid_at or _END_OF_TIME
     ):
         yield "It is a fact that has ended, or has not begun yet."
-    if memory.key and memory.pk in load_with_peers(memory, ("hidden", reader), lambda _: _hidden_keys(reader)):
+    if memory.key and memory.pk in prefetched(memory, ("hidden", reader), lambda _: _hidden_keys(reader)):
         yield "Another key of the same name hides it."
 
 

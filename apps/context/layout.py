@@ -8,7 +8,7 @@ from apps.context import markup
 from apps.context.choice import Choice, Chosen, Section
 from apps.context.markup import Labels
 from apps.core.ids import ref_of
-from apps.core.peers import grouped
+from apps.core.prefetching import grouped
 from apps.core.text import Span
 from apps.memories.models import Tier
 

@@ -29,7 +29,7 @@ from apps.context.summaries import with_summaries
 from apps.core.actor import Actor
 from apps.core.database import fetch, snapshot
 from apps.core.end_users import NOBODY
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.index.spaces import active_space
 from apps.memories.filters import IN_USE, LESSONS, PROFILE_FIELDS, SUMMARIES, true_at
 from apps.memories.memory_types import FAILURE_EXTRACTOR, RELATION
@@ -123,7 +123,7 @@ def _recall(reader: Actor, agent_id: str, request: ContextRequest, model: Contex
         if features.summaries:
             choice = with_summaries(choice, block, gatherer, trusted)
             block = build_block(choice, request, excerpter)
-    as_peers([entry.memory for entry in block.entries])
+    prefetch_together([entry.memory for entry in block.entries])
     warning = f"{gatherer.warning} {describe_shortfall(choice, block)}".strip()
     crowded_out = {each.memory for each in block.crowded_out}
     return Context(

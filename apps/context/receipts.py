@@ -11,7 +11,7 @@ from apps.core.actor import Actor
 from apps.core.database import execute
 from apps.core.inputs import Input, MemoryId, Name
 from apps.core.paging import Page, Paging, paginate
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.memories.filters import id_meant, own_if_any, visible
 from apps.memories.models import Memory
 from apps.memories.reading import visible_revisions
@@ -68,5 +68,5 @@ def list_receipts(actor: Actor, wanted: ReceiptFilter, paging: Paging) -> Page[R
     content = Coalesce(Subquery(as_told.values("content")), Value(""), output_field=TextField())
     receipts = matching_receipts(actor, wanted).annotate(content=content)  # type: ignore[no-redef]
     page = paginate(receipts, paging, "-created_at")
-    as_peers([receipt.memory for receipt in page.rows])
+    prefetch_together([receipt.memory for receipt in page.rows])
     return page

@@ -14,7 +14,7 @@ from django.db.models.functions import Cast, Coalesce, Length, RowNumber
 from apps.core import limits
 from apps.core.errors import Invalid, LimitExceeded
 from apps.core.inputs import Input, count
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 
 Row = TypeVar("Row", bound=Model)
 
@@ -47,7 +47,9 @@ class Page(Generic[Row]):
 def paginate(matching: QuerySet[Row], paging: Paging, order: str) -> Page[Row]:
     """One page in the order of a number or time column, such as `-created_at`, with ties broken by id."""
     rows = list(_remaining(matching, paging, order)[: paging.first + 1])
-    return Page(as_peers(rows[: paging.first]), len(rows) > paging.first, matching.count, order.removeprefix("-"))
+    return Page(
+        prefetch_together(rows[: paging.first]), len(rows) > paging.first, matching.count, order.removeprefix("-")
+    )
 
 
 def paginate_parts(whole: QuerySet[Row], parts: Iterable[QuerySet[Any]], paging: Paging, order: str) -> Page[Row]:
@@ -70,7 +72,7 @@ def paginate_each(
         _require_loadable(wanted)
     rows = list(wanted)
     by_parent: dict[Any, list[Row]] = {pk: [] for pk in parent_ids}
-    for row in as_peers(rows):
+    for row in prefetch_together(rows):
         by_parent[getattr(row, parent)].append(row)
     counts = cache(lambda: dict(matching.values_list(parent).annotate(Count("pk"))))
 

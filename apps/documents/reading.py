@@ -9,7 +9,7 @@ from apps.core.end_users import NOBODY
 from apps.core.errors import NotFound
 from apps.core.inputs import Id, Input, Name
 from apps.core.paging import Page, Paging, paginate, paginate_each
-from apps.core.peers import load_with_peers
+from apps.core.prefetching import prefetched
 from apps.core.projects import ProjectOrTeamWide
 from apps.documents.models import Document, DocumentState
 from apps.memories.filters import reachable as reachable_memories
@@ -103,4 +103,4 @@ def chunks_of(actor: Actor, document: Document, paging: Paging) -> Page[Memory]:
         ids = [each.pk for each in documents]
         return paginate_each(reachable_memories(actor), "document_id", ids, paging, "occurred_at")
 
-    return load_with_peers(document, ("chunks", actor, paging), load)[document.pk]
+    return prefetched(document, ("chunks", actor, paging), load)[document.pk]

@@ -17,7 +17,7 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.inputs import Input, Moment, Name, Note, Tags, text
-from apps.core.peers import grouped
+from apps.core.prefetching import grouped
 from apps.documents import formats, review
 from apps.documents.erasing import delete_document
 from apps.documents.following import date_document, rename_document

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from apps.core.actor import Actor
 from apps.core.end_users import EndUserReference
-from apps.core.peers import as_peers, grouped
+from apps.core.prefetching import grouped, prefetch_together
 from apps.end_users.holdings import require_charge_of
 from apps.memories.filters import PROFILE_FIELDS
 from apps.memories.inputs import MemoryFilter
@@ -39,7 +39,9 @@ class FieldHistory:
 
 def profile_with_history(actor: Actor, end_user: EndUserReference) -> list[FieldHistory]:
     require_charge_of(actor, end_user, "see what is held about an end user")
-    fields = as_peers(current_fields(listed(actor, MemoryFilter(end_user_id=end_user.id)).filter(PROFILE_FIELDS)))
+    fields = prefetch_together(
+        current_fields(listed(actor, MemoryFilter(end_user_id=end_user.id)).filter(PROFILE_FIELDS))
+    )
     kept = visible_revisions(actor).filter(memory__in=fields).exclude(_SAYS_NOTHING_NEW)
     latest_first = kept.order_by("-created_at", "-number")[:_REVISIONS_READ]
     revisions = grouped((revision.memory_id, revision) for revision in latest_first)

@@ -10,7 +10,7 @@ from more_itertools import unique_everseen
 from apps.core.actor import Actor, Role
 from apps.core.errors import NotFound
 from apps.core.inputs import Fraction, Tags, Text, lenient
-from apps.core.peers import grouped
+from apps.core.prefetching import grouped
 from apps.core.text import fold_case
 from apps.feedback.records import FeedbackFilter, GivenStatus, UseCase, matching, reviewed
 from apps.memories.inputs import AnyTier, NewMemory

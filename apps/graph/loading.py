@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from apps.core.actor import Actor
 from apps.core.database import array_literal, fetch, fetch_models
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.graph.models import Edge, Entity
 from apps.memories.models import Memory
 from apps.search.pools import Pool
@@ -53,7 +53,7 @@ def links_of(entity_ids: Collection[UUID], pool: Pool, each: int, in_all: int | 
 def load_facts(actor: Actor, ids: Sequence[UUID]) -> list[Edge]:
     """Load facts with their memories and entities, in the order given. The caller has checked their scope."""
     edges = {edge.pk: edge for edge in fetch_models(Edge, ids)}
-    for memory in as_peers(fetch_models(Memory, list(edges))):
+    for memory in prefetch_together(fetch_models(Memory, list(edges))):
         edges[memory.pk].memory = memory
     if any(edge.memory.end_user for edge in edges.values()):
         actor = actor.reaching_end_users()

@@ -6,7 +6,7 @@ from strawberry import ID, UNSET, Parent
 from strawberry.scalars import JSON
 
 from apps.context import receipts
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.graphql_api.common import Connection, DeleteResult, Tagged
 from apps.graphql_api.memories.types import Memory
 from apps.graphql_api.support import Info, describe_enum, field, given, optional, paging, text_or_null
@@ -113,7 +113,7 @@ class Reversal:
     @field("The memories with an open flag of the writer's, which the revert withdraws.", graphql_type=list[Memory])
     @staticmethod
     def flagged(reversal: Parent[reverting.Reversal]) -> Any:
-        return as_peers([flag.memory for flag in reversal.flags])
+        return prefetch_together([flag.memory for flag in reversal.flags])
 
 
 @strawberry.input(description="One step of a run.")

@@ -14,7 +14,7 @@ from apps.context.choice import ALWAYS
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write, fetch_with_values_known
 from apps.core.inputs import lenient
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.index.spaces import active_space
 from apps.insights.disagreements import disagreements_among
 from apps.insights.models import Concern, Reassurance, Report
@@ -108,7 +108,7 @@ def suspects_in(actor: Actor, report: Report) -> dict[Concern, list[Suspect]]:
         row[name] for rows in report.by_concern.values() for row in rows for name in ("memory", "other") if row[name]
     }
     unchanged = _in_use(actor).filter(pk__in=ids, updated_at__lte=report.taken_at)
-    memories = {str(memory.pk): memory for memory in as_peers(list(unchanged))}
+    memories = {str(memory.pk): memory for memory in prefetch_together(list(unchanged))}
     kept = {
         (str(id), concern) for id, concern in _reassurances().filter(memory__in=ids).values_list("memory", "concern")
     }

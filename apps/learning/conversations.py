@@ -15,7 +15,7 @@ from apps.core.database import atomic_write, lock_rows
 from apps.core.errors import NotFound
 from apps.core.ids import digest_of
 from apps.core.inputs import Id, Input, Name, OptionalName, Tags
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.learning.models import Learning
 from apps.memories.filters import reachable
 from apps.memories.history.writes import PendingWork, WorkKind, Writes, cancelled_by
@@ -87,7 +87,7 @@ def find_learning(actor: Actor, reference: LearningReference) -> Learning | None
 
 
 def memories_learned(actor: Actor, learning: Learning) -> list[Memory]:
-    return as_peers(list(reachable(actor).filter(pk__in=learning.memory_ids).order_by("pk")))
+    return prefetch_together(list(reachable(actor).filter(pk__in=learning.memory_ids).order_by("pk")))
 
 
 def pending_learnings(actor: Actor, writes: Writes) -> Iterator[PendingWork]:

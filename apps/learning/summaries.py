@@ -11,7 +11,7 @@ from django.utils import timezone
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.ids import digest_of
-from apps.core.peers import grouped
+from apps.core.prefetching import grouped
 from apps.core.scope import Scope
 from apps.core.text import storable
 from apps.core.work import set_aside, work_through

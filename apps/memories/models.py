@@ -12,7 +12,7 @@ from django.utils.functional import cached_property
 from apps.core import limits
 from apps.core.end_users import NOBODY, end_user_field
 from apps.core.ids import REF_DIGITS, new_id, ref_of
-from apps.core.peers import load_with_peers
+from apps.core.prefetching import prefetched
 from apps.core.projects import project_field
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
@@ -328,7 +328,7 @@ class Memory(Versioned):
         return job.error if job else ""
 
     def _embedding_job(self) -> EmbeddingJob | None:
-        return load_with_peers(self, "embedding jobs", _embedding_jobs).get(self.pk)
+        return prefetched(self, "embedding jobs", _embedding_jobs).get(self.pk)
 
 
 def _embedding_jobs(memories: Sequence[Memory]) -> dict[UUID, EmbeddingJob]:

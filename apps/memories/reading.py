@@ -7,7 +7,7 @@ from django.db import models
 from apps.core.actor import Actor
 from apps.core.end_users import NOBODY
 from apps.core.paging import Page, Paging, paginate, paginate_each, paginate_parts
-from apps.core.peers import as_peers, grouped, load_with_peers
+from apps.core.prefetching import grouped, prefetch_together, prefetched
 from apps.memories.filters import active_matching, id_meant, matching, reachable
 from apps.memories.inputs import MemoryFilter, MemoryReference
 from apps.memories.models import Citation, Memory, Revision
@@ -66,7 +66,7 @@ def revisions_of(actor: Actor, memory: Memory, paging: Paging) -> Page[Revision]
     def load(memories: Sequence[Memory]) -> dict[UUID, Page[Revision]]:
         return paginate_each(visible_revisions(actor), "memory_id", [each.pk for each in memories], paging, "-number")
 
-    return load_with_peers(memory, ("revisions", actor, paging), load)[memory.pk]
+    return prefetched(memory, ("revisions", actor, paging), load)[memory.pk]
 
 
 def memory_named_by(actor: Actor, row: models.Model, column: str) -> Memory | None:
@@ -74,10 +74,10 @@ def memory_named_by(actor: Actor, row: models.Model, column: str) -> Memory | No
 
     def load(rows: Sequence[models.Model]) -> dict[UUID, Memory]:
         memories = reachable(actor).filter(pk__in=[getattr(each, column) for each in rows])
-        return {memory.pk: memory for memory in as_peers(list(memories))}
+        return {memory.pk: memory for memory in prefetch_together(list(memories))}
 
     wanted = getattr(row, column)
-    return load_with_peers(row, (column, actor), load).get(wanted) if wanted else None
+    return prefetched(row, (column, actor), load).get(wanted) if wanted else None
 
 
 def evidence_of(actor: Actor, memory: Memory) -> list[Memory]:
@@ -95,7 +95,7 @@ def messages_cited_by(actor: Actor, memory: Memory) -> list[Memory]:
     def load(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:
         cited = Citation.objects.filter(memory__in=memories, message__in=reachable(actor)).select_related("message")
         citations = list(cited.order_by("message__occurred_at", "message"))
-        as_peers([citation.message for citation in citations])
+        prefetch_together([citation.message for citation in citations])
         return grouped((citation.memory_id, citation.message) for citation in citations)
 
-    return load_with_peers(memory, ("evidence", actor), load).get(memory.pk, [])
+    return prefetched(memory, ("evidence", actor), load).get(memory.pk, [])

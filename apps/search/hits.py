@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from apps.core.database import fetch_models
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.memories.models import Memory
 from apps.search.inputs import SearchMode
 from apps.search.ranking import CURATED_BOOST, Ranking
@@ -51,7 +51,7 @@ class Hit:
 
 def load_memories(ids: Sequence[str]) -> list[Memory]:
     """Load memories in the order of their ids in `ids`."""
-    memories = {str(memory.pk): memory for memory in as_peers(fetch_models(Memory, ids) if ids else [])}
+    memories = {str(memory.pk): memory for memory in prefetch_together(fetch_models(Memory, ids) if ids else [])}
     return [memories[pk] for pk in ids]
 
 

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from apps.core.actor import Actor
-from apps.core.peers import load_with_peers
+from apps.core.prefetching import prefetched
 from apps.memories.filters import IN_USE, SUMMARIES
 from apps.memories.inputs import MemoryFilter
 from apps.memories.memory_types import MESSAGE
@@ -66,7 +66,7 @@ def similar_for_writer(actor: Actor, memory: Memory) -> list[Hit]:
     def load(_: object) -> dict[UUID, list[Hit]]:
         return {memory.pk: may_repeat_or_replace(reading_as(actor, memory.agent_id or None), memory)}
 
-    return load_with_peers(memory, ("similar", memory.pk), load)[memory.pk]
+    return prefetched(memory, ("similar", memory.pk), load)[memory.pk]
 
 
 def _likeness(hit: Hit) -> float:

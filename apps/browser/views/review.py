@@ -20,7 +20,7 @@ from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.errors import Conflict, Invalid, NotFound
 from apps.core.paging import Paging, count_up_to
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.documents.reading import DocumentFilter, list_documents
 from apps.memories.filters import id_meant, reachable
 from apps.memories.history.restoring import Restoration, Restorations, restore_all
@@ -50,7 +50,7 @@ def queue(request: Request) -> HttpResponse:
     wanted = MemoryFilter(needs_review=True, project=project)
     waiting = list_memories(actor, wanted, paging_in(request.GET), order_in(request.GET))
     urgent = [] if request.GET.get("after") else most_urgent(actor, PAGE_SIZE, project)
-    rows = as_peers(list(dict.fromkeys([*urgent, *waiting.rows])))
+    rows = prefetch_together(list(dict.fromkeys([*urgent, *waiting.rows])))
     last = request.session.get(LAST_DECISION, {})
     return show(
         request,

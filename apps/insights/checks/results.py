@@ -11,7 +11,7 @@ from apps.context.block import Entry
 from apps.context.explaining import explain
 from apps.context.recalling import preview_context
 from apps.core.actor import Actor
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.documents.models import Document
 from apps.documents.reading import reachable as reachable_documents
 from apps.insights.models import Check
@@ -53,7 +53,7 @@ def then_and_now(actor: Actor, check: Check) -> tuple[list[ToldEntry], list[Told
     then, now = [] if check.passes else check.told_when_passing, check.told
     records = [*then, *now]
     standing = reachable(actor).filter(pk__in=[each["memory"] for each in records])
-    memories = {str(each.pk): each for each in as_peers(list(standing))}
+    memories = {str(each.pk): each for each in prefetch_together(list(standing))}
     documents = reachable_documents(actor).filter(pk__in=[each["document"] for each in records if each["document"]])
     by_id = {str(document.pk): document for document in documents}
     told = reduce(operator.or_, (Q(memory=each["memory"], number=each["revision"]) for each in records), Q(pk__in=[]))

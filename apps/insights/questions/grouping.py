@@ -8,7 +8,7 @@ import numpy as np
 
 from apps.core.database import atomic_write, lock_rows, sole_runner
 from apps.core.ids import digest_of
-from apps.core.peers import grouped
+from apps.core.prefetching import grouped
 from apps.core.text import fold_case
 from apps.core.work import contained
 from apps.index.spaces import as_configured

@@ -14,7 +14,7 @@ from apps.core.database import array_literal, atomic_write, fetch
 from apps.core.errors import NotFound
 from apps.core.inputs import Id, Input, Tags, Text
 from apps.core.paging import Page, Paging, paginate
-from apps.core.peers import grouped
+from apps.core.prefetching import grouped
 from apps.core.projects import TEAM_WIDE, ProjectOrTeamWide
 from apps.core.text import fold_case
 from apps.insights.models import WAITS_FOR_A_GROUP, QuestionGroup, Recall, Report

@@ -14,7 +14,7 @@ from apps.core.end_users import EndUserId
 from apps.core.errors import NotFound
 from apps.core.inputs import Id, Input, MemoryId, Name, Note
 from apps.core.paging import Page, Paging, paginate
-from apps.core.peers import as_peers, load_with_peers
+from apps.core.prefetching import prefetch_together, prefetched
 from apps.insights.models import Recall
 from apps.insights.scoping import visible_to
 from apps.memories.filters import id_meant, reachable
@@ -93,10 +93,10 @@ def entries_of(actor: Actor, recall: Recall, *, told: bool) -> list[Explanation]
 
     def load(recalls: Sequence[Recall]) -> dict[UUID, Memory | None]:
         ids = {id for each in recalls for id in (*each.told_ids, *each.passed_over_ids)}
-        memories = {memory.pk: memory for memory in as_peers(list(reachable(actor).filter(pk__in=ids)))}
+        memories = {memory.pk: memory for memory in prefetch_together(list(reachable(actor).filter(pk__in=ids)))}
         return {id: memories.get(id) for id in ids - _hidden_among(actor, list(ids - memories.keys()))}
 
-    memories = load_with_peers(recall, ("memories", actor), load)
+    memories = prefetched(recall, ("memories", actor), load)
     entries = zip([*recall.told_ids, *recall.passed_over_ids], recall.chances, recall.reason_numbers, strict=True)
     return [
         Explanation(memories[id], chance, recall.reasons[reason], is_told=told)

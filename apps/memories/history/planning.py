@@ -13,7 +13,7 @@ from more_itertools import unique_everseen
 from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.errors import LimitExceeded
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.memories.filters import reachable
 from apps.memories.history.revisions import SERIES
 from apps.memories.history.writes import Writes
@@ -65,7 +65,7 @@ def plan_revert(actor: Actor, writes: Writes) -> list[Undo]:
     lock_memories(touched | Memory.objects.filter(pk__in=flags_raised_by(actor, writes).values("memory")))
     locked = touched.in_bulk([memory.pk for memory in before_locking])
     histories = _histories_of(list(locked), writes)
-    memories = as_peers([locked.get(memory.pk, memory) for memory in before_locking])
+    memories = prefetch_together([locked.get(memory.pk, memory) for memory in before_locking])
     return [
         _undo_of(memory, _with_creation(memory, histories[memory.pk], writes))
         if memory.pk in locked

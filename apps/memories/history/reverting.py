@@ -14,7 +14,7 @@ from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
 from apps.core.ids import digest_of
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.memories.history.planning import Remedy, Undo, flags_raised_by, plan_revert
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.history.writes import PendingWork, WorkKind, Writes
@@ -61,7 +61,7 @@ def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> Reve
         raise Conflict("The memories that this touches are no longer those shown.", field="expected_revision")
     outcomes = _carry_out_all(actor, planned.items, planned.pending_work)
     withdraw(actor, planned.flags)
-    as_peers([undo.memory for undo in outcomes])
+    prefetch_together([undo.memory for undo in outcomes])
     return replace(planned, items=outcomes)
 
 

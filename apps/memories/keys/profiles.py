@@ -13,7 +13,7 @@ from apps.core.database import atomic_write, lock
 from apps.core.end_users import HEADER
 from apps.core.errors import Conflict, Invalid, LimitExceeded
 from apps.core.inputs import Input, Json, Moment, Name, OptionalName, Tags
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.core.text import fold_case
 from apps.memories.filters import PROFILE_FIELDS, active_matching, with_status
 from apps.memories.inputs import MemoryFilter, Source
@@ -44,7 +44,9 @@ class ProfileValue(Input):
 
 def read_profile(actor: Actor) -> list[Memory]:
     _require_end_user(actor)
-    return as_peers(current_fields(Memory.objects.filter(active_matching(actor, MemoryFilter()), PROFILE_FIELDS)))
+    return prefetch_together(
+        current_fields(Memory.objects.filter(active_matching(actor, MemoryFilter()), PROFILE_FIELDS))
+    )
 
 
 def current_fields(fields: Iterable[Memory]) -> list[Memory]:

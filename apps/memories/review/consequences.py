@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from apps.core.actor import Actor
-from apps.core.peers import as_peers, grouped, load_with_peers
+from apps.core.prefetching import grouped, prefetch_together, prefetched
 from apps.memories.memory_types import MESSAGE, RELATION
 from apps.memories.models import Memory, Status
 from apps.memories.writing import followers
@@ -56,7 +56,7 @@ def may_be_replaced(older: Memory, newer: Memory) -> bool:
 
 
 def endings_of(actor: Actor, memory: Memory) -> list[Memory]:
-    ended = load_with_peers(memory, "endings", _endings).get(memory.pk, [])
+    ended = prefetched(memory, "endings", _endings).get(memory.pk, [])
     return [each for each in ended if actor.reaching_end_users().scope.admits(each)]
 
 
@@ -66,5 +66,5 @@ def _endings(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:
     for ended_by in followers.ended_by_promotion:
         pairs += ended_by(waiting)
     in_use = Memory.objects.filter(pk__in=[older for _, older in pairs], status=Status.ACTIVE)
-    by_id = {memory.pk: memory for memory in as_peers(list(in_use))}
+    by_id = {memory.pk: memory for memory in prefetch_together(list(in_use))}
     return grouped((newer, by_id[older]) for newer, older in dict.fromkeys(pairs) if older in by_id)

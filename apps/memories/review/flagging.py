@@ -12,7 +12,7 @@ from apps.core.database import atomic_write
 from apps.core.end_users import NOBODY
 from apps.core.errors import Conflict
 from apps.core.inputs import Note, OptionalName, lenient
-from apps.core.peers import grouped, load_with_peers
+from apps.core.prefetching import grouped, prefetched
 from apps.memories.history.revisions import drop_old_revisions, keep_revisions
 from apps.memories.inputs import MemoryReference, SeenMemory
 from apps.memories.models import Action, Fault, Flag, Memory, Status
@@ -86,7 +86,7 @@ def _flags_of(actor: Actor, memory: Memory) -> list[Flag]:
         flags = Flag.objects.filter(memory__in=memories).order_by("created_at")
         return grouped((flag.memory_id, flag) for flag in flags)
 
-    flags = load_with_peers(memory, "flags", load).get(memory.pk, [])
+    flags = prefetched(memory, "flags", load).get(memory.pk, [])
     if actor.has(Role.CURATOR):
         return flags
     return [flag for flag in flags if flag.flagged_by == actor.name and flag.end_user in (NOBODY, actor.end_user)]

@@ -12,7 +12,7 @@ from apps.core import limits
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
 from apps.core.errors import NotFound
-from apps.core.peers import as_peers
+from apps.core.prefetching import prefetch_together
 from apps.memories import trust
 from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import DEFAULT_CONFIDENCE, NewMemories, NewMemory, SeenMemory
@@ -64,7 +64,7 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
             raise NotFound("No memory has this id.", field="supersedes")
     stored = create(actor, drafts)
     outcomes = []
-    for new, draft, memory in zip(batch.inputs, drafts, as_peers(stored), strict=True):
+    for new, draft, memory in zip(batch.inputs, drafts, prefetch_together(stored), strict=True):
         writer = writers[new.agent_id]
         if memory is not draft:
             repeat(writer, memory, new)

@@ -10,23 +10,21 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-def as_peers(rows: list[Row]) -> list[Row]:
+def prefetch_together(rows: list[Row]) -> list[Row]:
     loaded: dict[Hashable, Any] = {}
     for row in rows:
         vars(row)["_peers"] = rows, loaded
     return rows
 
 
-def load_with_peers(
-    row: Row, what: Hashable, load: Callable[[Sequence[Row]], Mapping[Any, Value]]
-) -> Mapping[Any, Value]:
+def prefetched(row: Row, what: Hashable, load: Callable[[Sequence[Row]], Mapping[Any, Value]]) -> Mapping[Any, Value]:
     """Call `load` once for all the rows that were loaded with this one, and give its result.
 
     `what` is the cache's key.
     """
-    peers, loaded = vars(row).setdefault("_peers", ([row], {}))
+    group, loaded = vars(row).setdefault("_peers", ([row], {}))
     if what not in loaded:
-        loaded[what] = load(peers)
+        loaded[what] = load(group)
     result: Mapping[Any, Value] = loaded[what]
     return result
 
