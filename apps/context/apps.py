@@ -6,6 +6,6 @@ class ContextConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.context.receipts import revisions_told
-        from apps.memories.writing import followers
+        from apps.memories.writing import hooks
 
-        followers.revisions_needed.append(revisions_told)
+        hooks.revisions_needed.append(revisions_told)

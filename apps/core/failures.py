@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 
 #: Each hook is called with the team, the kind of work and its ids, in the transaction that gives the work up.
-followers: list[Callable[[int, str, Collection[object]], None]] = []
+hooks: list[Callable[[int, str, Collection[object]], None]] = []
 
 
 def report(team_id: int, sort: str, ids: Collection[object]) -> None:
-    for follow in followers:
-        follow(team_id, sort, ids)
+    for hook in hooks:
+        hook(team_id, sort, ids)

@@ -57,7 +57,7 @@ def discard_upload(actor: Actor, document: Document) -> None:
         Upload.objects.filter(pk=upload.pk).delete()
 
 
-def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
+def on_clearing(actor: Actor, wanted: MemoryFilter) -> None:
     """Discard the waiting uploads that match a deletion's filter, which would bring back what it erases."""
     waiting = Document.objects.filter(scope_asked_for(actor, wanted).filter(Document), upload__isnull=False)
     matching = waiting.filter(work_matching(actor, wanted, _UPLOAD_LOOKUPS)).values("pk")
@@ -80,7 +80,7 @@ def _cancel_upload(actor: Actor, document: Document) -> None:
     audit.record(actor, "document.upload_discarded", [document.pk])
 
 
-def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+def on_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
     """A document that loses chunks no longer equals its file, and one that loses them all is gone."""
     chunks = Memory.objects.filter(pk__in=memory_ids, document_id__isnull=False).exclude(status=STAGED)
     lost = dict(chunks.values_list("document_id").annotate(Count("pk")))

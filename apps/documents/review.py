@@ -63,7 +63,7 @@ def return_to_review(actor: Actor, seen: SeenDocument) -> Document:
     return _change(actor, lock_document(actor, seen), Action.RESTORED, changes, rejection_reason="")
 
 
-def follow_revert(actor: Actor, document_id: UUID, reason: str) -> None:
+def on_revert(actor: Actor, document_id: UUID, reason: str) -> None:
     reject_document(actor, DocumentRejection(id=document_id, reason=reason))
 
 

@@ -20,9 +20,9 @@ from apps.core.inputs import Input, Moment, Name, Note, Tags, text
 from apps.core.prefetching import grouped
 from apps.documents import formats, review
 from apps.documents.erasing import delete_document
-from apps.documents.following import date_document, rename_document
 from apps.documents.models import Document, DocumentState
 from apps.documents.reading import DocumentReference, in_own_place
+from apps.documents.renaming import date_document, rename_document
 from apps.documents.uploading import DEFAULT_CHUNK, DocumentName, replaced_among, upload_digest, was_reverted_for
 from apps.memories import trust
 from apps.memories.inputs import AnyTier

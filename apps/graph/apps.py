@@ -5,11 +5,11 @@ class GraphConfig(AppConfig):
     name = "apps.graph"
 
     def ready(self) -> None:
-        from apps.graph import correcting, following, timelines
-        from apps.memories.writing import followers
+        from apps.graph import correcting, memory_hooks, timelines
+        from apps.memories.writing import hooks
 
-        followers.before_locking.append(following.lock_entities_of)
-        followers.before_rewording.append(correcting.follow_rewording)
-        followers.after_revision.append(following.follow_revision)
-        followers.before_erasure.append(following.follow_erasure)
-        followers.ended_by_promotion.append(timelines.ended_by_promotion)
+        hooks.before_locking.append(memory_hooks.lock_entities_of)
+        hooks.before_rewording.append(correcting.on_rewording)
+        hooks.after_revision.append(memory_hooks.on_revision)
+        hooks.before_erasure.append(memory_hooks.on_erasure)
+        hooks.ended_by_promotion.append(timelines.ended_by_promotion)

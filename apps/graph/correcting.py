@@ -81,7 +81,7 @@ def _corrected(name: str, given_name: str | None, old_text: str, text: str) -> t
     return given_name, text
 
 
-def follow_rewording(memory: Memory, content: str, action: Action) -> None:
+def on_rewording(memory: Memory, content: str, action: Action) -> None:
     """Move a fact's edge where its new text has another name in an entity's place."""
     if memory.kind != RELATION:
         return

@@ -9,8 +9,8 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.inputs import Input, Moment, Tags, Text
 from apps.graph.entities import survivor_of, with_absorbed, with_keys
-from apps.graph.following import KEYED_CONFIDENCE
 from apps.graph.loading import load_facts
+from apps.graph.memory_hooks import KEYED_CONFIDENCE
 from apps.graph.models import Edge, EntityType
 from apps.graph.names import AnyEntityType, name_key
 from apps.memories.filters import true_at, with_status

@@ -8,4 +8,4 @@ class InsightsConfig(AppConfig):
         from apps.insights.checks import running
         from apps.teams import audit
 
-        audit.followers.append(running.follow_audit_entry)
+        audit.hooks.append(running.on_audit_entry)

@@ -7,10 +7,10 @@ class LearningConfig(AppConfig):
     def ready(self) -> None:
         from apps.learning import citations, conversations, judging, summaries
         from apps.memories.history.writes import WorkKind
-        from apps.memories.writing import followers
+        from apps.memories.writing import hooks
 
-        followers.before_locking += [citations.learned_from, summaries.summaries_of]
-        followers.after_revision += [judging.follow_revision, summaries.follow_revision]
-        followers.before_erasure += [citations.follow_erasure, summaries.follow_erasure]
-        followers.erased_along += [citations.resting_on, summaries.covering]
-        followers.pending_work[WorkKind.LEARNING] = conversations.pending_learnings
+        hooks.before_locking += [citations.learned_from, summaries.summaries_of]
+        hooks.after_revision += [judging.on_revision, summaries.on_revision]
+        hooks.before_erasure += [citations.on_erasure, summaries.on_erasure]
+        hooks.erased_along += [citations.resting_on, summaries.covering]
+        hooks.pending_work[WorkKind.LEARNING] = conversations.pending_learnings

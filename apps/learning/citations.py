@@ -29,5 +29,5 @@ def resting_on(messages: QuerySet[Memory]) -> QuerySet[Memory]:
     return learned.exclude(REJECTED_BY_A_CURATOR).exclude(PROFILE_FIELDS & Q(Exists(direct_writes)))
 
 
-def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+def on_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
     erase_all(actor, resting_on(Memory.objects.filter(pk__in=memory_ids)))

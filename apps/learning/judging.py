@@ -17,7 +17,7 @@ from apps.teams.models import Policy
 _CHARACTERS_SHOWN = 1000
 
 
-def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
+def on_revision(actor: Actor, memories: Sequence[Memory]) -> None:
     notes = [each for each in memories if each.revision == 1 and each.type == MemoryTypes.NOTE and not each.is_curated]
     if notes and configured_language_model() and Policy.of(actor.team_id).judges:
         due = {"due_at": timezone.now(), **Judgement.writer_fields(actor)}

@@ -43,13 +43,13 @@ def summaries_of(memories: Sequence[Memory]) -> Iterable[UUID]:
     return of_team.filter(thread__in=threads, end_user__in=owners).values_list("pk", flat=True)
 
 
-def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
+def on_revision(actor: Actor, memories: Sequence[Memory]) -> None:
     messages = [memory for memory in memories if memory.type == MemoryTypes.MESSAGE and memory.thread]
     _erase_summaries(actor, [message for message in messages if message.revision > 1])
     _schedule(actor, messages)
 
 
-def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+def on_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
     messages = Memory.objects.filter(pk__in=memory_ids, kind=MESSAGE).exclude(thread="")
     _schedule(actor, _erase_summaries(actor, list(messages.only("team", "end_user", "thread", "tags"))))
 

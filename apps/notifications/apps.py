@@ -6,11 +6,11 @@ class NotificationsConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.core import failures
-        from apps.memories.writing import followers
+        from apps.memories.writing import hooks
         from apps.notifications import recording
         from apps.teams import audit
 
-        audit.followers.append(recording.follow_audit_entry)
-        failures.followers.append(recording.follow_failure)
-        followers.after_revision.append(recording.follow_revision)
-        followers.secret_found.append(recording.follow_secret)
+        audit.hooks.append(recording.on_audit_entry)
+        failures.hooks.append(recording.on_failure)
+        hooks.after_revision.append(recording.on_revision)
+        hooks.secret_found.append(recording.on_secret)

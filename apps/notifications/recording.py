@@ -21,20 +21,20 @@ _EVENTS_BY_ACTION = {
 _UNTOLD_FAILURES = {"upload", "delivery"}
 
 
-def follow_audit_entry(actor: Actor, action: str, subjects: Sequence[str]) -> None:
+def on_audit_entry(actor: Actor, action: str, subjects: Sequence[str]) -> None:
     if event := _EVENTS_BY_ACTION.get(action):
         _record(actor.team_id, event, subjects)
 
 
-def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
+def on_revision(actor: Actor, memories: Sequence[Memory]) -> None:
     _record(actor.team_id, Event.PROPOSALS, [each.pk for each in memories if each.revision == 1 and each.needs_review])
 
 
-def follow_secret(actor: Actor, memories: Sequence[Memory]) -> None:
+def on_secret(actor: Actor, memories: Sequence[Memory]) -> None:
     _record(actor.team_id, Event.SECRETS, [memory.pk for memory in memories])
 
 
-def follow_failure(team_id: int, sort: str, ids: Iterable[object]) -> None:
+def on_failure(team_id: int, sort: str, ids: Iterable[object]) -> None:
     if sort not in _UNTOLD_FAILURES:
         _record(team_id, Event.FAILURES, [f"{sort}:{pk}" for pk in ids])
 

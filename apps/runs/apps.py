@@ -6,8 +6,8 @@ class RunsConfig(AppConfig):
 
     def ready(self) -> None:
         from apps.memories.history.writes import WorkKind
-        from apps.memories.writing import followers
-        from apps.runs.erasing import follow_clearing, pending_runs
+        from apps.memories.writing import hooks
+        from apps.runs.erasing import on_clearing, pending_runs
 
-        followers.before_clearing.append(follow_clearing)
-        followers.pending_work[WorkKind.RUN] = pending_runs
+        hooks.before_clearing.append(on_clearing)
+        hooks.pending_work[WorkKind.RUN] = pending_runs

@@ -20,7 +20,7 @@ _RUN_LOOKUPS = {
 }
 
 
-def follow_clearing(actor: Actor, wanted: MemoryFilter) -> None:
+def on_clearing(actor: Actor, wanted: MemoryFilter) -> None:
     """Delete the unprocessed runs that match a deletion's filter, which would write keys and lessons after it."""
     in_scope = Run.objects.filter(scope_asked_for(actor, wanted).filter(Run), report__isnull=False)
     waiting = in_scope.filter(work_matching(actor, wanted, _RUN_LOOKUPS))

@@ -6,7 +6,7 @@ from apps.core.paging import Page, Paging, paginate
 from apps.teams.models import AuditEntry
 
 #: Each is called with an entry's actor, action and subjects, in its transaction.
-followers: list[Callable[[Actor, str, Sequence[str]], None]] = []
+hooks: list[Callable[[Actor, str, Sequence[str]], None]] = []
 
 _VERBS = {
     "memory": "created edited repeated flagged flag_withdrawn kept promoted rejected superseded ended restored"
@@ -60,8 +60,8 @@ def record(actor: Actor, action: str, subjects: Iterable[object], **details: obj
         AuditEntry.objects.create(
             **actor.scope.own, actor=actor.name, token=actor.token, action=action, subjects=ids, details=details
         )
-        for follow in followers:
-            follow(actor, action, ids)
+        for hook in hooks:
+            hook(actor, action, ids)
 
 
 def read_log(actor: Actor, wanted: AuditFilter, paging: Paging) -> Page[AuditEntry]:

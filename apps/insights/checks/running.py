@@ -53,7 +53,7 @@ def run_due_checks() -> None:
     work_through(Check.objects.all(), _run_when_settled, set_aside)
 
 
-def follow_audit_entry(actor: Actor, action: str, subjects: Sequence[str]) -> None:
+def on_audit_entry(actor: Actor, action: str, subjects: Sequence[str]) -> None:
     if action.startswith("document."):
         # After the commit, so that uploads do not queue on the checks' rows.
         transaction.on_commit(partial(_run_soon, actor), robust=True)

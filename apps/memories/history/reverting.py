@@ -22,7 +22,7 @@ from apps.memories.inputs import Rejection
 from apps.memories.models import REVERTED, Flag, Memory, Revision, Status
 from apps.memories.review.flagging import withdraw
 from apps.memories.review.promoting import reject
-from apps.memories.writing import followers
+from apps.memories.writing import hooks
 from apps.memories.writing.locking import etag_of
 
 
@@ -74,7 +74,7 @@ def revisions_returning(items: Sequence[Undo]) -> dict[UUID, Revision]:
 def _plan(actor: Actor, writes: Writes) -> Reversal:
     actor.require(Role.CURATOR, "revert writes")
     # The work first: whatever a worker was saving just now is then among the writes.
-    work = [each for kind in WorkKind for each in followers.pending_work[kind](actor, writes)]
+    work = [each for kind in WorkKind for each in hooks.pending_work[kind](actor, writes)]
     items = plan_revert(actor, writes)
     flags = flags_raised_by(actor, writes).select_related("memory").order_by("pk")
     return Reversal(items, work, list(flags), writes.until)
@@ -108,7 +108,7 @@ def _carry_out(actor: Actor, undo: Undo, reverted: Set[UUID]) -> Undo:
             _refuse_if_succeeded(memory, reverted)
             memory = restore_memory(actor, Restoration(**seen, revision=undo.to_revision))
         elif undo.remedy == Remedy.REJECT and memory.document_id:
-            for reject_document in followers.reject_document:
+            for reject_document in hooks.reject_document:
                 reject_document(actor, memory.document_id, REVERTED)
             memory = Memory.objects.get(pk=memory.pk)
         elif undo.remedy == Remedy.REJECT:

@@ -6,7 +6,7 @@ from uuid import UUID
 from apps.core.actor import Actor
 from apps.core.database import execute
 from apps.memories.models import VERSIONED, Action, Memory
-from apps.memories.writing import followers
+from apps.memories.writing import hooks
 
 _MOST_KEPT_FOR_REVERTS = 100
 _COLUMNS = ", ".join(f'"{name}"' for name in VERSIONED)
@@ -55,7 +55,7 @@ def drop_old_revisions(memory: Memory) -> None:
     )
     if memory.type.has_dated_values:
         old = old.filter(action=Action.REPEATED)
-    for needed in followers.revisions_needed:
+    for needed in hooks.revisions_needed:
         old = old.exclude(number__in=needed(memory))
     old.delete()
 

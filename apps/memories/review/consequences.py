@@ -8,7 +8,7 @@ from apps.core.actor import Actor
 from apps.core.prefetching import grouped, prefetch_together, prefetched
 from apps.memories.memory_types import MESSAGE, RELATION
 from apps.memories.models import Memory, Status
-from apps.memories.writing import followers
+from apps.memories.writing import hooks
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def endings_of(actor: Actor, memory: Memory) -> list[Memory]:
 def _endings(memories: Sequence[Memory]) -> dict[UUID, list[Memory]]:
     waiting = [memory for memory in memories if not memory.is_in_force]
     pairs = [(memory.pk, memory.supersedes_id) for memory in waiting if memory.supersedes_id]
-    for ended_by in followers.ended_by_promotion:
+    for ended_by in hooks.ended_by_promotion:
         pairs += ended_by(waiting)
     in_use = Memory.objects.filter(pk__in=[older for _, older in pairs], status=Status.ACTIVE)
     by_id = {memory.pk: memory for memory in prefetch_together(list(in_use))}

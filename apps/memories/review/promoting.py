@@ -6,7 +6,7 @@ from apps.core.errors import Conflict, Invalid
 from apps.memories import trust
 from apps.memories.inputs import Pinning, Promotion, Rejection, SeenMemory
 from apps.memories.models import Action, Memory, Status, Tier
-from apps.memories.writing import followers
+from apps.memories.writing import hooks
 from apps.memories.writing.changes import revise
 from apps.memories.writing.locking import lock_memory
 
@@ -47,7 +47,7 @@ def pin(actor: Actor, pinning: Pinning) -> Memory:
     actor.require(Role.CURATOR, "pin memories")
     memory = lock_memory(actor, pinning)
     if not memory.type.is_standalone:
-        for pin_its_section in followers.pin_chunk:
+        for pin_its_section in hooks.pin_chunk:
             pin_its_section(actor, memory, pinning.pinned)
         memory.refresh_from_db()
         return memory

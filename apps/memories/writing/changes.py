@@ -22,7 +22,7 @@ from apps.memories.indexing import index_entries
 from apps.memories.models import STAGED, Action, Judgement, Memory, Status
 from apps.memories.review import flagging
 from apps.memories.trust import require_one_owner
-from apps.memories.writing import followers, repeats
+from apps.memories.writing import hooks, repeats
 from apps.teams import audit
 from apps.teams.credentials import holds_secret, refuse_secret_names, screened
 
@@ -65,8 +65,8 @@ def revise(
         _tell_of_secrets(writer, [memory])
 
     if "content" in changes:
-        for follow in followers.before_rewording:
-            follow(memory, changes["content"], action)
+        for hook in hooks.before_rewording:
+            hook(memory, changes["content"], action)
     for name, value in changes.items():
         setattr(memory, name, value)
     if "value" in changes and memory.type.has_dated_values and "occurred_at" not in fields:
@@ -123,8 +123,8 @@ def _screened(writer: Actor, fields: dict[str, Any]) -> dict[str, Any]:
 def _tell_of_secrets(writer: Actor, memories: Sequence[Memory]) -> None:
     if not memories:
         return
-    for follow in followers.secret_found:
-        follow(writer, memories)
+    for hook in hooks.secret_found:
+        hook(writer, memories)
 
 
 def _differing(memory: Memory, fields: dict[str, Any]) -> dict[str, Any]:
@@ -162,5 +162,5 @@ def _record(
     ids = [memory.pk for memory in memories]
     keep_revisions(writer, ids, action, run_id, restores)
     audit.record(writer, f"memory.{action}", ids)
-    for follow in followers.after_revision:
-        follow(writer, memories)
+    for hook in hooks.after_revision:
+        hook(writer, memories)

@@ -15,7 +15,7 @@ from apps.memories.filters import reachable
 from apps.memories.history.restoring import Restoration, restore_memory
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory, Status
-from apps.memories.writing import followers
+from apps.memories.writing import hooks
 from apps.memories.writing.erasing import deletable, erase
 from apps.memories.writing.locking import etag_of, lock_memories
 
@@ -36,10 +36,10 @@ class Deletion:
 def preview_deletion(actor: Actor, wanted: MemoryFilter) -> Deletion:
     asked_for = deletable(actor, wanted)
     along = Memory.objects.none()
-    for resting_on in followers.erased_along:
+    for resting_on in hooks.erased_along:
         along |= resting_on(asked_for)
     taken_along = along.filter(trust.erasable_by(actor)).exclude(pk__in=asked_for.values("pk"))
-    documents = [name for emptied_by in followers.emptied_documents for name in emptied_by(asked_for)]
+    documents = [name for emptied_by in hooks.emptied_documents for name in emptied_by(asked_for)]
     ended = reachable(actor).filter(status=Status.SUPERSEDED, successor_id__in=asked_for.values("pk"))
     replaced = ended.exclude(pk__in=asked_for.values("pk")) if actor.has(Role.CURATOR) else ended.none()
     etag = digest_of(etag_of(asked_for), etag_of(taken_along), documents).hex

@@ -15,7 +15,7 @@ from apps.memories import trust
 from apps.memories.filters import OF_A_TYPE_WITHOUT_PROJECTS, is_within_project, matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
 from apps.memories.models import Memory
-from apps.memories.writing import followers
+from apps.memories.writing import hooks
 from apps.memories.writing.locking import lock_memories, lock_memory
 from apps.teams import audit
 
@@ -43,8 +43,8 @@ def delete_memory(actor: Actor, reference: MemoryReference) -> int:
 @atomic_write
 def delete_memories(actor: Actor, wanted: MemoryFilter) -> int:
     matching_now = deletable(actor, wanted)
-    for follow in followers.before_clearing:
-        follow(actor, wanted)
+    for hook in hooks.before_clearing:
+        hook(actor, wanted)
     doomed = lock_memories(matching_now)
     erase(actor, doomed)
     return len(doomed)  # Some may have gone along with others, as a summary does with its messages.
@@ -78,8 +78,8 @@ def erase(actor: Actor, memory_ids: Sequence[UUID], override: Override | None = 
     erased = 0
     for batch in chunked(memory_ids, _IDS_PER_STATEMENT):
         if ids := lock_rows(allowed.filter(pk__in=batch), to_delete=True):
-            for follow in followers.before_erasure:
-                follow(actor, ids)
+            for hook in hooks.before_erasure:
+                hook(actor, ids)
             remove_texts(actor.team_id, ids)
             Memory.objects.filter(pk__in=ids).only("pk").delete()
             audit.record(actor, "memory.deleted", ids, **({"reason": override} if override else {}))

@@ -18,7 +18,7 @@ from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import SeenMemory
 from apps.memories.memory_types import CHUNK, MESSAGE, RELATION
 from apps.memories.models import Action, Memory
-from apps.memories.writing import followers
+from apps.memories.writing import hooks
 
 #: A change to one of these reaches no other memory, document or entity.
 _STANDS_ALONE = Q(supersedes=None) & ~Q(kind__in=[CHUNK, MESSAGE, RELATION])
@@ -55,8 +55,8 @@ def lock_memories(memories: QuerySet[Memory]) -> list[UUID]:
         return []
     ids = {memory.pk for memory in found}
     reached = {memory.supersedes_id for memory in found if memory.supersedes_id}
-    for follow in followers.before_locking:
-        reached.update(follow(found))
+    for hook in hooks.before_locking:
+        reached.update(hook(found))
     lock_jobs(lock_rows(Memory.objects.filter(pk__in=ids | reached)))
     return list(memories.filter(pk__in=ids).order_by("pk").values_list("pk", flat=True))
 

@@ -28,18 +28,18 @@ def lock_entities_of(memories: Sequence[Memory]) -> list[UUID]:
     return []
 
 
-def follow_revision(actor: Actor, memories: Sequence[Memory]) -> None:
+def on_revision(actor: Actor, memories: Sequence[Memory]) -> None:
     if facts := [memory.pk for memory in memories if memory.kind == RELATION]:
         entities.lock_graph(actor.team_id, shared=True)
         timelines.settle(Edge.objects.filter(pk__in=facts))
     for memory in memories:
         if memory.key and memory.confidence < KEYED_CONFIDENCE:
-            follow_erasure(actor, [memory.pk])
+            on_erasure(actor, [memory.pk])
         elif memory.key and not Edge.objects.filter(pk=memory.pk).exists():
             _link_key(memory)
 
 
-def follow_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
+def on_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
     stored = Edge.objects.filter(pk__in=memory_ids)
     if stored.exists():
         entities.lock_graph(actor.team_id, shared=True)
