@@ -82,12 +82,12 @@ def load_team(name, size, sentences_by_scope):
 
 def build_index(name):
     """In one go and in memory. A server builds it at 50,000 vectors, and adds the rest as they are embedded."""
-    from apps.core.database import execute, sole_runner
+    from apps.core.database import execute, try_lock
     from apps.index import hnsw
     from apps.index.models import Space
 
     space = Space.objects.get(team__name=name)
-    with sole_runner("indexes") as ours:
+    with try_lock("indexes") as ours:
         if ours:
             hnsw.ensure_index(space, memory="4GB")
     execute("VACUUM ANALYZE")

@@ -4,7 +4,7 @@ from typing import Any
 from celery import Celery, Task, signals
 from django.db import close_old_connections
 
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 
 
 class DatabaseTask(Task):  # type: ignore[misc]
@@ -17,7 +17,7 @@ class DatabaseTask(Task):  # type: ignore[misc]
 
         A scheduled task retries the work.
         """
-        for_caller(error)
+        mask_error(error)
 
 
 @signals.worker_before_create_process.connect

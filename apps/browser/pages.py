@@ -19,7 +19,7 @@ from apps.browser.addresses import in_team
 from apps.browser.refusals import is_htmx, refuse
 from apps.core.actor import Actor, Role
 from apps.core.errors import Forbidden, NotFound, TeamloreError, Unauthenticated
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.core.paging import count_up_to
 from apps.memories.inputs import MemoryFilter
 from apps.memories.reading import listed
@@ -64,7 +64,7 @@ def for_anyone(view: View) -> View:
         except Exception as error:
             if settings.DEBUG and not isinstance(error, TeamloreError):
                 raise
-            return refuse(request, for_caller(error))
+            return refuse(request, mask_error(error))
 
     return answer
 

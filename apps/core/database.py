@@ -178,7 +178,7 @@ def lock(*name: object, shared: bool = False) -> None:
 
 
 @contextmanager
-def sole_runner(*name: object) -> Iterator[bool]:
+def try_lock(*name: object) -> Iterator[bool]:
     """Try to take a named lock, and say whether that worked. It is for work that cannot run inside a transaction."""
     [(acquired,)] = fetch("SELECT pg_try_advisory_lock(%s::bigint)", [hash64(*name)])
     try:

@@ -13,7 +13,7 @@ from apps.core.request_ids import current_request_id
 logger = logging.getLogger(__name__)
 
 
-def for_caller(error: BaseException) -> TeamloreError:
+def mask_error(error: BaseException) -> TeamloreError:
     """What a caller may learn of `error`. The rest goes to the log, under the request's id."""
     if isinstance(error, TeamloreError):
         return error

@@ -10,9 +10,9 @@ from django.db import InterfaceError, OperationalError, connection, models, tran
 from django.utils import timezone
 
 from apps.core import failures
-from apps.core.database import sole_runner
-from apps.core.masking import for_caller
-from apps.core.turns import ledger, one_of
+from apps.core.database import try_lock
+from apps.core.fair_share import take_slot, worker_time
+from apps.core.masking import mask_error
 
 MOST_ATTEMPTS = 4
 _FIRST_WAIT = timedelta(seconds=2)
@@ -20,7 +20,7 @@ _TURN_SECONDS = 5
 #: How many of a team's due rows a worker tries to lock. It is more than all workers together can hold.
 _ROWS_TRIED = 50
 #: How many of the slow worker's threads one team may take at once.
-_PLACES_OF_A_TEAM = 3
+_SLOTS_OF_A_TEAM = 3
 
 
 class Postponed(Exception):
@@ -62,7 +62,7 @@ def work_through(
     turn_ends = time.monotonic() + _TURN_SECONDS
     while time.monotonic() < turn_ends:
         waiting = due(rows).values_list(team).annotate(since=models.Min("due_at")).order_by("since")
-        in_turn = sorted((team_id for team_id, _ in waiting), key=ledger.recent_seconds)
+        in_turn = sorted((team_id for team_id, _ in waiting), key=worker_time.recent_seconds)
         if not any(_work_for(team_id, rows.filter(**{team: team_id}), do, give_up) for team_id in in_turn):
             return
 
@@ -74,13 +74,13 @@ def _work_for(
 
     A session lock stands in for a lease: it lasts as long as the work takes, and ends with a worker that dies.
     """
-    with one_of(_PLACES_OF_A_TEAM, "slow work", team_id) as has_place:
-        if not has_place:
+    with take_slot(_SLOTS_OF_A_TEAM, "slow work", team_id) as has_slot:
+        if not has_slot:
             return False
         for pk in due(rows).order_by("due_at").values_list("pk", flat=True)[:_ROWS_TRIED]:
-            with sole_runner("work", rows.model._meta.label, pk) as ours:
+            with try_lock("work", rows.model._meta.label, pk) as ours:
                 if ours and (row := due(rows).filter(pk=pk).first()):
-                    with ledger.charging(team_id):
+                    with worker_time.charging(team_id):
                         _attempt(team_id, rows.filter(pk=pk).exclude(due_at=None), row, do, give_up)
                     return True
     return False
@@ -92,7 +92,7 @@ def _attempt(
     if row.attempts >= MOST_ATTEMPTS:
         row.error = row.error or "A worker stopped each time it took this on."
         with transaction.atomic():
-            with contained(), transaction.atomic():
+            with logging_errors(), transaction.atomic():
                 give_up(row)
             stored.update(due_at=None, error=row.error)  # The row is set aside even if `give_up` has failed.
             failures.report(team_id, str(row._meta.model_name), [row.pk])
@@ -109,17 +109,17 @@ def _attempt(
         asked_wait = getattr(error, "wait", backoff)
         has_attempts_left = row.attempts < MOST_ATTEMPTS
         wait = max(backoff, asked_wait) if has_attempts_left else timedelta()
-        stored.update(error=str(for_caller(error)), due_at=timezone.now() + wait)
+        stored.update(error=str(mask_error(error)), due_at=timezone.now() + wait)
 
 
 @contextmanager
-def contained() -> Iterator[None]:
+def logging_errors() -> Iterator[None]:
     """Log an error and go on, so that one team's or row's failure stops no other. A lost database still raises."""
     try:
         yield
     except Exception as error:
         _raise_if_database_is_gone(error)
-        for_caller(error)
+        mask_error(error)
 
 
 def _raise_if_database_is_gone(error: Exception) -> None:

@@ -11,9 +11,9 @@ from django.utils import timezone
 from more_itertools import constrained_batches
 
 from apps.core import failures, limits
-from apps.core.database import atomic_write, sole_runner
+from apps.core.database import atomic_write, try_lock
 from apps.core.errors import Invalid, LimitExceeded
-from apps.core.work import contained, work_through
+from apps.core.work import logging_errors, work_through
 from apps.documents.chunking import Chunk
 from apps.documents.extracting import Reading, read_file
 from apps.documents.models import Document, Upload
@@ -38,7 +38,7 @@ def publish_embedded_uploads() -> None:
     staged = Upload.objects.filter(staged_count__gt=0, due_at__isnull=False)
     for upload in staged.defer("data").select_related("document"):
         # Publishing a large upload takes a while, and the workers that come meanwhile must not all wait for it.
-        with sole_runner("publish", upload.pk) as ours, contained():
+        with try_lock("publish", upload.pk) as ours, logging_errors():
             if ours:
                 _publish_if_embedded(upload)
 

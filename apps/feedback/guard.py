@@ -5,7 +5,6 @@ from typing import Any
 
 from apps.core.actor import Actor
 from apps.core.errors import Invalid
-from apps.core.masking import for_caller
 from apps.feedback.models import FeedbackDecision
 from apps.feedback.records import Record, get_feedback
 

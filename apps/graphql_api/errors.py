@@ -8,7 +8,7 @@ from strawberry.utils.str_converters import to_camel_case
 
 from apps.core import metrics
 from apps.core.errors import Invalid, LimitExceeded, TeamloreError
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 
 _LONGEST_MESSAGE = 1000  # GraphQL's own messages quote the offending value, however long.
 
@@ -33,5 +33,5 @@ def _cause_of(error: GraphQLError) -> TeamloreError:
     if is_syntax and re.search(r"more than \d+ tokens", error.message):
         return LimitExceeded(f"{error.message} Pass large inputs as variables.")
     if cause and error.path and not isinstance(cause, GraphQLError):
-        return for_caller(cause)
+        return mask_error(cause)
     return Invalid(error.message[:_LONGEST_MESSAGE])

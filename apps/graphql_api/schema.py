@@ -72,7 +72,7 @@ class _ValidationCache(_SmallDocumentsOnly, ValidationCache):
 
 class _Schema(strawberry.Schema):
     def process_errors(self, *_: Any, **__: Any) -> None:
-        """Log nothing here: messages can quote a memory's text, and `for_caller` logs what is unexpected."""
+        """Log nothing here: messages can quote a memory's text, and `mask_error` logs what is unexpected."""
 
 
 def _root(name: str, description: str) -> type:

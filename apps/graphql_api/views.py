@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 from strawberry.schema.exceptions import CannotGetOperationTypeError
 
 from apps.core.errors import Invalid, LimitExceeded, TeamloreError
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.graphql_api.errors import format_error, format_refusal
 from apps.graphql_api.schema import schema
 from apps.graphql_api.support import RequestContext
@@ -31,7 +31,7 @@ def graphql(request: HttpRequest) -> HttpResponseBase:
             return JsonResponse(reply)
         return StreamingHttpResponse(DjangoJSONEncoder().iterencode(reply), content_type="application/json")
     except Exception as error:
-        return refuse(for_caller(error))
+        return refuse(mask_error(error))
 
 
 def refuse(error: TeamloreError) -> HttpResponse:

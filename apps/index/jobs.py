@@ -12,8 +12,8 @@ from more_itertools import constrained_batches
 
 from apps.core import failures
 from apps.core.database import execute
+from apps.core.fair_share import worker_time
 from apps.core.ids import new_id
-from apps.core.turns import ledger
 from apps.index.models import EmbeddingJob, Space
 
 BATCH_SIZE = 32
@@ -78,7 +78,7 @@ def claim_batch(*, takes_bulk: bool = True) -> Batch | None:
     """Lease a batch of due jobs, from the team that has used the least of this worker's time lately."""
     waiting = _due() if takes_bulk else _due().filter(is_bulk=False)
     spaces = Space.objects.filter(Exists(waiting.filter(space=OuterRef("pk")))).order_by("?")
-    for space in sorted(spaces, key=lambda space: ledger.recent_seconds(space.team_id)):
+    for space in sorted(spaces, key=lambda space: worker_time.recent_seconds(space.team_id)):
         if batch := _claim_from(space, waiting):
             return batch
     return None

@@ -1,7 +1,7 @@
 from celery import shared_task
 
-from apps.core.database import sole_runner
-from apps.core.work import contained
+from apps.core.database import try_lock
+from apps.core.work import logging_errors
 from apps.index.frequencies import refresh_frequencies
 from apps.index.hnsw import ensure_index
 from apps.index.models import Space
@@ -10,11 +10,11 @@ from apps.index.models import Space
 @shared_task
 def tune_indexes() -> None:
     """Keep search fast for the teams that have grown."""
-    with sole_runner("indexes") as ours:
+    with try_lock("indexes") as ours:
         if not ours:
             return
         for space in Space.objects.filter(needs_tuning=True):
-            with contained():
+            with logging_errors():
                 _tune(space)
 
 

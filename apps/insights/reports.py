@@ -10,9 +10,9 @@ from django.utils import timezone
 from pydantic import AfterValidator
 
 from apps.core.actor import Actor
-from apps.core.database import sole_runner
+from apps.core.database import try_lock
 from apps.core.inputs import Input
-from apps.core.work import contained
+from apps.core.work import logging_errors
 from apps.insights.concerns import find_suspects
 from apps.insights.models import Recall, Report
 from apps.insights.scoping import require_insights_reader
@@ -89,9 +89,9 @@ def take_report(actor: Actor, period: Period) -> Report:
 
 def refresh_reports() -> None:
     """Stored reports are taken again as they age, and a team that has come to need them gets its first."""
-    with sole_runner("reports") as ours:
+    with try_lock("reports") as ours:
         for team_id, days in _reports_due() if ours else []:
-            with contained(), in_zone_of(team_id):
+            with logging_errors(), in_zone_of(team_id):
                 take_report(Actor.system(team_id, "insights"), Period(days=days))
 
 

@@ -15,7 +15,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 
 from apps.core import limits, metrics
 from apps.core.actor import Actor, Role
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.mcp_api.bounds import as_text, bounded
 from apps.mcp_api.tool import Result, Tool
 
@@ -88,7 +88,7 @@ def _call(actor: Actor, tool: Tool, arguments: Mapping[str, Any]) -> types.CallT
     try:
         result = tool.call(actor, arguments)
     except Exception as failure:
-        error = for_caller(failure)
+        error = mask_error(failure)
         metrics.count_error(error)
         message = error.describe(tool.name_of)
         return _reply(f"{error.code}: {message}", {"error": {"code": error.code, "message": message}}, is_error=True)

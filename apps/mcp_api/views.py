@@ -7,7 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from apps.core import metrics
 from apps.core.errors import Forbidden, TeamloreError
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.core.projects import ProjectReference
 from apps.mcp_api.catalogue import choose_tools
 from apps.oauth.access import actor_of
@@ -28,7 +28,7 @@ def mcp(request: HttpRequest) -> HttpResponse:
 
         return async_to_sync(answer)(request, actor, tools)
     except Exception as error:
-        return refuse(for_caller(error))
+        return refuse(mask_error(error))
 
 
 def refuse(error: TeamloreError) -> HttpResponse:

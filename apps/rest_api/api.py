@@ -14,7 +14,7 @@ from ninja.errors import HttpError, ValidationError
 from apps.core import metrics
 from apps.core.errors import Invalid, NotFound, TeamloreError
 from apps.core.inputs import error_from
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.rest_api import documents, memories, profiles, recalls
 from apps.rest_api.support import Bearer
 
@@ -79,4 +79,4 @@ def _on_error(request: HttpRequest, error: Exception) -> HttpResponse:
         return refuse(Invalid("The body is not JSON."))
     if isinstance(error, MultiPartParserError | SuspiciousOperation):
         return refuse(Invalid(f"The form cannot be read. {error}"))
-    return refuse(for_caller(error))
+    return refuse(mask_error(error))

@@ -13,9 +13,9 @@ from pydantic import Field
 
 from apps.context.models import Receipt
 from apps.core.actor import Actor, Role
-from apps.core.database import atomic_write, sole_runner
+from apps.core.database import atomic_write, try_lock
 from apps.core.inputs import Fraction, Input, count
-from apps.core.work import contained
+from apps.core.work import logging_errors
 from apps.learning.models import Learning
 from apps.memories.filters import CURATED, reachable, with_status
 from apps.memories.memory_types import CHUNK
@@ -108,10 +108,10 @@ def run_upkeep(actor: Actor) -> UpkeepReport:
 
 
 def tidy_every_team() -> None:
-    with sole_runner("upkeep") as ours:
+    with try_lock("upkeep") as ours:
         if ours:
             for team_id in _teams_to_tidy():
-                with contained():
+                with logging_errors():
                     run_upkeep(Actor.system(team_id, "upkeep"))
             IdempotentRequest.objects.filter(created_at__lt=timezone.now() - IDEMPOTENCY_RETENTION).delete()
             Invitation.objects.filter(expires_at__lt=timezone.now()).delete()

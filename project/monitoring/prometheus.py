@@ -15,7 +15,7 @@ from prometheus_client.utils import floatToGoString
 
 from apps.core.actor import Role
 from apps.core.errors import Unauthenticated
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.core.metrics import BUCKETS, Series, read_counts
 from apps.memories.filters import with_status
 from apps.memories.models import FLAGGED, NEEDS_REVIEW, Memory, Status
@@ -40,7 +40,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
     try:
         _authorise(request.headers.get("Authorization", ""))
     except Exception as error:
-        return refuse(for_caller(error))
+        return refuse(mask_error(error))
     return HttpResponse(generate_latest(_Collector()), content_type=CONTENT_TYPE_LATEST)
 
 

@@ -5,7 +5,7 @@ import pytest
 from django.db import OperationalError
 from psycopg.errors import DiskFull
 
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 
 Usage = namedtuple("Usage", "free")
 
@@ -36,4 +36,4 @@ def test_a_failed_write_names_the_disk_where_that_is_the_cause(leave_free, megab
     error = OperationalError()
     error.__cause__ = cause
 
-    assert message in for_caller(error).message
+    assert message in mask_error(error).message

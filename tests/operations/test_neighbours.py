@@ -77,7 +77,7 @@ def test_a_row_that_cannot_even_be_given_up_is_set_aside_and_stops_no_other(agen
 
 
 def test_the_team_that_has_had_the_least_time_goes_next(agent, outsider, monkeypatch):
-    monkeypatch.setattr(work, "ledger", turns.Ledger())
+    monkeypatch.setattr(work, "ledger", turns.WorkerTime())
     for number in range(5):
         hand_in(agent, f"many {number}")
     hand_in(outsider, "one")

@@ -4,7 +4,7 @@ from django.db import IntegrityError
 
 from apps.core.database import fetch
 from apps.core.errors import Conflict, Forbidden, Invalid
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.index import hnsw
 from apps.index.models import Space
 from apps.notifications.webhooks import NewWebhook, add_webhook
@@ -69,7 +69,7 @@ def test_a_write_that_outlives_its_team_is_told_so(admin, agent):
     with pytest.raises(IntegrityError) as failure:
         remember(agent, "Too late")
 
-    assert for_caller(failure.value).code == "UNAUTHENTICATED"
+    assert mask_error(failure.value).code == "UNAUTHENTICATED"
 
 
 def test_a_curator_neither_renames_nor_deletes(curator):

@@ -6,11 +6,11 @@ from uuid import UUID
 
 import numpy as np
 
-from apps.core.database import atomic_write, lock_rows, sole_runner
+from apps.core.database import atomic_write, lock_rows, try_lock
 from apps.core.ids import digest_of
 from apps.core.prefetching import grouped
 from apps.core.text import fold_case
-from apps.core.work import contained
+from apps.core.work import logging_errors
 from apps.index.spaces import as_configured
 from apps.insights.models import WAITS_FOR_A_GROUP, QuestionGroup, Recall
 from apps.insights.questions.clustering import Clusters
@@ -31,7 +31,7 @@ _STORED = np.dtype("<f2")
 
 def group_new_questions() -> None:
     turn_ends = time.monotonic() + _TURN_SECONDS
-    with sole_runner("grouping") as ours:
+    with try_lock("grouping") as ours:
         waiting = (
             list(Recall.objects.filter(WAITS_FOR_A_GROUP).values_list("team", flat=True).distinct()) if ours else []
         )
@@ -42,7 +42,7 @@ def group_new_questions() -> None:
 
 
 def _has_grouped_a_batch(team_id: int) -> bool:
-    with contained():
+    with logging_errors():
         recalls = Recall.objects.filter(WAITS_FOR_A_GROUP, team_id=team_id).only("task", "options", "created_at")
         batch = recalls[:_RECALLS_PER_BATCH]
         by_text = grouped((fold_case(each.question[:_CHARACTERS_COMPARED]), each) for each in batch)

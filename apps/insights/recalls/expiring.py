@@ -6,7 +6,7 @@ from django.db.models import DurationField, Exists, ExpressionWrapper, OuterRef,
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from apps.core.work import contained
+from apps.core.work import logging_errors
 from apps.insights.models import QuestionGroup, Recall
 from apps.teams.models import Policy
 
@@ -17,7 +17,7 @@ def delete_expired_recalls() -> None:
     retention = ExpressionWrapper(OuterRef("recall_days") * timedelta(days=1), DurationField())
     has_expired = Exists(Recall.objects.filter(team=OuterRef("team"), created_at__lte=Now() - retention))
     for policy in Policy.objects.filter(has_expired):
-        with contained():
+        with logging_errors():
             delete_recalls(older_than(policy.team_id, policy.recall_days))
 
 

@@ -18,7 +18,7 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.database import fetch
 from apps.core.ids import new_id
-from apps.core.masking import for_caller
+from apps.core.masking import mask_error
 from apps.insights.answers import standing_answers
 from apps.insights.models import Recall
 from apps.teams.credentials import without_secrets
@@ -41,7 +41,7 @@ def recall_context(actor: Actor, request: ContextRequest) -> Context:
     try:
         return replace(context, recall_id=_insert(fields_of_recall(request, context)))
     except Exception as error:
-        for_caller(error)  # Masking the error also logs it.
+        mask_error(error)  # Masking the error also logs it.
         return context
 
 

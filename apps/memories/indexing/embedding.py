@@ -7,7 +7,7 @@ from uuid import UUID
 from django.conf import settings
 
 from apps.core import metrics
-from apps.core.turns import ledger, one_of
+from apps.core.fair_share import take_slot, worker_time
 from apps.index import jobs
 from apps.index.texts import Text
 from apps.index.vectors import save_vectors
@@ -23,9 +23,9 @@ def embed_next_batch() -> bool:
 
     Where there are several workers, one never takes a bulk load, so that single writes do not wait behind one.
     """
-    with one_of(max(settings.TEAMLORE_WORKERS - 1, 1), "bulk embedding") as takes_bulk:
+    with take_slot(max(settings.TEAMLORE_WORKERS - 1, 1), "bulk embedding") as takes_bulk:
         if batch := jobs.claim_batch(takes_bulk=takes_bulk):
-            with ledger.charging(batch.space.team_id):
+            with worker_time.charging(batch.space.team_id):
                 _embed_batch(batch)
     return batch is not None
 

@@ -5,8 +5,8 @@ from django.db.models import Exists, OuterRef
 from django.db.models.functions import Length
 from more_itertools import chunked
 
-from apps.core.database import sole_runner
-from apps.core.work import contained
+from apps.core.database import try_lock
+from apps.core.work import logging_errors
 from apps.index import hnsw, jobs
 from apps.index.models import Space
 from apps.index.spaces import as_configured, lock_spaces
@@ -20,19 +20,19 @@ _JOBS_PER_STATEMENT = 10_000
 def advance_model_switch() -> None:
     """Take every team one step on. All state is in the tables, so it resumes after any interruption."""
     wanted = as_configured()
-    with sole_runner("indexes") as ours:
+    with try_lock("indexes") as ours:
         if not ours:
             return
         # An old space is dropped one step after search has left it, so that no request is still reading it.
         for space in Space.objects.filter(is_active=False).exclude(**wanted):
-            with contained():
+            with logging_errors():
                 _drop(space)
         spaces = Space.objects.filter(team=OuterRef("pk"))
         for team in Team.objects.filter(Exists(spaces), ~Exists(spaces.filter(**wanted))):
-            with contained():
+            with logging_errors():
                 _begin(Space(team=team, **wanted))
         for space in Space.objects.filter(is_active=False, **wanted):
-            with contained():
+            with logging_errors():
                 if _is_ready(space):
                     _activate(space)
 

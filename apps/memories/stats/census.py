@@ -9,9 +9,9 @@ from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from apps.core.actor import Actor, Role
-from apps.core.database import sole_runner
+from apps.core.database import try_lock
 from apps.core.end_users import NOBODY
-from apps.core.work import contained
+from apps.core.work import logging_errors
 from apps.memories.filters import visible, with_status
 from apps.memories.models import Census, Status
 from apps.memories.stats.figures import Stats
@@ -85,12 +85,12 @@ def take_census(actor: Actor) -> Census:
 
 def refresh_censuses() -> None:
     changes = AuditEntry.objects.filter(team=OuterRef("team"), created_at__gt=OuterRef("taken_at"))
-    with sole_runner("census") as ours:
+    with try_lock("census") as ours:
         if not ours:
             return
         stale = Census.objects.filter(Exists(changes), taken_at__lt=timezone.now() - _FRESH_FOR)
         for team_id, has_end_users in stale.values_list("team", "has_end_users"):
-            with contained(), in_zone_of(team_id):
+            with logging_errors(), in_zone_of(team_id):
                 take_census(Actor.system(team_id, "census").with_end_users(every=has_end_users))
 
 

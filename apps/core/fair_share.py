@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from apps.core.database import sole_runner
+from apps.core.database import try_lock
 
 _HALF_LIFE_SECONDS = 10
 
 
-class Ledger:
+class WorkerTime:
     """How much of this process's recent time each team has used. Older use counts for less and less."""
 
     def __init__(self) -> None:
@@ -30,14 +30,14 @@ class Ledger:
             self._seconds[team_id] = (self.recent_seconds(team_id) + now - started, now)
 
 
-ledger = Ledger()
+worker_time = WorkerTime()
 
 
 @contextmanager
-def one_of(places: int, *name: object) -> Iterator[bool]:
+def take_slot(slots: int, *name: object) -> Iterator[bool]:
     """Try to take one of a limited number of slots on this machine, so that other workers stay free for other work."""
-    for place in range(places):
-        with sole_runner("place", socket.gethostname(), place, *name) as ours:
+    for slot in range(slots):
+        with try_lock("place", socket.gethostname(), slot, *name) as ours:
             if ours:
                 yield True
                 return
