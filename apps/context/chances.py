@@ -14,7 +14,7 @@ from apps.search.signals import occurred_within
 from apps.search.updates import may_update
 
 #: The default threshold. It is low because a missing entry costs an agent more than a needless one.
-BAR = 0.05
+DEFAULT_THRESHOLD = 0.05
 #: From this chance on, a later statement is always told with the earlier one, and labelled as a possible update.
 _LIKELY_UPDATE = 0.12
 #: An application often stores a message before it asks for that message's context.
@@ -87,5 +87,5 @@ def updates_to(
     needed = np.where(is_likeliest, 1, of_update) * chances[columns, None]
     return [
         Update(older.ids[row], among.ids[column], float(needed[row, column]), bool(is_likely[row, column]))
-        for row, column in np.argwhere(is_possible & (is_likely | (needed >= BAR))).tolist()
+        for row, column in np.argwhere(is_possible & (is_likely | (needed >= DEFAULT_THRESHOLD))).tolist()
     ]

@@ -6,7 +6,15 @@ from uuid import UUID
 
 import numpy as np
 
-from apps.context.chances import BAR, Update, chances_in_history, chances_of, may_answer, under_the_floor, updates_to
+from apps.context.chances import (
+    DEFAULT_THRESHOLD,
+    Update,
+    chances_in_history,
+    chances_of,
+    may_answer,
+    under_the_floor,
+    updates_to,
+)
 from apps.context.choice import Choice, Chosen, Section, likeliest_first
 from apps.context.gathering import Gathered, Gatherer
 from apps.context.model import Chances, ContextModel
@@ -35,7 +43,7 @@ class Chooser:
     @property
     def bar(self) -> float:
         asked = self.gatherer.request.min_chance
-        return BAR if asked is None else asked
+        return DEFAULT_THRESHOLD if asked is None else asked
 
     def choose(self, gathered: Sequence[Gathered], section: Section) -> Choice:
         """The hits that pass the threshold for the task or one of its lines, and what may update them."""

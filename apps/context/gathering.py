@@ -17,7 +17,7 @@ from apps.index.vectors import pack_vector
 from apps.memories.filters import IN_USE, active_matching
 from apps.memories.inputs import MemoryFilter
 from apps.memories.models import Memory
-from apps.search.evidence import Evidence, measure
+from apps.search.evidence import Evidence, read_evidence
 from apps.search.lookups import Lookups
 from apps.search.pools import Pool, Pools
 from apps.search.query import Query
@@ -141,7 +141,7 @@ class Gatherer:
             return None
         found = by_vector(lookups.pool, self.space, pack_vector(hits.vectors[column]), _NEIGHBOURS)
         ids = [each.id for each in found if each.id not in hits.ids and each.digest not in hits.digests]
-        return measure(ids, lookups.query, self.space) if ids else None
+        return read_evidence(ids, lookups.query, self.space) if ids else None
 
     def _texts_of(self, task: str) -> list[str]:
         if not conversation.has_a_subject(task):

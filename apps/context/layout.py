@@ -45,16 +45,16 @@ class Layout:
 
         Each topic group, history and document stands together, with its earliest entry first.
         """
-        matters = _number_matters(told)
+        topic_groups = _number_topic_groups(told)
         groups = list(dict.fromkeys(map(self.group_of, told)))
 
         def place(each: Chosen) -> tuple[object, ...]:
             memory = each.memory
             is_in_own_order = each.section == Section.END_USER or (self._is_compact and memory.document_id)
-            matter = 0 if is_in_own_order else matters[memory.pk]
+            topic_group = 0 if is_in_own_order else topic_groups[memory.pk]
             comes_last = bool(each.would_replace or each.judged_replaced_by)
             section, group = list(Section).index(each.section), groups.index(self.group_of(each))
-            return section, group, matter, comes_last, memory.occurred_at, memory.pk
+            return section, group, topic_group, comes_last, memory.occurred_at, memory.pk
 
         return sorted(told, key=place)
 
@@ -100,11 +100,13 @@ def _relations(chosen: Chosen, above: Sequence[UUID]) -> Labels:
     return {}
 
 
-def _number_matters(told: Choice) -> dict[UUID, int]:
+def _number_topic_groups(told: Choice) -> dict[UUID, int]:
     """Give related memories one topic group, numbered by the position of the first among them."""
-    matters = {each.memory.pk: place for place, each in enumerate(told)}
+    topic_groups = {each.memory.pk: place for place, each in enumerate(told)}
     for each in told:
-        joined = {matters[pk] for pk in (each.memory.pk, *each.related) if pk in matters}
+        joined = {topic_groups[pk] for pk in (each.memory.pk, *each.related) if pk in topic_groups}
         if len(joined) > 1:
-            matters = {pk: min(joined) if matter in joined else matter for pk, matter in matters.items()}
-    return matters
+            topic_groups = {
+                pk: min(joined) if topic_group in joined else topic_group for pk, topic_group in topic_groups.items()
+            }
+    return topic_groups

@@ -12,7 +12,7 @@ from apps.core.database import execute
 from apps.core.inputs import Input, MemoryId, Name
 from apps.core.paging import Page, Paging, paginate
 from apps.core.prefetching import prefetch_together
-from apps.memories.filters import id_meant, own_if_any, visible
+from apps.memories.filters import id_meant, prefer_end_users_own, visible
 from apps.memories.models import Memory
 from apps.memories.reading import visible_revisions
 
@@ -59,7 +59,7 @@ def matching_receipts(actor: Actor, wanted: ReceiptFilter) -> QuerySet[Receipt]:
     named = wanted.model_dump(include={"run_id", "memory_id"}, exclude_none=True)
     receipts = Receipt.objects.filter(actor.scope.filter(Receipt), **named)
     receipts = receipts.filter(memory__in=visible(actor)).select_related("memory")
-    return own_if_any(actor, receipts) if wanted.run_id else receipts
+    return prefer_end_users_own(actor, receipts) if wanted.run_id else receipts
 
 
 def list_receipts(actor: Actor, wanted: ReceiptFilter, paging: Paging) -> Page[Receipt]:

@@ -75,7 +75,7 @@ def follow_up_signals(by_task: Ranking, by_turns: Ranking) -> Signals:
     return {
         "refers_back": refers_back(by_task.query.text),
         "terms": np.log1p(len(by_task.query.terms.words)),
-        "same_subject": by_task.lookups.above_chance(task.vector @ turns.vector) if task and turns else 0,
+        "same_subject": by_task.lookups.closeness_of(task.vector @ turns.vector) if task and turns else 0,
         "best_relevance": by_task.relevance.max(),
     }
 
@@ -104,11 +104,11 @@ def _match(ranking: Ranking) -> Match:
     # One sentence of a long note may be the answer. The note's vector hardly shows that, but its words do.
     is_long_note = (evidence.lengths > LONG) & ~evidence.is_conversation & ~evidence.is_chunk
     of_a_sentence = is_long_note * ranking.signal("word_match")
-    by_rare_words = is_compared * ranking.lookups.above_chance(ranking.signal("rare_word_similarity"))
+    by_rare_words = is_compared * ranking.lookups.closeness_of(ranking.signal("rare_word_similarity"))
     return {
         "relevance": np.maximum(ranking.relevance, of_a_sentence * (evidence.lengths > VERY_LONG)),
         "cosine": evidence.similarity,
-        "closeness": is_compared * ranking.lookups.above_chance(evidence.similarity),
+        "closeness": is_compared * ranking.lookups.closeness_of(evidence.similarity),
         "rare_word_closeness": by_rare_words,
         "sentence_match": of_a_sentence,
         "word_match": ranking.signal("word_match"),

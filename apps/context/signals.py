@@ -122,7 +122,7 @@ def history_signals(hits: Shortlist, history: History) -> Signals:
 def _standing(hits: Shortlist) -> Match:
     """Signals that compare each hit with the other hits."""
     shares, vectors = log_shares(hits.match["relevance"]), hits.evidence.vectors
-    like_the_best = hits.leading.lookups.above_chance(vectors @ (np.exp(shares) @ vectors))
+    like_the_best = hits.leading.lookups.closeness_of(vectors @ (np.exp(shares) @ vectors))
     return {
         "share": shares,
         "place": np.log1p(np.arange(len(shares))),
@@ -134,7 +134,7 @@ def update_signals(older: Evidence, newer: Evidence, lookups: Lookups) -> Signal
     """Each value has a row for each of `older` and a column for each of `newer`."""
     has_author = np.array(newer.authors) != ""
     return {
-        "closeness": lookups.above_chance(older.vectors @ newer.vectors.T),
+        "closeness": lookups.closeness_of(older.vectors @ newer.vectors.T),
         "tells_of_change": newer.tells_of_change,
         "asks": newer.holds_question,
         # A customer changes a fact in words that share little with the old ones.

@@ -21,7 +21,7 @@ class ProjectReference(Input):
     project: ProjectName
 
 
-def owners_of(end_user: str, project: str) -> list[str]:
+def digest_suffix(end_user: str, project: str) -> list[str]:
     """The end user and project as the last parts of a digest.
 
     Trailing blanks are dropped, so older digests still match.

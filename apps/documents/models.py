@@ -10,7 +10,7 @@ from apps.core import limits
 from apps.core.actor import Actor
 from apps.core.end_users import end_user_field
 from apps.core.ids import digest_of, new_id
-from apps.core.projects import owners_of, project_field
+from apps.core.projects import digest_suffix, project_field
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
 from apps.memories.models import STAGED, Memory, Status, Tier
@@ -68,7 +68,7 @@ class Document(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.identity = digest_of(self.team_id, self.name, self.tags, *owners_of(self.end_user, self.project))
+        self.identity = digest_of(self.team_id, self.name, self.tags, *digest_suffix(self.end_user, self.project))
         super().save(*args, **kwargs)
 
     @staticmethod

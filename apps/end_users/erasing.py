@@ -9,7 +9,7 @@ from apps.core.actor import Actor
 from apps.core.database import atomic_write, lock_rows
 from apps.core.end_users import NOBODY, EndUserReference
 from apps.documents.models import Document
-from apps.end_users.holdings import count_held, require_charge_of
+from apps.end_users.holdings import count_held, require_access_to
 from apps.insights.models import Check, Recall
 from apps.insights.recalls.expiring import delete_recalls
 from apps.learning.models import Learning, ThreadToSummarise
@@ -25,7 +25,7 @@ from apps.teams.models import AuditEntry, IdempotentRequest, Token
 @atomic_write
 def erase_end_user(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
     """Erase all that the team holds about an end user, and give how many rows of each sort went."""
-    require_charge_of(actor, end_user, "erase an end user")
+    require_access_to(actor, end_user, "erase an end user")
     eraser = replace(actor, scope=actor.scope.for_end_user(end_user.id))
     theirs = eraser.scope.own
     # A worker saves only while it holds the row of its work. So what it has saved by now is seen

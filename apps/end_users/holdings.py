@@ -48,7 +48,7 @@ def list_end_users(actor: Actor, wanted: EndUserFilter, most: int) -> list[EndUs
 
 
 def count_held(actor: Actor, end_user: EndUserReference) -> dict[str, int]:
-    require_charge_of(actor, end_user, "count what is held about an end user")
+    require_access_to(actor, end_user, "count what is held about an end user")
     return {name: rows.filter(end_user=end_user.id).count() for name, rows in _held_by(actor.team_id).items()}
 
 
@@ -65,7 +65,7 @@ def end_users_with_run(actor: Actor, run: RunReference, most: int) -> list[str]:
     return list(first.union(*others).order_by("end_user")[:most])
 
 
-def require_charge_of(actor: Actor, end_user: EndUserReference, action: str) -> None:
+def require_access_to(actor: Actor, end_user: EndUserReference, action: str) -> None:
     """Require a curator, or an agent acting for this end user. A limit to tags would hide part of what is held."""
     actor.require(Role.AGENT if actor.end_user == end_user.id else Role.CURATOR, action)
     if not actor.scope.has_every_tag:

@@ -8,7 +8,7 @@ from django.db.models import Q
 from apps.core.actor import Actor
 from apps.core.end_users import EndUserReference
 from apps.core.prefetching import grouped, prefetch_together
-from apps.end_users.holdings import require_charge_of
+from apps.end_users.holdings import require_access_to
 from apps.memories.filters import PROFILE_FIELDS
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys.hiding import hidden_keys
@@ -38,7 +38,7 @@ class FieldHistory:
 
 
 def profile_with_history(actor: Actor, end_user: EndUserReference) -> list[FieldHistory]:
-    require_charge_of(actor, end_user, "see what is held about an end user")
+    require_access_to(actor, end_user, "see what is held about an end user")
     fields = prefetch_together(
         current_fields(listed(actor, MemoryFilter(end_user_id=end_user.id)).filter(PROFILE_FIELDS))
     )

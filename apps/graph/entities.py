@@ -44,18 +44,18 @@ def with_keys(scope: Scope, *keys: str) -> QuerySet[Entity]:
     return Entity.objects.filter(scope.owners(), keys__overlap=list(keys))
 
 
-def with_twins(scope: Scope, ids: Collection[UUID]) -> list[UUID]:
+def with_namesakes(scope: Scope, ids: Collection[UUID]) -> list[UUID]:
     """Add each entity's namesake. A traversal treats an end user's entity and the team's of the same name as one."""
     if not scope.end_user or not ids:
         return list(ids)
     entities = list(Entity.objects.filter(pk__in=ids))
     owners = {key: entity.end_user for entity in entities for key in entity.keys}
-    twins = [
+    namesakes = [
         each
         for each in with_keys(scope, *owners)
         if any(owners.get(key, each.end_user) != each.end_user for key in each.keys)
     ]
-    return list(dict.fromkeys([*ids, *(survivor_of(twin).pk for twin in twins)]))
+    return list(dict.fromkeys([*ids, *(survivor_of(namesake).pk for namesake in namesakes)]))
 
 
 def named(scope: Scope, name: str) -> list[Entity]:

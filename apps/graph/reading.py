@@ -13,7 +13,7 @@ from apps.core.database import snapshot
 from apps.core.errors import Forbidden
 from apps.core.inputs import Id, Input, Moment, Name, count
 from apps.core.paging import Page, Paging, paginate
-from apps.graph.entities import named, survivor_of, with_twins
+from apps.graph.entities import named, survivor_of, with_namesakes
 from apps.graph.loading import entities_seen_by, links_of, load_facts
 from apps.graph.models import Edge, Entity
 from apps.graph.names import AnyEntityType
@@ -146,7 +146,7 @@ def traverse(actor: Actor, request: Traversal) -> Neighbourhood:
             share = -(-room // hops_left)
             taken |= dict.fromkeys(link.edge_id for link in fresh[:share])
             spare |= dict.fromkeys(link.edge_id for link in fresh[share:])
-            frontier = list(set(with_twins(actor.scope, {link.there for link in fresh[:share]})) - reached)
+            frontier = list(set(with_namesakes(actor.scope, {link.there for link in fresh[:share]})) - reached)
             reached.update(frontier)
         found = list(taken | spare)
         return Neighbourhood(load_facts(actor, found[: request.limit]), len(found) > request.limit)

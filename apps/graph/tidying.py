@@ -62,17 +62,22 @@ def _apply(asked: Entity, opinion: Opinion) -> None:
     keeps_its_name = opinion.is_garbage or entity.merged_into
     offered = [] if keeps_its_name else [opinion.canonical_name, *opinion.synonyms[:_MOST_SYNONYMS]]
     names = [name for name in offered if _is_usable(entity, name)]
-    twins = [twin for name in names for twin in curating.namesakes_of(entity, name) if _is_usable(entity, twin.name)]
-    if opinion.canonical_name in names and not twins and not _has_curated_fact(entity):
+    duplicates = [
+        duplicate
+        for name in names
+        for duplicate in curating.namesakes_of(entity, name)
+        if _is_usable(entity, duplicate.name)
+    ]
+    if opinion.canonical_name in names and not duplicates and not _has_curated_fact(entity):
         curating.rename(entity, " ".join(opinion.canonical_name.split()))
     entity.save()
 
-    if twins:
+    if duplicates:
         actor = Actor.system(entity.team_id, "entity_tidier")
-        if _has_curated_fact(entity) or _has_curated_fact(twins[0]):
-            curating.record_merge(actor, entity, twins[0], MergeStatus.SUGGESTED)
+        if _has_curated_fact(entity) or _has_curated_fact(duplicates[0]):
+            curating.record_merge(actor, entity, duplicates[0], MergeStatus.SUGGESTED)
         else:
-            curating.merge_entities(actor, curating.EntityMerge(id=entity.pk, into=twins[0].pk))
+            curating.merge_entities(actor, curating.EntityMerge(id=entity.pk, into=duplicates[0].pk))
 
 
 def _is_usable(entity: Entity, name: str) -> bool:

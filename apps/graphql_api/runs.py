@@ -112,7 +112,7 @@ class Reversal:
 
     @field("The memories with an open flag of the writer's, which the revert withdraws.", graphql_type=list[Memory])
     @staticmethod
-    def flagged(reversal: Parent[reverting.Reversal]) -> Any:
+    def flagged(reversal: Parent[reverting.RevertPlan]) -> Any:
         return prefetch_together([flag.memory for flag in reversal.flags])
 
 

@@ -9,7 +9,7 @@ from apps.providers.embedders import configured_model, configured_recipe
 
 def as_configured() -> dict[str, Any]:
     """The fields of a space that follows the settings."""
-    return {"model": configured_model(), "recipe": configured_recipe().departures}
+    return {"model": configured_model(), "recipe": configured_recipe().non_default_fields}
 
 
 def lock_spaces(team_id: int, *, shared: bool) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from apps.index.particulars import SPELLED_NUMBERS
+from apps.index.numbers_and_negation import SPELLED_NUMBERS
 
 _NUMBER = r"(?<!\w)[-+\N{MINUS SIGN}]?[.,]?\d+(?:[.,:]\d+)*"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"

@@ -3,7 +3,7 @@
 from apps.context.block import Entry
 from apps.context.recalling import Context
 from apps.core import limits
-from apps.index.particulars import terms_in
+from apps.index.numbers_and_negation import terms_in
 from apps.memories.memory_types import MemoryTypes
 
 

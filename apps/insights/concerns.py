@@ -32,7 +32,7 @@ _OLD_ENOUGH = timedelta(days=7)
 REASSURED_FOR = timedelta(days=90)
 _MOST_LISTED = 100
 #: Entries that are told with every task, or in an unanswered recall, are not to blame for it. Only `told` counts them.
-_TELLINGS = f"""
+_TIMES_TOLD = f"""
     SELECT told.id, count(*),
            count(*) FILTER (WHERE is_chosen AND helped IS NOT NULL), count(*) FILTER (WHERE is_chosen AND NOT helped),
            count(DISTINCT run.id) FILTER (WHERE is_chosen),
@@ -51,7 +51,7 @@ _TELLINGS = f"""
 """
 
 
-class Tellings(NamedTuple):
+class TimesTold(NamedTuple):
     told: int = 0
     rated: int = 0
     unhelpful: int = 0
@@ -66,23 +66,23 @@ class Keeping(SeenMemory):
 @dataclass(frozen=True)
 class Suspect:
     memory: Memory
-    tellings: Tellings
+    tellings: TimesTold
     #: The older memory that it disagrees with.
     other: Memory | None
 
 
 def find_suspects(actor: Actor, since: datetime) -> dict[str, list[dict[str, Any]]]:
     """For each concern, the ids and counts of the team's memories that raise it, the most telling first."""
-    rows = fetch_with_values_known(_TELLINGS, {"team": actor.team_id, "since": since})
-    tellings, now = {id: Tellings(*counts) for id, *counts in rows}, timezone.now()
+    rows = fetch_with_values_known(_TIMES_TOLD, {"team": actor.team_id, "since": since})
+    tellings, now = {id: TimesTold(*counts) for id, *counts in rows}, timezone.now()
 
-    def often(count: Callable[[Tellings], int], among: QuerySet[Memory]) -> list[UUID]:
+    def often(count: Callable[[TimesTold], int], among: QuerySet[Memory]) -> list[UUID]:
         ids = among.filter(pk__in=[id for id, each in tellings.items() if count(each) >= OFTEN])
         return sorted(ids.values_list("pk", flat=True), key=lambda id: (-count(tellings[id]), id))
 
     def rows_of(pairs: Iterable[tuple[UUID, UUID | None]]) -> list[dict[str, Any]]:
         return [
-            {"memory": str(id), "other": other and str(other), "tellings": tellings.get(id, Tellings())}
+            {"memory": str(id), "other": other and str(other), "tellings": tellings.get(id, TimesTold())}
             for id, other in islice(pairs, _MOST_LISTED)
         ]
 
@@ -119,7 +119,7 @@ def suspects_in(actor: Actor, report: Report) -> dict[Concern, list[Suspect]]:
 
     return {
         concern: [
-            Suspect(memories[row["memory"]], Tellings(*row["tellings"]), memories.get(row["other"]))
+            Suspect(memories[row["memory"]], TimesTold(*row["tellings"]), memories.get(row["other"]))
             for row in report.by_concern[concern]
             if still_stands(row, concern)
         ]

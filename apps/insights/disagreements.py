@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from apps.core.database import array_literal, fetch
 from apps.index.models import Space
-from apps.index.particulars import is_negated, numbers_in, terms_in
+from apps.index.numbers_and_negation import is_negated, numbers_in, terms_in
 from apps.index.vectors import unpack_vectors
 from apps.memories.models import REVIEWED, Memory
 from apps.providers.embedding import cosine_at

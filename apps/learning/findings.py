@@ -17,7 +17,7 @@ from apps.core.errors import Conflict, Forbidden, Invalid, LimitExceeded, NotFou
 from apps.core.text import storable
 from apps.core.work import set_aside, work_through
 from apps.graph.facts import NewFact, add_fact
-from apps.index.particulars import terms_in
+from apps.index.numbers_and_negation import terms_in
 from apps.learning import prompts
 from apps.learning.models import Learning
 from apps.learning.profiles import Update, apply_update, updates_in

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from apps.core.actor import Actor
 from apps.core.database import atomic_write
 from apps.core.text import fold_accents, fold_case, storable
-from apps.index.particulars import terms_in
+from apps.index.numbers_and_negation import terms_in
 from apps.learning import prompts
 from apps.learning.transcripts import as_shown, is_by_a_person, words_of
 from apps.memories.keys.profiles import ProfileValue, read_profile, set_profile_field

@@ -10,7 +10,7 @@ from apps.core.database import atomic_write
 from apps.core.inputs import Input, JsonObject, Name, OptionalName, Tags
 from apps.core.paging import Page, Paging, paginate
 from apps.core.projects import TEAM_WIDE
-from apps.memories.filters import active_matching, own_if_any
+from apps.memories.filters import active_matching, prefer_end_users_own
 from apps.memories.inputs import MemoryFilter, NewMemory
 from apps.memories.memory_types import MESSAGE
 from apps.memories.models import Memory
@@ -66,7 +66,7 @@ def read_history(actor: Actor, history: History, paging: Paging) -> Page[Memory]
     wanted = MemoryFilter(kinds=[MESSAGE], agent_id=history.agent_id, thread=history.task_id)
     order = "-occurred_at" if history.latest_first else "occurred_at"
     messages = Memory.objects.filter(active_matching(actor, wanted))
-    return paginate(own_if_any(actor, messages) if history.task_id else messages, paging, order)
+    return paginate(prefer_end_users_own(actor, messages) if history.task_id else messages, paging, order)
 
 
 def clear_agent(actor: Actor, agent: AgentReference) -> int:

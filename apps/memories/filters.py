@@ -150,7 +150,7 @@ def is_within_project(actor: Actor, wanted: MemoryFilter) -> bool:
     return bool(actor.project) and not (wanted.ids or wanted.document_id or wanted.project is not None)
 
 
-def own_if_any(actor: Actor, rows: QuerySet[Row], through: str = "") -> QuerySet[Row]:
+def prefer_end_users_own(actor: Actor, rows: QuerySet[Row], through: str = "") -> QuerySet[Row]:
     """Keep only the end user's rows if there are any, since their thread or run hides the team's with the same name."""
     own = rows.filter(**{f"{through}end_user": actor.end_user})
     return own if actor.end_user and own.exists() else rows

@@ -234,7 +234,7 @@ class Memory(Versioned):
         return ref_of(self.pk)
 
     @property
-    def said(self) -> list[object]:
+    def text_fields(self) -> list[object]:
         """The values of all fields that a writer can fill freely, and that may therefore hold a secret."""
         return [getattr(self, name) for name in SCREENED]
 

@@ -30,7 +30,7 @@ class Recipe:
     window_tokens: int = LONGEST_WINDOW
 
     @property
-    def departures(self) -> dict[str, Any]:
+    def non_default_fields(self) -> dict[str, Any]:
         """The fields that differ from the default recipe. A space stores these, so an empty one means the default."""
         plain = asdict(Recipe())
         return {name: value for name, value in asdict(self).items() if value != plain[name]}

@@ -7,7 +7,7 @@ from django.db.models import F, Q
 
 from apps.context.receipts import ReceiptFilter, matching_receipts
 from apps.core.actor import Actor
-from apps.index.particulars import is_negated, numbers_in, terms_in
+from apps.index.numbers_and_negation import is_negated, numbers_in, terms_in
 from apps.memories.memory_types import MESSAGE
 from apps.memories.models import REJECTED_BY_A_CURATOR, Memory, Revision, Status
 from apps.search.inputs import Search

@@ -13,7 +13,7 @@ from apps.core.database import atomic_write, lock
 from apps.core.errors import Conflict, LimitExceeded, NotFound
 from apps.core.inputs import Input, Name
 from apps.core.paging import Page, Paging, paginate
-from apps.memories.filters import own_if_any
+from apps.memories.filters import prefer_end_users_own
 from apps.memories.models import REVERTED, Action, Revision
 from apps.memories.reading import visible_revisions
 from apps.runs.inputs import ChosenRun, RunReference, RunReport
@@ -72,7 +72,7 @@ def report_run(actor: Actor, report: RunReport) -> Run:
 
 
 def find_run(actor: Actor, reference: RunReference) -> Run | None:
-    return own_if_any(actor, _visible(actor).filter(run_id=reference.run_id)).order_by("created_at").first()
+    return prefer_end_users_own(actor, _visible(actor).filter(run_id=reference.run_id)).order_by("created_at").first()
 
 
 def list_runs(actor: Actor, wanted: RunFilter, paging: Paging) -> Page[Run]:
@@ -84,7 +84,7 @@ def list_runs(actor: Actor, wanted: RunFilter, paging: Paging) -> Page[Run]:
 
 def list_writes(actor: Actor, reference: RunReference, paging: Paging) -> Page[Revision]:
     writes = visible_revisions(actor).filter(actor.scope.owners("memory__"), ~Q(run_id=""), run_id=reference.run_id)
-    return paginate(own_if_any(actor, writes, "memory__"), paging, "created_at")
+    return paginate(prefer_end_users_own(actor, writes, "memory__"), paging, "created_at")
 
 
 def list_reverts(actor: Actor, reference: RunReference) -> list[Revert]:

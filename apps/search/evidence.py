@@ -17,7 +17,7 @@ from apps.search.query import Query
 
 Flags = NDArray[np.bool_]
 
-_MEASURE = f"""
+_READ_EVIDENCE = f"""
     SELECT memory.tier <> '{Tier.PROPOSED}', memory.thread <> '' OR memory.kind = '{MESSAGE}',
            memory.document_id IS NOT NULL, memory.author, lower(coalesce(nullif(memory.role, ''), memory.author)),
            date_part('epoch', memory.occurred_at), list.length,
@@ -74,7 +74,7 @@ class Evidence:
         return replace(self, **taken, term_counts=self.term_counts[:, columns])
 
 
-def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
+def read_evidence(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
     """Read the evidence for these memories. `ids` must not be empty."""
     window = query.embedded()
     params = {
@@ -84,7 +84,7 @@ def measure(ids: Sequence[str], query: Query, space: Space | None) -> Evidence:
         "space": space.pk if space and window else None,
     }
     term_counts = "".join(_TERM_COUNT.format(number + 1) for number in range(len(query.terms.ids)))
-    columns = zip(*fetch(_MEASURE.format(term_counts=term_counts), params), strict=True)
+    columns = zip(*fetch(_READ_EVIDENCE.format(term_counts=term_counts), params), strict=True)
     curated, conversation, chunks, authors, speakers, times, lengths, digests, *rest = columns
     holds, ends, changes, rules, personal, packed, signs, *counts = rest
     vector = window.vector if window else np.zeros(0, np.float32)

@@ -38,7 +38,7 @@ class Hit:
     @property
     def closeness(self) -> float:
         """The hit's similarity on one scale for every model: 0 for unrelated texts, and 1 for the same."""
-        return float(self._ranking.lookups.above_chance(self._ranking.evidence.similarity)[self._column])
+        return float(self._ranking.lookups.closeness_of(self._ranking.evidence.similarity)[self._column])
 
     @property
     def explanation(self) -> list[Contribution]:

@@ -59,7 +59,7 @@ class Lookups:
             self._by_vector(lookup)
         return [*lookups, *(further for lookup in lookups for further in self._past_copies(lookup))]
 
-    def above_chance(self, cosines: NDArray[Any]) -> NDArray[Any]:
+    def closeness_of(self, cosines: NDArray[Any]) -> NDArray[Any]:
         """Put cosines on one scale for every model: 0 for unrelated texts, and 1 for the same."""
         chance = self.space.embedder.chance_similarity if self.space and self.query.embedded() else 0
         return np.asarray((cosines - chance) / np.float32(1 - chance))

@@ -12,7 +12,7 @@ from django.utils.functional import cached_property
 from apps.core.database import Packed
 from apps.index import token_signs
 from apps.index.frequencies import Collection
-from apps.index.particulars import terms_in
+from apps.index.numbers_and_negation import terms_in
 from apps.index.terms import Word, is_identifier
 from apps.index.vectors import pack_vector
 from apps.providers.embedding import Floats, Tokens, Window, unit

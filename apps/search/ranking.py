@@ -8,7 +8,7 @@ from more_itertools import interleave_longest, unique_everseen
 from numpy.typing import NDArray
 
 from apps.search import relevance, signals
-from apps.search.evidence import Evidence, measure
+from apps.search.evidence import Evidence, read_evidence
 from apps.search.fusion import first_texts, fuse
 from apps.search.lookups import Lookups
 from apps.search.named import ids_named
@@ -71,14 +71,14 @@ class Ranking:
 
 
 def rank_by_similarity(lookups: Lookups) -> Ranking | None:
-    if not (evidence := _measure_all(lookups, also=[])):
+    if not (evidence := _evidence_of_all(lookups, also=[])):
         return None
     return _ranking(lookups, evidence, Scoring.by_one("similarity", evidence.similarity))
 
 
 def rank_by_keywords(lookups: Lookups) -> Ranking | None:
     named = ids_named(lookups.query.text, lookups.pool)
-    if not (evidence := _measure_all(lookups, also=named)):
+    if not (evidence := _evidence_of_all(lookups, also=named)):
         return None
     scoring = Scoring.by_one("keywords", signals.keyword_score(lookups.query, evidence))
     return _ranking(lookups, evidence, scoring).with_first(named)
@@ -111,18 +111,18 @@ def _shortlist(lookups: Lookups) -> list[str]:
 def _rank_candidates(lookups: Lookups, candidates: list[str], threads: Threads) -> Ranking:
     query = lookups.query
     with_neighbours = list(dict.fromkeys([*candidates, *threads.previous, *threads.following]))
-    evidence = measure(with_neighbours, query, lookups.space)
+    evidence = read_evidence(with_neighbours, query, lookups.space)
     values = signals.all_signals(query, evidence, threads)
     scoring = relevance.weigh(values, relevance.profiles_of(query, evidence))
     if asks_about_the_present(query):
         scoring = scoring.plus("update", update_lifts(lookups, evidence, scoring.sums, len(candidates)))
-    return Ranking(lookups, evidence, scoring, relevance.squeeze(scoring.sums).clip(0, 1), len(candidates))
+    return Ranking(lookups, evidence, scoring, relevance.soft_clip(scoring.sums).clip(0, 1), len(candidates))
 
 
-def _measure_all(lookups: Lookups, also: Sequence[str]) -> Evidence | None:
+def _evidence_of_all(lookups: Lookups, also: Sequence[str]) -> Evidence | None:
     found = [memory_id for lookup in lookups.make(is_hybrid=False) for memory_id in lookup.found]
     ids = list(dict.fromkeys([*found, *also]))
-    return measure(ids, lookups.query, lookups.space) if ids else None
+    return read_evidence(ids, lookups.query, lookups.space) if ids else None
 
 
 def _ranking(lookups: Lookups, evidence: Evidence, scoring: Scoring) -> Ranking:

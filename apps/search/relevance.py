@@ -79,6 +79,6 @@ def _table(*signals: str) -> NDArray[np.float64]:
     return np.array([[_WEIGHTS[profile].get(name, 0.0) for profile in PROFILES] for name in signals])
 
 
-def squeeze(sums: NDArray[np.float64]) -> NDArray[np.float64]:
+def soft_clip(sums: NDArray[np.float64]) -> NDArray[np.float64]:
     room = 1 - _KNEE
     return np.where(sums > _KNEE, _KNEE + room * np.tanh((sums - _KNEE) / room), sums)

@@ -60,7 +60,7 @@ def update_lifts(lookups: Lookups, evidence: Evidence, sums: Sums, count: int, l
     could_update = may_update(evidence, evidence)
     could_update[:, count:] = False
     for step in range(1, _LONGEST_CHAIN + 1):
-        closeness = lookups.above_chance(evidence.vectors @ evidence.vectors[first]) * could_update[first]
+        closeness = lookups.closeness_of(evidence.vectors @ evidence.vectors[first]) * could_update[first]
         is_restated = (closeness >= least.restated_closeness) & (shares >= least.restated_share)
         is_update = is_restated | (evidence.tells_of_change & _is_on_the_matter(evidence, closeness, shares, least))
         if not is_update.any():

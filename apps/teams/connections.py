@@ -43,7 +43,7 @@ class Client:
         return (" ".join(words) or self.redirect_host)[:_CLIENT_NAME_CHARACTERS].strip()
 
 
-def giver_of(consent: Consent, user: User) -> Actor:
+def consenting_actor(consent: Consent, user: User) -> Actor:
     """The person as an actor in the team that they chose.
 
     It is refused if they lack the rights that they would grant.
@@ -60,7 +60,7 @@ def giver_of(consent: Consent, user: User) -> Actor:
 def connect(user: User, consent: Consent, client: Client, *, family: UUID, code: str) -> Connection:
     # The lock makes a removal of the person either wait and then end this connection too, or be seen here.
     list(Membership.objects.filter(user=user, team_id=consent.team).select_for_update(no_key=True))
-    member = giver_of(consent, user)
+    member = consenting_actor(consent, user)
     token = Token.objects.create(
         team_id=member.team_id,
         prefix=tokens.new_prefix(),

@@ -4,7 +4,7 @@ from apps.core.actor import Actor
 from apps.core.errors import Conflict
 from apps.core.ids import digest_of
 from apps.core.inputs import Input, Name
-from apps.core.projects import owners_of
+from apps.core.projects import digest_suffix
 from apps.teams.models import IdempotentRequest
 
 
@@ -18,7 +18,7 @@ def is_retry(actor: Actor, request: Retriable) -> bool:
         return False
     digest = digest_of(type(request).__name__, request.model_dump(mode="json"))
     earlier, is_first = IdempotentRequest.objects.get_or_create(
-        id=digest_of(actor.team_id, actor.name, request.idempotency_key, *owners_of(actor.end_user, actor.project)),
+        id=digest_of(actor.team_id, actor.name, request.idempotency_key, *digest_suffix(actor.end_user, actor.project)),
         defaults={**actor.scope.own, "digest": digest},
     )
     if earlier.digest != digest:

@@ -118,7 +118,7 @@ class MemoryImport:
         memory = Memory(id=pk, team_id=self._team_id, **columns)
         open_flags = [flag for flag in record.flags if not flag.settled_at_revision]
         memory.flagged_as = open_flags[-1].fault if open_flags else ""
-        memory.has_secret = holds_secret(memory.said)
+        memory.has_secret = holds_secret(memory.text_fields)
         memory.is_used = bool(memory.access_count or memory.last_accessed_at)
         memory.fingerprint = repeats.fingerprint_of(memory)
         return memory

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from apps.browser.marking import departures
-from apps.index.particulars import numbers_in
+from apps.index.numbers_and_negation import numbers_in
 from apps.index.statements import are_one_statement
 from apps.memories.inputs import SeenMemory
 from apps.memories.models import NEEDS_REVIEW, Memory

@@ -40,7 +40,7 @@ def consent(request: Request) -> HttpResponse:
     if choice.may_propose and not asked.wants_to_propose:
         raise Forbidden("This assistant has asked only to read.")
     try:
-        connections.giver_of(choice, request.user)
+        connections.consenting_actor(choice, request.user)
     except (Forbidden, NotFound) as refusal:
         return _ask(request, asked, status=refusal.status, problem=refusal.message, choice=choice)
     return HttpResponseRedirect(asked.allowed(choice))

@@ -99,7 +99,7 @@ def share(request: Request, id: UUID) -> HttpResponse:
 
 def end_user_in(request: Request) -> EndUserReference:
     end_user = EndUserReference(id=request.GET.get("end_user", ""))
-    holdings.require_charge_of(request.actor, end_user, "see what is held about an end user")
+    holdings.require_access_to(request.actor, end_user, "see what is held about an end user")
     return end_user
 
 

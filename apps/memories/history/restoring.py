@@ -56,7 +56,7 @@ def _fold_repeat(actor: Actor, memory: Memory, fields: dict[str, Any]) -> None:
     """While a memory was out of use, someone may have proposed its text again. That proposal is now folded into it."""
     restored = copy(memory)
     vars(restored).update(fields)
-    if restored.current_status != Status.ACTIVE or not (repeat := repeats.holder_of(restored)):
+    if restored.current_status != Status.ACTIVE or not (repeat := repeats.duplicate_of(restored)):
         return
     if repeat != memory and repeat.status == Status.ACTIVE and not repeat.is_curated:
         supersede(actor, lock_memory(actor, SeenMemory(id=repeat.pk)), memory)

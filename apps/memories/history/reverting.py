@@ -27,7 +27,7 @@ from apps.memories.writing.locking import etag_of
 
 
 @dataclass(frozen=True)
-class Reversal:
+class RevertPlan:
     items: list[Undo]
     #: What a worker had still to do for the writer. A revert cancels it.
     pending_work: list[PendingWork]
@@ -43,7 +43,7 @@ class Reversal:
 
 
 @atomic_write
-def preview_revert(actor: Actor, writes: Writes) -> Reversal:
+def preview_revert(actor: Actor, writes: Writes) -> RevertPlan:
     """Each step that can meet an obstacle is tried and rolled back, so the preview says what the revert will do."""
     planned = _plan(actor, writes)
     tried = _carry_out_all(actor, [undo for undo in planned.items if not _is_certain(undo)], planned.pending_work)
@@ -54,7 +54,7 @@ def preview_revert(actor: Actor, writes: Writes) -> Reversal:
 
 
 @atomic_write
-def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> Reversal:
+def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> RevertPlan:
     """Take the writes back. `seen` is a preview's `etag`, and refuses a revert that differs."""
     planned = _plan(actor, writes)
     if seen not in (None, planned.etag):
@@ -71,13 +71,13 @@ def revisions_returning(items: Sequence[Undo]) -> dict[UUID, Revision]:
     return {each.memory_id: each for each in Revision.objects.filter(reduce(operator.or_, wanted, Q(pk__in=[])))}
 
 
-def _plan(actor: Actor, writes: Writes) -> Reversal:
+def _plan(actor: Actor, writes: Writes) -> RevertPlan:
     actor.require(Role.CURATOR, "revert writes")
     # The work first: whatever a worker was saving just now is then among the writes.
     work = [each for kind in WorkKind for each in hooks.pending_work[kind](actor, writes)]
     items = plan_revert(actor, writes)
     flags = flags_raised_by(actor, writes).select_related("memory").order_by("pk")
-    return Reversal(items, work, list(flags), writes.until)
+    return RevertPlan(items, work, list(flags), writes.until)
 
 
 def _is_certain(undo: Undo) -> bool:

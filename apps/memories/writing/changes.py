@@ -32,10 +32,10 @@ _SAYS_THE_SAME = "{other} already says what memory {own} would, with the same ta
 def create(writer: Actor, drafts: Sequence[Memory]) -> list[Memory]:
     """Store drafts, each under its own `run_id`. Gives for each the draft itself, or the locked memory it repeats."""
     refuse_secret_names(writer.team_id, **{name: _distinct(drafts, name) for name in NAMES})
-    with_secrets = [draft for draft in drafts if holds_secret(draft.said)]
+    with_secrets = [draft for draft in drafts if holds_secret(draft.text_fields)]
     for draft in with_secrets:
         vars(draft).update(_screened(writer, {name: getattr(draft, name) for name in SCREENED}))
-        draft.has_secret = holds_secret(draft.said)
+        draft.has_secret = holds_secret(draft.text_fields)
     stored = repeats.insert_unless_repeated(drafts)
     new = [draft for draft, memory in zip(drafts, stored, strict=True) if memory is draft]
     # A staged chunk gets its first revision when its document is published.
@@ -141,10 +141,10 @@ def _is_same(first: object, second: object) -> bool:
 def _save(writer: Actor, memory: Memory) -> None:
     memory.revision += 1
     memory.updated_at = timezone.now()
-    memory.has_secret = holds_secret(memory.said)
+    memory.has_secret = holds_secret(memory.text_fields)
     memory.fingerprint = repeats.fingerprint_of(memory)
     repeats.release_expired([memory.fingerprint])
-    if memory.fingerprint and (other := repeats.holder_of(memory)) and other != memory:
+    if memory.fingerprint and (other := repeats.duplicate_of(memory)) and other != memory:
         raise Conflict(_SAYS_THE_SAME.format(other=_name_of(writer, other), own=memory.pk))
     try:
         memory.save(force_update=True)

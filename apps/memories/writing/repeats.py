@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from apps.core.ids import digest_of
-from apps.core.projects import owners_of
+from apps.core.projects import digest_suffix
 from apps.core.text import fold_case
 from apps.memories.filters import with_status
 from apps.memories.models import Memory, Status
@@ -21,14 +21,14 @@ def fingerprint_of(memory: Memory) -> UUID | None:
     return _digest_of(memory) if memory.type.deduplicates and not has_ended else None
 
 
-def holder_of(draft: Memory) -> Memory | None:
+def duplicate_of(draft: Memory) -> Memory | None:
     """The stored memory that a draft would duplicate."""
     if not draft.type.deduplicates:
         return None
     return Memory.objects.filter(fingerprint=_digest_of(draft)).exclude(with_status(Status.EXPIRED)).first()
 
 
-def holding_any_of(drafts: Iterable[Memory]) -> Q:
+def duplicating_any_of(drafts: Iterable[Memory]) -> Q:
     return Q(fingerprint__in=[_digest_of(draft) for draft in drafts if draft.type.deduplicates])
 
 
@@ -65,4 +65,4 @@ def _insert_or_lock(drafts: Mapping[UUID, Memory]) -> dict[UUID, Memory]:
 
 def _digest_of(memory: Memory) -> UUID:
     parts = [memory.team_id, memory.agent_id, memory.kind, sorted(memory.tags), fold_case(memory.content)]
-    return digest_of(*parts, *owners_of(memory.end_user, memory.project))
+    return digest_of(*parts, *digest_suffix(memory.end_user, memory.project))

@@ -59,7 +59,7 @@ def store_memories(actor: Actor, batch: NewMemories) -> list[Stored]:
     writers = {agent_id: writing_as(actor, agent_id) for agent_id in {new.agent_id for new in batch.inputs}}
     drafts = [draft_memory(writers[new.agent_id], new) for new in batch.inputs]
     if older_ids := {draft.supersedes_id for draft in drafts} - {None}:
-        to_lock = Memory.objects.filter(Q(pk__in=older_ids) | repeats.holding_any_of(drafts))
+        to_lock = Memory.objects.filter(Q(pk__in=older_ids) | repeats.duplicating_any_of(drafts))
         if not older_ids <= set(lock_memories(to_lock)):
             raise NotFound("No memory has this id.", field="supersedes")
     stored = create(actor, drafts)
@@ -91,7 +91,7 @@ def _outcome(actor: Actor, draft: Memory, memory: Memory, warning: str) -> Store
 
 
 def find_repeated(actor: Actor, new: NewMemory) -> Memory | None:
-    return repeats.holder_of(draft_memory(actor, new))
+    return repeats.duplicate_of(draft_memory(actor, new))
 
 
 @atomic_write
