@@ -1,4 +1,4 @@
-"""Step two of a context: giving each candidate a chance of being needed, and cutting at one bar."""
+"""Step two of a context: giving each candidate a chance of being needed, and cutting at one threshold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -41,7 +41,7 @@ class Chooser:
     weighed: dict[str, float] = field(default_factory=dict)
 
     @property
-    def bar(self) -> float:
+    def threshold(self) -> float:
         asked = self.gatherer.request.min_chance
         return DEFAULT_THRESHOLD if asked is None else asked
 
@@ -72,8 +72,8 @@ class Chooser:
         chances = weight * (chances_in_history(hits, history, by_task, self.model) if history else by_task)
         for id, chance in zip(hits.ids, chances.tolist(), strict=True):
             self.weighed[id] = max(chance, self.weighed.get(id, 0))
-        bears_on_task = (weight * by_task >= self.bar) & may_answer(hits, history, for_end_user=for_end_user)
-        passes = (chances >= self.bar) & ~under_the_floor(hits)
+        bears_on_task = (weight * by_task >= self.threshold) & may_answer(hits, history, for_end_user=for_end_user)
+        passes = (chances >= self.threshold) & ~under_the_floor(hits)
         if history and history.fits_the_budget and self.gatherer.request.min_chance is None:
             passes |= ~hits.evidence.is_chunk
         columns = np.flatnonzero(passes).tolist()
@@ -94,7 +94,7 @@ class Chooser:
         return updates
 
     def _add_update(self, candidates: dict[str, _Candidate], update: Update) -> None:
-        if update.chance >= self.bar:
+        if update.chance >= self.threshold:
             candidates.setdefault(update.newer_id, _Candidate(update.chance, _FOLLOWS_A_HIT))
         if newer := candidates.get(update.newer_id):
             newer.chance = max(newer.chance, update.chance)

@@ -24,7 +24,7 @@ class ContextRequest(Input):
     curated_only: bool = False
     #: Less markup: labels that entries share are written once.
     compact: bool = False
-    #: Entries that are less likely than this to be needed are left out. It takes the place of the default bar.
+    #: Entries that are less likely than this to be needed are left out. It takes the place of the default threshold.
     min_chance: Fraction | None = None
     #: The marks of earlier contexts, whose entries are then left out.
     already_told: Annotated[list[Name], Field(max_length=limits.TOLD_MARKS)] = []

@@ -42,4 +42,6 @@ def omissions(choice: Choice, block: Block, chooser: Chooser) -> Iterator[Omissi
     outdone = _OUTDONE if settings.TEAMLORE_CONTEXT_FLOOR is None else _OUTDONE_OR_UNDER_THE_FLOOR
     for id, chance in sorted(chooser.weighed.items(), key=lambda item: -item[1]):
         if id not in chosen:
-            yield Omission(UUID(id), chance, _TOO_UNLIKELY.format(chooser.bar) if chance < chooser.bar else outdone)
+            yield Omission(
+                UUID(id), chance, _TOO_UNLIKELY.format(chooser.threshold) if chance < chooser.threshold else outdone
+            )

@@ -11,9 +11,10 @@ Value = TypeVar("Value")
 
 
 def prefetch_together(rows: list[Row]) -> list[Row]:
+    """Mark rows as one group, so that `prefetched` loads for all of them at once. It avoids a query for each row."""
     loaded: dict[Hashable, Any] = {}
     for row in rows:
-        vars(row)["_peers"] = rows, loaded
+        vars(row)["_prefetch_group"] = rows, loaded
     return rows
 
 
@@ -22,7 +23,7 @@ def prefetched(row: Row, what: Hashable, load: Callable[[Sequence[Row]], Mapping
 
     `what` is the cache's key.
     """
-    group, loaded = vars(row).setdefault("_peers", ([row], {}))
+    group, loaded = vars(row).setdefault("_prefetch_group", ([row], {}))
     if what not in loaded:
         loaded[what] = load(group)
     result: Mapping[Any, Value] = loaded[what]

@@ -30,7 +30,7 @@ def check_guard(actor: Actor, config: Any, step_input_data: Any) -> GuardResult:
         use_case_id, row_id = (_id_at(config, name, step_input_data) for name in ("useCaseIdInputKey", "rowIdInputKey"))
         decision = get_feedback(actor, Record(use_case_id=use_case_id, row_id=row_id)).decision
     except Exception as error:
-        return GuardResult(True, None, f"The record could not be checked. {for_caller(error)}")
+        return GuardResult(True, None, f"The record could not be checked. {mask_error(error)}")
     return GuardResult(decision in (FeedbackDecision.BLOCK, FeedbackDecision.HOLD), decision, _REASONS[decision])
 
 
