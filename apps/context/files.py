@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.context.gathering import Gatherer
-from apps.memories.memory_types import CHUNK, MESSAGE
+from apps.memories.memory_types import CHUNKS, MESSAGES
 from apps.memories.models import HAS_PATHS, Memory
 from apps.memories.paths import matching_paths
 from apps.search.keyword_lookup import by_keywords
@@ -24,7 +24,7 @@ _WORD = re.compile(r"[\w@~.+\[\]/\\-]+")
 #: Not "e.g", "v1.2" or "and". A word with a slash may be a folder, and matters only if a pattern says so.
 _FILE_NAME = re.compile(r"[\w@.+\[\]-]{2,}\.[A-Za-z]\w{0,9}|\w\.[ch]|\w\.[a-z]{2,4}|\.[a-z][\w.-]+|[A-Z]\w+file")
 _LONGEST_PATH = 300
-_NOTES = ~Q(kind__in=[CHUNK, MESSAGE])
+_NOTES = ~CHUNKS & ~MESSAGES
 
 
 def paths_in(text: str) -> list[str]:

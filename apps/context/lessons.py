@@ -7,7 +7,8 @@ from django.db.models import Q
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.context.choosing import Chooser
 from apps.context.shortlist import shortlist_of
-from apps.memories.filters import IN_USE, LESSONS, matching
+from apps.memories.filters import IN_USE, matching
+from apps.memories.memory_types import LESSONS
 from apps.memories.models import Memory
 
 MOST_LESSONS = 3

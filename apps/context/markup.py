@@ -8,7 +8,7 @@ from django.utils import timezone
 from apps.context.choice import Section
 from apps.core.text import Span
 from apps.core.token_counts import estimate_tokens
-from apps.memories.memory_types import RELATION, MemoryTypes
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Memory
 
 Labels = Mapping[str, str]
@@ -29,7 +29,7 @@ def labels_of(memory: Memory) -> dict[str, str]:
     """Where a memory comes from, and how far it can be trusted."""
     document = memory.metadata.get("document", "") if memory.document_id else ""
     labels = {
-        "about": memory.heading if memory.kind == RELATION else "",
+        "about": memory.heading if memory.type == MemoryTypes.FACT else "",
         "tier": memory.tier,
         "review": "" if memory.is_reviewed else "unreviewed",
         "flagged": memory.flagged_as,

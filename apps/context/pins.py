@@ -8,10 +8,10 @@ from apps.context.markup import cost_of
 from apps.core.actor import Actor
 from apps.core.projects import TEAM_WIDE
 from apps.memories.filters import IN_USE, PINNED, true_at, unhidden, visible
-from apps.memories.memory_types import RELATION
+from apps.memories.memory_types import FACTS
 from apps.memories.models import Memory
 
-_IS_TRUE = ~Q(kind=RELATION) | true_at(None)
+_IS_TRUE = ~FACTS | true_at(None)
 
 
 def pins_for(reader: Actor, tags: list[str] | None = None) -> list[Memory]:

@@ -5,8 +5,8 @@ from django.db.models import Q
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.context.gathering import Gatherer
 from apps.core.database import fetch_models_where
-from apps.memories.filters import PROFILE_FIELDS
 from apps.memories.keys.profiles import current_fields
+from apps.memories.memory_types import PROFILE_FIELDS
 from apps.memories.models import Memory
 
 _IS_IN_THE_PROFILE = "It is a field of the end user's profile, which is told with every task."

@@ -31,8 +31,8 @@ from apps.core.database import fetch, snapshot
 from apps.core.end_users import NOBODY
 from apps.core.prefetching import prefetch_together
 from apps.index.spaces import active_space
-from apps.memories.filters import IN_USE, LESSONS, PROFILE_FIELDS, SUMMARIES, true_at
-from apps.memories.memory_types import FAILURE_EXTRACTOR, RELATION
+from apps.memories.filters import IN_USE, true_at
+from apps.memories.memory_types import FACTS, FAILURE_EXTRACTOR, LESSONS, PROFILE_FIELDS, RELATION, SUMMARIES
 from apps.memories.models import REVIEWED, Memory
 from apps.memories.stats.access import note_access
 from apps.search.pools import Pools
@@ -40,9 +40,9 @@ from apps.teams.agents import agent_meant, reading_as
 
 _MOST_FACTS = 10
 _IS_PINNED = "A curator has pinned it, so it is told with every task."
-_TEAMS_FACTS = IN_USE & Q(kind=RELATION, end_user=NOBODY) & true_at(None)
+_TEAMS_FACTS = IN_USE & FACTS & Q(end_user=NOBODY) & true_at(None)
 #: An end user's facts stand with the rest of what is known about them.
-_NO_FACT_OR_AN_END_USERS = ~Q(kind=RELATION) | (~Q(end_user=NOBODY) & true_at(None))
+_NO_FACT_OR_AN_END_USERS = ~FACTS | (~Q(end_user=NOBODY) & true_at(None))
 ORDINARY_MEMORIES = IN_USE & ~LESSONS & ~SUMMARIES & ~PROFILE_FIELDS & _NO_FACT_OR_AN_END_USERS
 _WHAT_THE_TEAM_USES = f"""
     SELECT EXISTS (SELECT FROM memories_memory WHERE team_id = %(team)s AND proposed_by = '{FAILURE_EXTRACTOR}'),

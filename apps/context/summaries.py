@@ -6,7 +6,7 @@ from more_itertools import unique_everseen
 from apps.context.block import Block
 from apps.context.choice import Choice, Chosen, Section
 from apps.context.gathering import Gatherer
-from apps.memories.filters import SUMMARIES
+from apps.memories.memory_types import SUMMARIES
 
 _MOST_SUMMARIES = 2
 _STANDS_IN = "It sums up a conversation that bears on the task and does not fit whole."

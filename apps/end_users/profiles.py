@@ -9,10 +9,10 @@ from apps.core.actor import Actor
 from apps.core.end_users import EndUserReference
 from apps.core.prefetching import grouped, prefetch_together
 from apps.end_users.holdings import require_access_to
-from apps.memories.filters import PROFILE_FIELDS
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys.hiding import hidden_keys
 from apps.memories.keys.profiles import current_fields
+from apps.memories.memory_types import PROFILE_FIELDS
 from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.reading import listed, messages_cited_by, said_at, visible_revisions
 

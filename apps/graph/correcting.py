@@ -15,7 +15,7 @@ from apps.graph.models import Edge
 from apps.graph.names import EntityName, Relation
 from apps.memories import trust
 from apps.memories.inputs import SeenMemory
-from apps.memories.memory_types import RELATION
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Action, Memory
 from apps.memories.writing.changes import revise, supersede
 from apps.memories.writing.locking import lock_memory
@@ -37,7 +37,7 @@ class FactCorrection(SeenMemory):
 def correct_fact(actor: Actor, correction: FactCorrection) -> Edge:
     """The corrected fact supersedes the wrong one, from the same date and with the same standing."""
     memory = lock_memory(actor, correction)
-    if memory.kind != RELATION:
+    if memory.type != MemoryTypes.FACT:
         raise NotFound("No fact has this id.", field="id")
     trust.require_change(actor, memory)
     edge = Edge.objects.get(pk=memory.pk)
@@ -83,7 +83,7 @@ def _corrected(name: str, given_name: str | None, old_text: str, text: str) -> t
 
 def on_rewording(memory: Memory, content: str, action: Action) -> None:
     """Move a fact's edge where its new text has another name in an entity's place."""
-    if memory.kind != RELATION:
+    if memory.type != MemoryTypes.FACT:
         return
     edge = Edge.objects.get(pk=memory.pk)
     names = [edge.source_name, edge.target_name]

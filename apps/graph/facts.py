@@ -20,7 +20,7 @@ from apps.graph.timelines import ended_by_trying
 from apps.memories import trust
 from apps.memories.filters import true_at, visible, with_status
 from apps.memories.inputs import AnyTier, NewMemory, SeenMemory
-from apps.memories.memory_types import RELATION
+from apps.memories.memory_types import FACTS, RELATION, MemoryTypes
 from apps.memories.models import CURATED_TIERS, REJECTED_BY_A_CURATOR, Action, Memory, Status, Tier
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.locking import lock_memory
@@ -108,7 +108,7 @@ def ended_by_adding(actor: Actor, new: NewFact) -> list[Memory]:
 def end_fact(actor: Actor, end: FactEnd) -> Edge:
     """Record that a fact stopped being true. The fact stays in history."""
     memory = lock_memory(actor, end)
-    if memory.kind != RELATION:
+    if memory.type != MemoryTypes.FACT:
         raise NotFound("No fact has this id.", field="id")
     trust.require_change(actor, memory)
     if end.at or memory.ended_at is None:
@@ -130,7 +130,7 @@ def _repeated_by(writer: Actor, edge: Edge, draft: Memory, *, is_dated: bool) ->
     if not (edge.is_exclusive and is_dated):
         held_then |= true_at(draft.occurred_at)
     standing = (with_status(Status.ACTIVE) & held_then) | REJECTED_BY_A_CURATOR
-    for memory in visible(writer).filter(standing, pk__in=alike.values("pk"), tags=draft.tags, kind=RELATION):
+    for memory in visible(writer).filter(FACTS, standing, pk__in=alike.values("pk"), tags=draft.tags):
         if fold_case(memory.content) == fold_case(draft.content):
             return Memory.objects.select_for_update(no_key=True).filter(pk=memory.pk).first()
     return None

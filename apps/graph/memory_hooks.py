@@ -8,7 +8,7 @@ from apps.core.scope import Scope
 from apps.graph import entities, timelines
 from apps.graph.entities import WORKSPACE, Mention
 from apps.graph.models import Edge
-from apps.memories.memory_types import RELATION
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Memory
 
 #: A keyed memory of this confidence is in the graph. That gives it no more trust than its tier does.
@@ -21,7 +21,7 @@ def lock_entities_of(memories: Sequence[Memory]) -> list[UUID]:
 
     That also protects the other facts on their timelines, which need no lock yet.
     """
-    if facts := [memory for memory in memories if memory.kind == RELATION]:
+    if facts := [memory for memory in memories if memory.type == MemoryTypes.FACT]:
         entities.lock_graph(facts[0].team_id, shared=True)
         ends = Edge.objects.filter(memory__in=facts).values_list("source", "named_source", "named_target")
         entities.lock_entities({pk for of_edge in ends for pk in of_edge})
@@ -29,7 +29,7 @@ def lock_entities_of(memories: Sequence[Memory]) -> list[UUID]:
 
 
 def on_revision(actor: Actor, memories: Sequence[Memory]) -> None:
-    if facts := [memory.pk for memory in memories if memory.kind == RELATION]:
+    if facts := [memory.pk for memory in memories if memory.type == MemoryTypes.FACT]:
         entities.lock_graph(actor.team_id, shared=True)
         timelines.settle(Edge.objects.filter(pk__in=facts))
     for memory in memories:

@@ -15,13 +15,13 @@ from apps.graph.models import Edge, EntityType
 from apps.graph.names import AnyEntityType, name_key
 from apps.memories.filters import true_at, with_status
 from apps.memories.inputs import MemoryFilter
-from apps.memories.memory_types import RELATION
+from apps.memories.memory_types import FACTS
 from apps.memories.models import Status
 from apps.memories.stats.access import note_access
 from apps.search.inputs import HitCount, Search
 from apps.search.searching import find
 
-_HAS_AN_EDGE = Q(kind=RELATION) | (~Q(key="") & Q(confidence__gte=KEYED_CONFIDENCE))
+_HAS_AN_EDGE = FACTS | (~Q(key="") & Q(confidence__gte=KEYED_CONFIDENCE))
 _LONGEST_NAME_WORDS, _WORDS_READ = 4, 30
 
 

@@ -16,7 +16,7 @@ from apps.core.actor import Actor
 from apps.graph.entities import lock_entities
 from apps.graph.models import Edge
 from apps.memories.filters import visible, with_status
-from apps.memories.memory_types import RELATION
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Memory, Status, Tier
 
 
@@ -49,7 +49,9 @@ def ended_by_trying(actor: Actor, edges: QuerySet[Edge], change: Callable[[], ob
 
 def ended_by_promotion(memories: Sequence[Memory]) -> Iterator[tuple[UUID, UUID]]:
     facts = list(
-        Edge.objects.filter(pk__in=[each.pk for each in memories if each.kind == RELATION]).select_related("memory")
+        Edge.objects.filter(pk__in=[each.pk for each in memories if each.type == MemoryTypes.FACT]).select_related(
+            "memory"
+        )
     )
     if not facts:
         return

@@ -18,9 +18,9 @@ from apps.core.prefetching import prefetch_together
 from apps.index.spaces import active_space
 from apps.insights.disagreements import disagreements_among
 from apps.insights.models import Concern, Reassurance, Report
-from apps.memories.filters import CURATED, IN_USE, SUMMARIES, visible
+from apps.memories.filters import CURATED, IN_USE, visible
 from apps.memories.inputs import SeenMemory
-from apps.memories.memory_types import CHUNK, MESSAGE
+from apps.memories.memory_types import CHUNKS, KEYS, MESSAGES, SUMMARIES
 from apps.memories.models import Memory
 from apps.memories.writing.locking import lock_memory, lock_named
 from apps.runs.models import RunStatus
@@ -88,7 +88,7 @@ def find_suspects(actor: Actor, since: datetime) -> dict[str, list[dict[str, Any
 
     unchanged = _not_kept(actor, Concern.STALE).filter(CURATED, updated_at__lt=now - LONG_UNCHANGED)
     # Keys are read by name, and passages and messages cannot be judged one by one, so those are left out.
-    notes = _not_kept(actor, Concern.NEVER_TOLD).filter(~SUMMARIES, key="").exclude(kind__in=[CHUNK, MESSAGE])
+    notes = _not_kept(actor, Concern.NEVER_TOLD).exclude(SUMMARIES | KEYS | CHUNKS | MESSAGES)
     unused = notes.filter(is_used=False, created_at__lt=now - _OLD_ENOUGH).order_by("created_at")
     lone = {
         Concern.UNHELPFUL: often(lambda each: each.unhelpful, _not_kept(actor, Concern.UNHELPFUL)),

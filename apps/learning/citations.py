@@ -6,14 +6,13 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from apps.core.actor import Actor
-from apps.memories.filters import PROFILE_FIELDS
-from apps.memories.memory_types import MESSAGE
+from apps.memories.memory_types import PROFILE_FIELDS, MemoryTypes
 from apps.memories.models import REJECTED_BY_A_CURATOR, Action, Citation, Memory, Revision, Tier
 from apps.memories.writing.erasing import erase_all
 
 
 def learned_from(memories: Sequence[Memory]) -> Iterable[UUID]:
-    messages = [memory for memory in memories if memory.kind == MESSAGE]
+    messages = [memory for memory in memories if memory.type == MemoryTypes.MESSAGE]
     return Citation.objects.filter(message__in=messages).values_list("memory", flat=True)
 
 

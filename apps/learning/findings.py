@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
 from django.utils import timezone
 
 from apps.context.markup import without_blocks
@@ -23,9 +22,9 @@ from apps.learning.models import Learning
 from apps.learning.profiles import Update, apply_update, updates_in
 from apps.learning.transcripts import as_shown, first_window, is_by_a_person, words_of
 from apps.memories import trust
-from apps.memories.filters import IN_USE, SUMMARIES, visible
+from apps.memories.filters import IN_USE, visible
 from apps.memories.inputs import NewMemory
-from apps.memories.memory_types import CHUNK, MESSAGE
+from apps.memories.memory_types import CHUNKS, MESSAGES, SUMMARIES
 from apps.memories.models import Citation, Memory, Status
 from apps.memories.writing.locking import lock_named
 from apps.memories.writing.storing import store_memory
@@ -41,7 +40,7 @@ _MOST_KNOWN, _KNOWN_PER_MESSAGE, _LEAST_CLOSENESS, _KNOWN_CHARACTERS = 12, 3, 0.
 _LEAST_GROUNDED = 0.4
 #: The share that may come from an assistant's words alone.
 _MOST_LENT = 1 / 3
-_MAY_BE_KNOWN = IN_USE & ~Q(kind__in=[MESSAGE, CHUNK]) & ~SUMMARIES
+_MAY_BE_KNOWN = IN_USE & ~CHUNKS & ~MESSAGES & ~SUMMARIES
 
 
 @dataclass(frozen=True)

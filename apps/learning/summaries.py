@@ -18,9 +18,8 @@ from apps.core.work import set_aside, work_through
 from apps.learning import prompts
 from apps.learning.models import ThreadToSummarise
 from apps.learning.transcripts import as_shown, first_window
-from apps.memories.filters import SUMMARIES
 from apps.memories.inputs import NewMemory
-from apps.memories.memory_types import MESSAGE, SUMMARISER, MemoryTypes
+from apps.memories.memory_types import MESSAGES, SUMMARIES, SUMMARISER, MemoryTypes
 from apps.memories.models import Action, Memory, Revision, Status
 from apps.memories.writing.changes import create, revise
 from apps.memories.writing.erasing import erase_all
@@ -37,7 +36,7 @@ _LONGEST_SUMMARY = 2000
 
 
 def summaries_of(memories: Sequence[Memory]) -> Iterable[UUID]:
-    threads = {memory.thread for memory in memories if memory.kind == MESSAGE and memory.thread}
+    threads = {memory.thread for memory in memories if memory.type == MemoryTypes.MESSAGE and memory.thread}
     of_team = Memory.objects.filter(SUMMARIES, team_id=memories[0].team_id).exclude(thread="")
     owners = {memory.end_user for memory in memories}
     return of_team.filter(thread__in=threads, end_user__in=owners).values_list("pk", flat=True)
@@ -50,7 +49,7 @@ def on_revision(actor: Actor, memories: Sequence[Memory]) -> None:
 
 
 def on_erasure(actor: Actor, memory_ids: Sequence[UUID]) -> None:
-    messages = Memory.objects.filter(pk__in=memory_ids, kind=MESSAGE).exclude(thread="")
+    messages = Memory.objects.filter(MESSAGES, pk__in=memory_ids).exclude(thread="")
     _schedule(actor, _erase_summaries(actor, list(messages.only("team", "end_user", "thread", "tags"))))
 
 
@@ -69,7 +68,7 @@ def summarise(team_id: int, so_far: str, window: Sequence[Memory]) -> str:
 
 def covering(memories: QuerySet[Memory]) -> QuerySet[Memory]:
     """The summaries that may cover any of these messages: those of its thread, with tags that it has or once had."""
-    messages = memories.filter(kind=MESSAGE).exclude(thread="")
+    messages = memories.filter(MESSAGES).exclude(thread="")
     in_its_place = {f"memory__{name}": OuterRef(name) for name in ("team", "end_user", "thread")}
     revisions = Revision.objects.filter(memory__in=messages, **in_its_place, tags=OuterRef("tags"))
     of_threads = Memory.objects.filter(team__in=messages.values("team"), thread__in=messages.values("thread"))
@@ -102,7 +101,7 @@ def _place_of(row: Memory | ThreadToSummarise) -> dict[str, object]:
 
 
 def _messages_of(thread: ThreadToSummarise) -> QuerySet[Memory]:
-    messages = Memory.objects.filter(**_place_of(thread), kind=MESSAGE, key="", status=Status.ACTIVE)
+    messages = Memory.objects.filter(MESSAGES, **_place_of(thread), status=Status.ACTIVE)
     return messages.exclude(thread="").order_by("created_at", "pk")
 
 

@@ -11,7 +11,6 @@ from django.db.models.functions import Now
 from django.db.models.lookups import Exact
 
 from apps.core.actor import Actor
-from apps.core.end_users import NOBODY
 from apps.core.errors import NotFound
 from apps.core.ids import ID_OF_NO_ROW
 from apps.core.paging import Row
@@ -19,7 +18,6 @@ from apps.core.scope import Scope
 from apps.memories.inputs import MemoryFilter
 from apps.memories.keys.comparing import as_json, meeting
 from apps.memories.keys.hiding import hidden_keys
-from apps.memories.memory_types import FAILURE_EXTRACTOR, PROFILE, RELATION, SUMMARISER
 from apps.memories.models import (
     CURATED_TIERS,
     HAS_METADATA,
@@ -34,10 +32,6 @@ from apps.memories.models import (
 
 CURATED = Q(tier__in=CURATED_TIERS)
 PINNED = REVIEWED & Q(is_pinned=True)
-SUMMARIES = Q(proposed_by=SUMMARISER)
-OF_A_TYPE_WITHOUT_PROJECTS = ~Q(key="") | Q(kind=RELATION)
-PROFILE_FIELDS = Q(kind=PROFILE) & ~Q(key="") & ~Q(end_user=NOBODY)
-LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
 
 _SHOWN = ~Q(status=STAGED)
 _KEYS_OF = {KeyScope.WORKSPACE: ~Q(key="") & Q(workflow_id=""), KeyScope.WORKFLOW: ~Q(key="") & ~Q(workflow_id="")}

@@ -1,6 +1,14 @@
-"""What differs between the types of memory. Other code asks this table, not a memory's kind."""
+"""The types of memory, and what differs between them.
+
+A memory's `kind` is its writer's own label. Its type is Teamlore's, and follows from its key, its owner and a few
+reserved kinds. Other code asks for `memory.type`, or filters by the conditions here, and does not test those kinds.
+"""
 
 from dataclasses import dataclass, replace
+
+from django.db.models import Q
+
+from apps.core.end_users import NOBODY
 
 MESSAGE, CHUNK, RELATION, PREFERENCE, PROFILE = "message", "chunk", "relation", "preference", "profile"
 FAILURE_EXTRACTOR, SUMMARISER = "system:failure_extractor", "system:summariser"
@@ -43,7 +51,19 @@ class MemoryTypes:
 
 _BY_KIND = {each.kind: each for each in (MemoryTypes.MESSAGE, MemoryTypes.CHUNK, MemoryTypes.FACT)}
 _BY_OWNER = {FAILURE_EXTRACTOR: MemoryTypes.LESSON, SUMMARISER: MemoryTypes.SUMMARY}
-KINDS_OUT_OF_THE_QUEUE = [kind for kind, each in _BY_KIND.items() if not each.waits_for_review]
+_KINDS_OUT_OF_THE_QUEUE = [kind for kind, each in _BY_KIND.items() if not each.waits_for_review]
+
+
+# The rows of each type. These say in SQL what `type_of` says for one memory.
+KEYS = ~Q(key="")
+PROFILE_FIELDS = Q(kind=PROFILE) & KEYS & ~Q(end_user=NOBODY)
+LESSONS = Q(proposed_by=FAILURE_EXTRACTOR)
+SUMMARIES = Q(proposed_by=SUMMARISER)
+MESSAGES = Q(kind=MESSAGE, key="")
+CHUNKS = Q(kind=CHUNK)
+FACTS = Q(kind=RELATION)
+WAITS_FOR_REVIEW = KEYS | (~Q(kind__in=_KINDS_OUT_OF_THE_QUEUE) & ~SUMMARIES)
+HAS_NO_PROJECT = KEYS | FACTS
 
 
 def type_of(kind: str, key: str, owner: str, end_user: str) -> MemoryType:

@@ -17,7 +17,13 @@ from apps.core.projects import project_field
 from apps.core.work import Work
 from apps.index.models import EmbeddingJob
 from apps.memories.fields import SCREENED
-from apps.memories.memory_types import CHUNK, FAILURE_EXTRACTOR, KINDS_OUT_OF_THE_QUEUE, SUMMARISER, MemoryType, type_of
+from apps.memories.memory_types import (
+    FAILURE_EXTRACTOR,
+    WAITS_FOR_REVIEW,
+    MemoryType,
+    MemoryTypes,
+    type_of,
+)
 from apps.memories.stats.importance import RANK_IF_UNUSED, importance_of
 from apps.teams.models import Team, Writer
 
@@ -34,10 +40,9 @@ class Tier(models.TextChoices):
 
 
 CURATED_TIERS = [tier.value for tier in Tier if tier != Tier.PROPOSED]
-_OF_A_TYPE_THAT_WAITS = ~Q(key="") | (~Q(kind__in=KINDS_OUT_OF_THE_QUEUE) & ~Q(proposed_by=SUMMARISER))
 REVIEWED = Q(tier__in=CURATED_TIERS, awaits_review=False)
 FLAGGED = ~Q(flagged_as="")
-_IS_NEW_TO_CURATORS = Q((Q(tier=Tier.PROPOSED.value) & _OF_A_TYPE_THAT_WAITS) | Q(awaits_review=True), end_user=NOBODY)
+_IS_NEW_TO_CURATORS = Q((Q(tier=Tier.PROPOSED.value) & WAITS_FOR_REVIEW) | Q(awaits_review=True), end_user=NOBODY)
 NEEDS_REVIEW = _IS_NEW_TO_CURATORS | FLAGGED
 HAS_METADATA = ~Q(metadata={})
 HAS_PATHS = ~Q(paths=[])
@@ -297,7 +302,7 @@ class Memory(Versioned):
     @property
     def place(self) -> str:
         """Where a chunk stands in its document."""
-        match self.metadata if self.kind == CHUNK else None:
+        match self.metadata if self.type == MemoryTypes.CHUNK else None:
             case {"pages": [first, last]}:
                 return f"pages {first}-{last}"
             case {"page": page}:

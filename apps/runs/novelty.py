@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from apps.context.receipts import ReceiptFilter, matching_receipts
 from apps.core.actor import Actor
 from apps.index.numbers_and_negation import is_negated, numbers_in, terms_in
-from apps.memories.memory_types import MESSAGE
+from apps.memories.memory_types import MESSAGES
 from apps.memories.models import REJECTED_BY_A_CURATOR, Memory, Revision, Status
 from apps.search.inputs import Search
 from apps.search.searching import find
@@ -31,7 +31,7 @@ def is_known(writer: Actor, statement: str, told: Sequence[str]) -> bool:
     if any(_repeats(statement, passage) for passage in passages):
         return True
     # Messages do not count as known, since they are what statements are drawn from.
-    among = (Q(status=Status.ACTIVE) | REJECTED_BY_A_CURATOR) & ~Q(kind=MESSAGE)
+    among = (Q(status=Status.ACTIVE) | REJECTED_BY_A_CURATOR) & ~MESSAGES
     hits = find(writer, Search(query=statement), among).hits
     return any(_repeats(statement, _statement_of(hit.memory), hit.similarity or 0) for hit in hits)
 

@@ -2,13 +2,11 @@
 
 from uuid import UUID
 
-from django.db.models import Q
-
 from apps.core.actor import Actor
 from apps.core.prefetching import prefetched
-from apps.memories.filters import IN_USE, SUMMARIES
+from apps.memories.filters import IN_USE
 from apps.memories.inputs import MemoryFilter
-from apps.memories.memory_types import MESSAGE
+from apps.memories.memory_types import MESSAGES, SUMMARIES
 from apps.memories.models import CURATED_TIERS, Memory
 from apps.search.hits import Hit
 from apps.search.inputs import Search
@@ -55,7 +53,7 @@ def _is_alike(hit: Hit) -> bool:
 def may_repeat_or_replace(actor: Actor, memory: Memory) -> list[Hit]:
     """The memories that a new one may repeat or replace, most alike first."""
     search = Search(query=_opening_of(memory), limit=_HITS_READ, with_copies=True)
-    hits = find(actor, search, IN_USE & ~Q(kind=MESSAGE) & ~SUMMARIES).hits
+    hits = find(actor, search, IN_USE & ~MESSAGES & ~SUMMARIES).hits
     related = [hit for hit in hits if hit.memory != memory and _likeness(hit) >= _LEAST_LIKENESS]
     return sorted(related, key=_likeness, reverse=True)[:_MOST_FOR_A_WRITER]
 

@@ -18,7 +18,7 @@ from apps.core.inputs import Fraction, Input, count
 from apps.core.work import logging_errors
 from apps.learning.models import Learning
 from apps.memories.filters import CURATED, reachable, with_status
-from apps.memories.memory_types import CHUNK
+from apps.memories.memory_types import CHUNKS
 from apps.memories.models import Memory, Status, Tier
 from apps.memories.writing.erasing import Override, erase_all
 from apps.runs.models import Run
@@ -157,7 +157,7 @@ def _evictable(actor: Actor, settings: UpkeepSettings) -> QuerySet[Memory]:
         return Memory.objects.none()
     idle_from = timezone.now() - timedelta(days=settings.evict_after_days)
     is_idle = Q(Q(last_accessed_at=None) | Q(last_accessed_at__lt=idle_from), updated_at__lt=idle_from)
-    proposals = reachable(actor).filter(with_status(Status.ACTIVE), tier=Tier.PROPOSED).exclude(kind=CHUNK)
+    proposals = reachable(actor).filter(with_status(Status.ACTIVE), tier=Tier.PROPOSED).exclude(CHUNKS)
     return proposals.filter(is_idle, confidence__lt=settings.evict_below_confidence)
 
 

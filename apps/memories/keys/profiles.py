@@ -15,10 +15,10 @@ from apps.core.errors import Conflict, Invalid, LimitExceeded
 from apps.core.inputs import Input, Json, Moment, Name, OptionalName, Tags
 from apps.core.prefetching import prefetch_together
 from apps.core.text import fold_case
-from apps.memories.filters import PROFILE_FIELDS, active_matching, with_status
+from apps.memories.filters import active_matching, with_status
 from apps.memories.inputs import MemoryFilter, Source
 from apps.memories.keys.values import KeyedValue, KeyReference, lock_keys, store_keyed
-from apps.memories.memory_types import PROFILE
+from apps.memories.memory_types import PROFILE, PROFILE_FIELDS
 from apps.memories.models import KeyScope, Memory, Status
 from apps.memories.writing.storing import STAYS_REJECTED, Stored
 

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from apps.core.actor import Actor
 from apps.core.prefetching import grouped, prefetch_together, prefetched
-from apps.memories.memory_types import MESSAGE, RELATION
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Memory, Status
 from apps.memories.writing import hooks
 
@@ -51,8 +51,8 @@ def handover_at_promotion(actor: Actor, memory: Memory) -> Handover | None:
 
 def may_be_replaced(older: Memory, newer: Memory) -> bool:
     """False where more than a text would be lost: a key, an edge of the graph, a message or part of a document."""
-    is_lost_edge = older.kind == RELATION and newer.kind != RELATION
-    return not (older.key or is_lost_edge or older.kind == MESSAGE or older.document_id)
+    is_lost_edge = older.type == MemoryTypes.FACT and newer.type != MemoryTypes.FACT
+    return not (older.key or is_lost_edge or older.type in (MemoryTypes.MESSAGE, MemoryTypes.CHUNK))
 
 
 def endings_of(actor: Actor, memory: Memory) -> list[Memory]:

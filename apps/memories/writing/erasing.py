@@ -12,8 +12,9 @@ from apps.core.database import atomic_write, lock_rows
 from apps.core.errors import Invalid
 from apps.index.entries import remove_texts
 from apps.memories import trust
-from apps.memories.filters import OF_A_TYPE_WITHOUT_PROJECTS, is_within_project, matching
+from apps.memories.filters import is_within_project, matching
 from apps.memories.inputs import MemoryFilter, MemoryReference, SeenMemory
+from apps.memories.memory_types import HAS_NO_PROJECT
 from apps.memories.models import Memory
 from apps.memories.writing import hooks
 from apps.memories.writing.locking import lock_memories, lock_memory
@@ -61,7 +62,7 @@ def deletable(actor: Actor, wanted: MemoryFilter) -> QuerySet[Memory]:
     memories = Memory.objects.filter(matching(actor, wanted), trust.changeable_by(actor))
     # A deletion within a project spares the team-wide memories, since other projects rely on them.
     if is_within_project(actor, wanted):
-        return memories.filter(Q(project=actor.project) | OF_A_TYPE_WITHOUT_PROJECTS)
+        return memories.filter(Q(project=actor.project) | HAS_NO_PROJECT)
     return memories
 
 

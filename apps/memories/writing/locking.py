@@ -16,12 +16,12 @@ from apps.core.ids import digest_of
 from apps.index.jobs import lock_jobs
 from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import SeenMemory
-from apps.memories.memory_types import CHUNK, MESSAGE, RELATION
+from apps.memories.memory_types import CHUNKS, FACTS, MESSAGES
 from apps.memories.models import Action, Memory
 from apps.memories.writing import hooks
 
 #: A change to one of these reaches no other memory, document or entity.
-_STANDS_ALONE = Q(supersedes=None) & ~Q(kind__in=[CHUNK, MESSAGE, RELATION])
+_STANDS_ALONE = Q(supersedes=None) & ~CHUNKS & ~MESSAGES & ~FACTS
 
 
 def lock_memory(actor: Actor, seen: SeenMemory, field: str = "id") -> Memory:
