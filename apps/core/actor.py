@@ -8,7 +8,7 @@ from django.db import models
 
 from apps.core.errors import Forbidden
 from apps.core.projects import TEAM_WIDE
-from apps.core.scope import Scope
+from apps.core.scope import Scope, Scoped
 
 
 class Role(models.TextChoices):
@@ -49,6 +49,14 @@ class Actor:
     @property
     def end_user(self) -> str:
         return self.scope.end_user
+
+    @property
+    def tag_limit(self) -> list[str] | None:
+        return self.scope.tag_limit
+
+    def tags_of(self, row: Scoped) -> list[str]:
+        """A row's tags as this actor may know them. One that is limited to tags must not learn of the others."""
+        return self.scope.visible_tags(row.tags)
 
     def has(self, role: Role) -> bool:
         return _RANK[self.role] >= _RANK[role]

@@ -163,7 +163,7 @@ def _document_of(actor: Actor, sync: Sync, named: Sequence[Document]) -> Documen
 def _step_for(actor: Actor, sync: Sync, file: File, document: Document | None) -> Step:
     if document is None:
         return Step(file.name, Change.ADD, needs_upload=bool(file.sha256), tags=sync.tags or [], tier=sync.tier)
-    step = Step(file.name, Change.NONE, document, tags=sync.tags or actor.scope.visible_tags(document.tags))
+    step = Step(file.name, Change.NONE, document, tags=sync.tags or actor.tags_of(document))
     step.tier = None if document.is_curated else sync.tier
     was_reverted = was_reverted_for(actor, document)
     if document.status == Status.REJECTED and not was_reverted:
@@ -184,7 +184,7 @@ def _step_for(actor: Actor, sync: Sync, file: File, document: Document | None) -
 
 
 def _is_retagged(actor: Actor, step: Step) -> bool:
-    return step.document is not None and step.tags != actor.scope.visible_tags(step.document.tags)
+    return step.document is not None and step.tags != actor.tags_of(step.document)
 
 
 def _digest_once_ready(document: Document) -> UUID | None:

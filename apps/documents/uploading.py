@@ -204,7 +204,7 @@ def upload_version(actor: Actor, seen: SeenDocument, new: NewFile) -> Document:
     lock_document(actor, seen)
     if (needed := formats.format_of(document.name)) != formats.format_of(new.name):
         raise Invalid(f"A new version of {document.name} must also be a {needed.name} file.")
-    as_version = new.model_copy(update={"name": document.name, "tags": actor.scope.visible_tags(document.tags)})
+    as_version = new.model_copy(update={"name": document.name, "tags": actor.tags_of(document)})
     return upload_file(actor.acting_for(document.end_user).working_in(document.project), as_version)
 
 
@@ -223,7 +223,7 @@ def replaced_among(actor: Actor, named: Sequence[Document], given_tags: list[str
     own = [
         each
         for each in named
-        if (actor.end_user or each.proposed_by == actor.name) and actor.scope.visible_tags(each.tags) == each.tags
+        if (actor.end_user or each.proposed_by == actor.name) and actor.tags_of(each) == each.tags
     ]
     only_own = own[0] if len(own) == 1 and not given_tags else None
     return next((each for each in named if each.tags == tags), only_own)

@@ -23,4 +23,4 @@ def share_with_team(actor: Actor, copy: Copy) -> Stored:
     if not memory.end_user:
         raise Invalid("This memory is the team's already.")
     kind = {"kind": memory.kind} if memory.type == MemoryTypes.NOTE else {}
-    return store_memory(actor, NewMemory(content=copy.content, tags=actor.scope.visible_tags(memory.tags), **kind))
+    return store_memory(actor, NewMemory(content=copy.content, tags=actor.tags_of(memory), **kind))

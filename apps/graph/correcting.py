@@ -54,7 +54,7 @@ def correct_fact(actor: Actor, correction: FactCorrection) -> Edge:
         valid_at=edge.valid_at,
         exclusive=edge.is_exclusive,
         tier=memory.tier,
-        tags=actor.scope.visible_tags(memory.tags),
+        tags=actor.tags_of(memory),
         confidence=memory.confidence,
         agent_id=None if actor.agent else memory.agent_id or None,
         run_id=correction.run_id,

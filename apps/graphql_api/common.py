@@ -45,7 +45,7 @@ class Tagged:
     @field("Its tags, in lower case. A caller limited to some tags sees only those.")
     @staticmethod
     def tags(row: Parent[Any], info: Info) -> list[str]:
-        return info.context.actor.scope.visible_tags(row.tags)
+        return info.context.actor.tags_of(row)
 
 
 @strawberry.type(description="What a deletion removed.")

@@ -35,7 +35,7 @@ class Viewer:
     @field("The tags that it is limited to; null for no limit.")
     @staticmethod
     def allowed_tags(actor: Parent[Actor]) -> list[str] | None:
-        return actor.scope.tag_limit
+        return actor.tag_limit
 
 
 @strawberry.type(description="An agent that has written, or has been configured.")

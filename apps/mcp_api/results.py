@@ -97,5 +97,5 @@ def _trust_in(actor: Actor, memory: Memory) -> Result:
         "has_secret": memory.has_secret or None,
         "proposed_by": memory.proposed_by,
         **({"written_by": memory.writer} if memory.writer != memory.proposed_by else {}),
-        "tags": actor.scope.visible_tags(memory.tags),
+        "tags": actor.tags_of(memory),
     }

@@ -54,7 +54,7 @@ class Tagged(Schema):
 
     @staticmethod
     def resolve_tags(row: Any, context: dict[str, Request]) -> list[str]:
-        return context["request"].auth.scope.visible_tags(row.tags)
+        return context["request"].auth.tags_of(row)
 
 
 def replies(successes: dict[int, Any]) -> dict[Any, Any]:

@@ -156,7 +156,7 @@ class Writer(models.Model):
             "writer_name": actor.name,
             "writer_token": actor.token,
             "writer_agent": actor.agent,
-            "writer_tags": actor.scope.tag_limit,
+            "writer_tags": actor.tag_limit,
             "writer_reviewed_only": actor.scope.is_reviewed_only,
             "writer_project": actor.project,
         }

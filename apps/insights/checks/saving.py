@@ -67,7 +67,7 @@ def save_recall_as_check(actor: Actor, new: CheckOfRecall) -> Check:
         raise NotFound("No recall has this id.", field="recall_id")
     # If the limit was only the agent's own, the check does not store it, and so notices when the agent's tags change.
     if recall.tags == reading_as(actor, recall.agent_id or None).scope.tag_limit:
-        recall.tags = actor.scope.tag_limit
+        recall.tags = actor.tag_limit
     return _save(actor, recall.asker, recall.request, new)
 
 

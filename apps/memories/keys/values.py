@@ -166,7 +166,7 @@ def _merge_into(actor: Actor, memory: Memory, write: KeyedValue, own_fields: dic
     if write.tags is not None:
         # A writer may add tags to someone else's key but not remove any, since that would hide it from its other
         # writers.
-        kept = [] if trust.may_change(actor, memory) else actor.scope.visible_tags(memory.tags)
+        kept = [] if trust.may_change(actor, memory) else actor.tags_of(memory)
         fields["tags"] = actor.scope.tags_to_write([*write.tags, *kept], current=memory.tags)
     is_confirmation = is_in_use and memory.type.has_dated_values and content == memory.content
     action = Action.REPEATED if is_confirmation else Action.EDITED

@@ -31,7 +31,7 @@ class Handover:
 
 
 def handover_of(actor: Actor, older: Memory, newer: Memory) -> Handover:
-    tags = [tag for tag in actor.scope.visible_tags(older.tags) if tag not in newer.tags]
+    tags = [tag for tag in actor.tags_of(older) if tag not in newer.tags]
     return Handover(
         older,
         tags,

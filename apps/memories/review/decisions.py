@@ -122,7 +122,7 @@ def _promote(
 def _edit(actor: Actor, memory: Memory, decision: Decision, handovers: Sequence[Handover] = ()) -> None:
     handed_over_tags = [tag for each in handovers for tag in each.tags]
     paths = [] if decision.declines_paths else [pattern for each in handovers for pattern in each.paths]
-    own_tags = actor.scope.visible_tags(memory.tags)
+    own_tags = actor.tags_of(memory)
     tags = {*(own_tags if decision.tags is None else decision.tags), *set(handed_over_tags) - {*decision.declined_tags}}
     changes = {
         **({"content": decision.content} if decision.content else {}),
