@@ -117,7 +117,7 @@ class Lookups:
 
     def _by_keywords(self, lookup: Lookup) -> Lookup:
         # If a filter leaves few memories, all of them are scored, however common their words are elsewhere.
-        whole_lists = self.exhaustive or self.pools.parts[0].ids is not None
+        whole_lists = self.exhaustive or self.pools.shared.ids is not None
         if not lookup.pool.is_empty:
             effort = Effort.EXHAUSTIVE if whole_lists else lookup.effort
             lookup.by_keywords = by_keywords(lookup.pool, self.query.terms, lookup.wanted, effort)

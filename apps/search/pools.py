@@ -125,5 +125,13 @@ class Pools:
         return cls(pool, [pool])
 
     @property
+    def shared(self) -> Pool:
+        return self.parts[0]
+
+    @property
+    def private(self) -> Pool | None:
+        return next((part for part in self.parts if part.is_private), None)
+
+    @property
     def private_ids(self) -> str | None:
-        return next((part.ids for part in self.parts if part.is_private and part.size), None)
+        return self.private.ids if self.private and self.private.size else None

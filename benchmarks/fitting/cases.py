@@ -14,7 +14,7 @@ from django.db.models import Q
 from apps.context.gathering import Gathered, Gatherer
 from apps.context.history import read_history
 from apps.context.inputs import ContextRequest
-from apps.context.recalling import ORDINARY_MEMORIES
+from apps.context.sections import ORDINARY_MEMORIES
 from apps.core.database import snapshot
 from apps.index.spaces import active_space
 from apps.search.pools import Pools
