@@ -116,25 +116,35 @@ def _with_creation(memory: Memory, history: _History, writes: Writes) -> _Histor
 
 
 def _undo_of(memory: Memory, history: _History) -> Undo:
+    """Take back the writer's latest unbroken changes, if nobody else has built on an earlier one of theirs."""
+
+    def leave(reason: str) -> Undo:
+        return Undo(memory, Remedy.LEAVE, reason=reason)
+
+    def is_theirs(number: int) -> bool:
+        return history.get(number, _UNKNOWN_STEP).is_theirs
+
     if memory.was_reverted:
-        return Undo(memory, Remedy.LEAVE, reason=_TAKEN_BACK)
+        return leave(_TAKEN_BACK)
     standing = list(_standing_revisions(memory.revision, history))
-    theirs = list(takewhile(lambda number: history.get(number, _UNKNOWN_STEP).is_theirs, standing))
-    others = standing[len(theirs) :]
-    # Where the history has a gap, a write of theirs before the gap may still stand.
-    has_gap = not theirs and standing[-1] not in history
-    before_a_gap = [number for number in history if has_gap and number < standing[-1]]
-    if any(history.get(number, _UNKNOWN_STEP).is_theirs for number in [*others, *before_a_gap]):
-        return Undo(memory, Remedy.LEAVE, reason="It has been changed or reviewed since.")
-    if not theirs:
-        return Undo(memory, Remedy.LEAVE, reason=_TAKEN_BACK)
-    if not others:
-        if memory.status != Status.ACTIVE:
-            return Undo(memory, Remedy.LEAVE, reason="It is out of use already.")
-        return Undo(memory, Remedy.REJECT)
-    if others[0] not in history or not memory.type.is_standalone:
-        return Undo(memory, Remedy.LEAVE, reason="Its earlier state cannot be restored.")
-    return Undo(memory, Remedy.RESTORE, others[0])
+    their_latest = list(takewhile(is_theirs, standing))
+    earlier = standing[len(their_latest) :]
+    might_stand = [] if their_latest else _before_a_gap(standing, history)
+    if any(map(is_theirs, earlier + might_stand)):
+        return leave("It has been changed or reviewed since.")
+    if not their_latest:
+        return leave(_TAKEN_BACK)
+    if not earlier:  # They created it.
+        return Undo(memory, Remedy.REJECT) if memory.status == Status.ACTIVE else leave("It is out of use already.")
+    if earlier[0] not in history or not memory.type.is_standalone:
+        return leave("Its earlier state cannot be restored.")
+    return Undo(memory, Remedy.RESTORE, to_revision=earlier[0])
+
+
+def _before_a_gap(standing: list[int], history: _History) -> list[int]:
+    """The revisions from before some that were pruned. Nothing shows whether those still count."""
+    oldest = standing[-1]
+    return [] if oldest in history else [number for number in history if number < oldest]
 
 
 def _standing_revisions(number: int, history: _History) -> Iterator[int]:

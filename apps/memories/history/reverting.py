@@ -1,7 +1,7 @@
 """Taking back everything that one run, agent or token wrote in a stretch of time."""
 
 import operator
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import reduce
@@ -12,16 +12,14 @@ from django.db.models import Q
 
 from apps.core.actor import Actor, Role
 from apps.core.database import atomic_write
-from apps.core.errors import Conflict, Forbidden, Invalid, NotFound
+from apps.core.errors import Conflict
 from apps.core.ids import digest_of
 from apps.core.prefetching import prefetch_together
 from apps.memories.history.planning import Remedy, Undo, flags_raised_by, plan_revert
-from apps.memories.history.restoring import Restoration, restore_memory
+from apps.memories.history.undoing import undo_all
 from apps.memories.history.writes import PendingWork, WorkKind, Writes
-from apps.memories.inputs import Rejection
-from apps.memories.models import REVERTED, Flag, Memory, Revision, Status
+from apps.memories.models import Flag, Revision
 from apps.memories.review.flagging import withdraw
-from apps.memories.review.promoting import reject
 from apps.memories.writing import hooks
 from apps.memories.writing.locking import etag_of
 
@@ -46,9 +44,11 @@ class RevertPlan:
 def preview_revert(actor: Actor, writes: Writes) -> RevertPlan:
     """Each step that can meet an obstacle is tried and rolled back, so the preview says what the revert will do."""
     planned = _plan(actor, writes)
-    tried = _carry_out_all(actor, [undo for undo in planned.items if not _is_certain(undo)], planned.pending_work)
+    _cancel(planned.pending_work)
+    tried = undo_all(actor, [undo for undo in planned.items if not _is_certain(undo)])
     transaction.set_rollback(True)
     outcomes = {undo.memory.pk: undo for undo in tried}
+    # Each item gets its outcome, but keeps its memory as it was before the trial.
     items = [replace(outcomes.get(undo.memory.pk, undo), memory=undo.memory) for undo in planned.items]
     return replace(planned, items=items)
 
@@ -59,7 +59,8 @@ def revert_writes(actor: Actor, writes: Writes, seen: str | None = None) -> Reve
     planned = _plan(actor, writes)
     if seen not in (None, planned.etag):
         raise Conflict("The memories that this touches are no longer those shown.", field="expected_revision")
-    outcomes = _carry_out_all(actor, planned.items, planned.pending_work)
+    _cancel(planned.pending_work)
+    outcomes = undo_all(actor, planned.items)
     withdraw(actor, planned.flags)
     prefetch_together([undo.memory for undo in outcomes])
     return replace(planned, items=outcomes)
@@ -73,58 +74,19 @@ def revisions_returning(items: Sequence[Undo]) -> dict[UUID, Revision]:
 
 def _plan(actor: Actor, writes: Writes) -> RevertPlan:
     actor.require(Role.CURATOR, "revert writes")
-    # The work first: whatever a worker was saving just now is then among the writes.
+    # Locking the pending work first waits for any worker that is saving, so its writes are then in the plan.
     work = [each for kind in WorkKind for each in hooks.pending_work[kind](actor, writes)]
     items = plan_revert(actor, writes)
     flags = flags_raised_by(actor, writes).select_related("memory").order_by("pk")
     return RevertPlan(items, work, list(flags), writes.until)
 
 
+def _cancel(pending_work: Sequence[PendingWork]) -> None:
+    for work in pending_work:
+        work.cancel()
+
+
 def _is_certain(undo: Undo) -> bool:
     """Whether a preview need not try this step: nothing stops or depends on the rejection of a lone memory."""
     memory = undo.memory
     return undo.remedy == Remedy.REJECT and not (memory.document_id or memory.supersedes_id)
-
-
-def _carry_out_all(actor: Actor, planned: Sequence[Undo], pending_work: Sequence[PendingWork]) -> list[Undo]:
-    """Superseded memories go last, latest first, since each returns only once its successor is out of use."""
-    for work in pending_work:
-        work.cancel()
-    outcomes: dict[UUID, Undo] = {}
-    reverted: set[UUID] = set()
-    latest_first = planned[::-1]
-    for undo in sorted(latest_first, key=lambda undo: undo.memory.status == Status.SUPERSEDED):
-        outcomes[undo.memory.pk] = outcome = _carry_out(actor, undo, reverted)
-        if outcome.remedy != Remedy.LEAVE:
-            reverted.add(undo.memory.pk)
-    return [outcomes[undo.memory.pk] for undo in planned]
-
-
-def _carry_out(actor: Actor, undo: Undo, reverted: Set[UUID]) -> Undo:
-    memory = undo.memory
-    seen = {"id": memory.pk, "expected_revision": memory.revision}
-    try:
-        if undo.to_revision:
-            _refuse_if_succeeded(memory, reverted)
-            memory = restore_memory(actor, Restoration(**seen, revision=undo.to_revision))
-        elif undo.remedy == Remedy.REJECT and memory.document_id:
-            for reject_document in hooks.reject_document:
-                reject_document(actor, memory.document_id, REVERTED)
-            memory = Memory.objects.get(pk=memory.pk)
-        elif undo.remedy == Remedy.REJECT:
-            memory = reject(actor, Rejection(**seen, reason=REVERTED))
-    except (Conflict, Forbidden, Invalid, NotFound) as obstacle:
-        return Undo(memory, Remedy.LEAVE, reason=obstacle.message)
-    return replace(undo, memory=memory)
-
-
-def _refuse_if_succeeded(memory: Memory, reverted: Set[UUID]) -> None:
-    """Refuse to bring a memory back while its successor, or a later one in that chain, is still in use."""
-    latest, passed = memory, {memory.pk}
-    while latest.successor_id and (successor := Memory.objects.filter(pk=latest.successor_id).first()):
-        if successor.pk in passed or successor.pk in reverted:
-            return
-        if successor.status == Status.ACTIVE and successor.supersedes_id == latest.pk:
-            raise Conflict("The memory that superseded it is still in use.")
-        latest = successor
-        passed.add(successor.pk)
