@@ -5,6 +5,7 @@ from typing import Any
 
 from apps.core.actor import Actor
 from apps.core.errors import Invalid
+from apps.core.masking import mask_error
 from apps.feedback.models import FeedbackDecision
 from apps.feedback.records import Record, get_feedback
 

@@ -44,7 +44,7 @@ def restore_memory(actor: Actor, restoration: Restoration) -> Memory:
         revise(actor, memory, Action.RESTORED, content=earlier.content, value=earlier.value)
         return memory
     fields = {name: getattr(earlier, name) for name in VERSIONED}
-    fields["tags"] = actor.scope.tags_to_write(actor.tags_of(earlier), current=memory.tags)
+    fields["tags"] = actor.scope.tags_to_write(actor.scope.visible_tags(earlier.tags), current=memory.tags)
     if earlier.supersedes_id and not Memory.objects.filter(pk=earlier.supersedes_id).exists():
         fields["supersedes_id"] = None
     _fold_repeat(actor, memory, fields)

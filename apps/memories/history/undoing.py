@@ -29,7 +29,8 @@ def undo_all(actor: Actor, planned: Sequence[Undo]) -> list[Undo]:
 
 def _in_working_order(planned: Sequence[Undo]) -> list[Undo]:
     """Latest first, and superseded memories last, since each can return only once its successor is out of use."""
-    return sorted(reversed(planned), key=lambda undo: undo.memory.status == Status.SUPERSEDED)
+    latest_first = planned[::-1]
+    return sorted(latest_first, key=lambda undo: undo.memory.status == Status.SUPERSEDED)
 
 
 def _try_to_undo(actor: Actor, undo: Undo, reverted: Set[UUID]) -> Undo:
