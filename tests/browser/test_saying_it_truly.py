@@ -21,8 +21,8 @@ from apps.teams.models import AuditEntry, Token
 from apps.upkeep.removal import SettingsChange, change_settings, run_upkeep
 from tests.browser.test_actions import undo
 from tests.browser.test_consequences import fields_in
-from tests.runs.test_pending_work import queue_run
-from tests.runs.test_undoing import count
+from tests.reverting.test_pending_work import queue_run
+from tests.reverting.test_reverting import count
 from tests.support.cast import cast_member, embed_all, listed, remember, reread, tables_holding
 from tests.support.documents import ingest
 from tests.support.people import text_of

@@ -12,7 +12,7 @@ from apps.memories.history.writes import Writes
 from apps.memories.indexing.embedding import embed_next_batch
 from apps.memories.keys.values import KeyReference, recall
 from apps.memories.stats.access import add_accesses
-from tests.runs.test_undoing import count
+from tests.reverting.test_reverting import count
 from tests.support.cast import at_once, embed_all, found, listed, remember_all
 from tests.support.documents import ingest
 
