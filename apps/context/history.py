@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from apps.context.inputs import ContextRequest
 from apps.context.markup import least_tokens_of
 from apps.core.database import fetch
+from apps.index.keywords import WRITTEN_TERMS
 from apps.memories.memory_types import ASSISTANT_ROLES
 from apps.search.pools import Pool
 
@@ -36,7 +37,7 @@ def read_history(pool: Pool, request: ContextRequest) -> History | None:
     rows = fetch(
         f"""
         SELECT id::text, coalesce(nullif(thread, ''), id::text), octet_length(content), (
-            SELECT terms FROM index_termlist WHERE memory_id = memory.id
+            SELECT {WRITTEN_TERMS} FROM index_termlist WHERE memory_id = memory.id
             AND lower(coalesce(nullif(role, ''), author)) NOT IN {ASSISTANT_ROLES}
         )
         FROM (

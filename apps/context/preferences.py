@@ -7,6 +7,7 @@ from more_itertools import flatten, unique_everseen
 
 from apps.context.choice import ALWAYS, Choice, Chosen, Section
 from apps.core.database import fetch
+from apps.index.keywords import WRITTEN_TERMS
 from apps.memories.memory_types import CHUNK, MESSAGE, PREFERENCE, USER_ROLES
 from apps.search.hits import load_memories
 from apps.search.pools import Pool
@@ -31,7 +32,7 @@ _LASTING = f"""
 def with_preferences(relevant: Choice, pool: Pool) -> Choice:
     rows = fetch(
         f"""
-        SELECT id::text, kind, (SELECT terms FROM index_termlist WHERE memory_id = memories_memory.id)
+        SELECT id::text, kind, (SELECT {WRITTEN_TERMS} FROM index_termlist WHERE memory_id = memories_memory.id)
         FROM memories_memory WHERE {pool.where} AND ({_LASTING})
         ORDER BY occurred_at DESC LIMIT {_PREFERENCES_READ}
         """,

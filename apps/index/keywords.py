@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 from uuid import UUID
 
 from more_itertools import constrained_batches
@@ -15,6 +16,8 @@ from apps.index.wording import Wording, wording_of
 
 #: Term lists take many times the room of their text, so a large write is indexed in parts.
 _CHARACTERS_AT_ONCE = 500_000
+#: For a row of `index_termlist`, the terms of the words as they were written.
+WRITTEN_TERMS = "terms[:cardinality(terms) - code_count]"
 
 
 @lru_cache(maxsize=50_000)
@@ -32,21 +35,26 @@ def add_keywords(team_id: int, texts: Mapping[UUID, Text]) -> None:
 def _add_keywords(team_id: int, texts: Iterable[tuple[UUID, Text]]) -> None:
     rows = []
     for memory_id, (text, is_private, project_key) in texts:
-        counts, length = count_terms(text)
+        counts, length, code_count = count_terms(text)
         terms = [term_id(team_id, term) for term in counts]
-        counted_in = None if is_private else team_id
-        rows.append(
-            (memory_id, counted_in, project_key, terms, list(counts.values()), length, *wording_of(team_id, text))
-        )
-    columns = ["memory_id", "team_id", "project_key", "terms", "counts", "length", *Wording._fields]
+        place = memory_id, None if is_private else team_id, project_key
+        rows.append((*place, terms, list(counts.values()), length, code_count, *wording_of(team_id, text)))
+    columns = ["memory_id", "team_id", "project_key", "terms", "counts", "length", "code_count", *Wording._fields]
     copy_rows("index_termlist", columns, rows)
 
 
-def count_terms(text: str) -> tuple[Counter[str], int]:
-    """How often each term stands in a text, and the text's length. A code's other forms make it no longer."""
-    counts = Counter(term for word in stored_words(text) for term in word.terms)
-    codes = Counter(term for code in stored_codes(text) for term in code.terms)
-    return counts | codes, counts.total()
+class CountedTerms(NamedTuple):
+    #: How often each term stands in the text. The other forms of its codes come last.
+    counts: Counter[str]
+    #: In terms, without those other forms.
+    length: int
+    code_count: int
+
+
+def count_terms(text: str) -> CountedTerms:
+    written = Counter(term for word in stored_words(text) for term in word.terms)
+    with_codes = written | Counter(term for code in stored_codes(text) for term in code.terms)
+    return CountedTerms(with_codes, written.total(), len(with_codes) - len(written))
 
 
 def remove_keywords(memory_ids: Collection[UUID]) -> None:

@@ -22,6 +22,7 @@ class TermList(models.Model):
     terms = ArrayField(models.BigIntegerField())
     counts = ArrayField(models.IntegerField())
     length = models.IntegerField()
+    code_count = models.IntegerField(db_default=0, help_text="How many of the last terms are other forms of a code.")
     holds_question = models.BooleanField()
     ends_in_question = models.BooleanField()
     sets_a_rule = models.BooleanField(db_default=False, help_text="It is worded as a rule or a preference.")

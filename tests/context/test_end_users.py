@@ -1,7 +1,10 @@
 from datetime import timedelta
 
+from apps.context.history import read_history
 from apps.context.inputs import ContextRequest
 from apps.context.recalling import build_context
+from apps.memories.filters import IN_USE
+from apps.search.pools import Pool
 from tests.support.cast import embed_all, remember, remember_all
 from tests.support.context import contents, context, days_ago
 from tests.support.documents import ingest
@@ -121,3 +124,13 @@ def test_a_short_later_statement_comes_with_the_older_one_from_a_long_history(fo
         say(for_ann, day + 30, f"Where is parcel P{day}, with the item{day} and gadget{day}?", f"It is at depot {day}.")
 
     assert later in contents(for_ann, "Which plan am I on?")
+
+
+def test_an_order_number_does_not_make_a_routine_message_look_unusual(for_ann):
+    plain = remember(for_ann, "Parcel 55812 is late")
+    with_a_hyphen = remember(for_ann, "Voucher KX-7731 failed")
+
+    history = read_history(Pool.of_end_users(for_ann.scope, IN_USE), ContextRequest(task="Hello"))
+
+    assert history.unrepeated_terms[str(plain.pk)] == 3
+    assert history.unrepeated_terms[str(with_a_hyphen.pk)] == 5  # Its two parts and the whole, but not "kx7731".

@@ -26,4 +26,10 @@ class Migration(migrations.Migration):
         migrations.RunSQL(QUEUE_TEXTS_WITH_CODES),
         migrations.RunSQL(POSTING_KEYS),
         migrations.RunSQL(KEEP_LISTS_INLINE),
+        # Last, since searches wait from here until the commit.
+        migrations.AddField(
+            "termlist",
+            "code_count",
+            models.IntegerField(db_default=0, help_text="How many of the last terms are other forms of a code."),
+        ),
     ]
