@@ -6,6 +6,7 @@ import json
 import os
 import platform
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import (
@@ -29,10 +30,11 @@ from benchmarks import (
     similar,
     soak,
 )
-from benchmarks.bench import Bench
+from benchmarks.bench import Bench, Report
 from tests.support.installation import Installation
 
-PARTS = {
+_LARGE_WHEN_QUICK = 50
+PARTS: dict[str, Callable[[Bench], Report]] = {
     "quality": quality.alone,
     "mixed": quality.mixed,
     "context": context.handed_over,
@@ -73,11 +75,12 @@ PARTS = {
 }
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with retrieval sets beneath it")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--large", type=int, default=100_000, help="the size of the large team")
+    parser.add_argument("--quick", action="store_true", help="run on tiny sizes, only to see that each part works")
     parser.add_argument("--home", type=Path, help="keep the installation here, and reuse its teams")
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.parts) - set(PARTS):
@@ -87,9 +90,10 @@ def main():
     language_model = {
         name: value for name, value in os.environ.items() if name.startswith(("TEAMLORE_LLM", "OPENAI_", "ANTHROPIC_"))
     }
+    large = _LARGE_WHEN_QUICK if arguments.quick else arguments.large
     with (
         Installation(arguments.home, **language_model) as installation,
-        contextlib.closing(Bench(installation.start(), arguments.data, arguments.large)) as bench,
+        contextlib.closing(Bench(installation.start(), arguments.data, large, arguments.quick)) as bench,
     ):
         for name in arguments.parts or PARTS:
             started = time.monotonic()

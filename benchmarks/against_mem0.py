@@ -1,15 +1,17 @@
 """Teamlore over HTTP beside mem0 in process, on the same data, model and Postgres."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from benchmarks.bench import milliseconds, p50, p95
-from benchmarks.datasets import averages, recall_and_ndcg
+from benchmarks.bench import Bench, Report, milliseconds, p50, p95
+from benchmarks.datasets import Scope, averages, recall_and_ndcg
 from benchmarks.mem0_setup import mem0_beside
 
 _TURN = 25
 
 
-def compare(bench):
+def compare(bench: Bench) -> Report:
     """The first figures are those of chats among people."""
     with mem0_beside(bench.installation) as ask:
         by_set = {name: _compare_on(bench, ask, scopes) for name, scopes in bench.sets.items()}
@@ -17,8 +19,9 @@ def compare(bench):
     return by_set[chats] | {"by set": by_set}
 
 
-def _compare_on(bench, ask, scopes):
-    times, scores = defaultdict(list), defaultdict(list)
+def _compare_on(bench: Bench, ask: Callable[..., Any], scopes: Sequence[Scope]) -> Report:
+    times: dict[str, list[float]] = defaultdict(list)
+    scores = defaultdict(list)
     for scope in scopes:
         api, [stored_as] = bench.loaded(scope, text_only=False)
         ask(scope=scope.name, add=scope.memories, query="warm up")

@@ -3,11 +3,13 @@
 import re
 import statistics
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
 
-from benchmarks.bench import in_turns, p50
-from benchmarks.datasets import as_input, is_across_languages
-from benchmarks.labels import figures_of, labels_of_passage, means_by_kind
-from tests.support.installation import Installation, wait_for
+from benchmarks.bench import Bench, Report, in_turns, p50
+from benchmarks.datasets import Row, Scope, as_input, is_across_languages
+from benchmarks.labels import Figures, figures_of, labels_of_passage, means_by_kind
+from tests.support.installation import Api, Installation, wait_for
 
 CONTEXT = "query($input: ContextInput!) { memoryContext(input: $input) { text memories { id documentId metadata } } }"
 TEXT_ALONE = "query($input: ContextInput!) { memoryContext(input: $input) { text } }"
@@ -20,10 +22,10 @@ _TEXT_OF_AN_ENTRY = re.compile(r"<memory [^>]*>(.*?)</memory>", re.DOTALL)
 class Team:
     """A scope of a set in a running server, documents and end users included."""
 
-    def __init__(self, api, scope):
+    def __init__(self, api: Api, scope: Scope) -> None:
         self.api, self.scope, self._labels = api, scope, defaultdict(set)
         documents = [api(UPLOAD, input={"name": row["id"], "content": row["text"]})["id"] for row in scope.documents]
-        wait_for(lambda: all(api(STATE, id=id)["state"] != "PENDING" for id in documents), 1800, every=1)
+        wait_for(lambda: all(api(STATE, id=id)["state"] != "PENDING" for id in documents), 1800, every=0.2)
         for end_user in dict.fromkeys(row.get("end_user") for row in scope.memories):
             api.end_user = end_user
             rows = [row for row in scope.memories if row.get("end_user") == end_user]
@@ -31,25 +33,25 @@ class Team:
                 self._labels[id].add(row["id"])
             api.wait_until_indexed(1800)
 
-    def ask(self, query, document=CONTEXT, **fields):
+    def ask(self, query: Row, document: str = CONTEXT, **fields: Any) -> Any:
         self.api.end_user = query.get("end_user")
         return self.api(document, input={"task": query["text"], "recent": query.get("recent"), **fields})
 
-    def search(self, query):
+    def search(self, query: Row) -> Any:
         self.api.end_user = query.get("end_user")
         return self.api.search(query["text"])
 
-    def figures(self, query):
+    def figures(self, query: Row) -> Figures:
         block = self.ask(query)
         return figures_of(query, block["text"], [self._labels_of(memory) for memory in block["memories"]])
 
-    def _labels_of(self, memory):
+    def _labels_of(self, memory: Row) -> set[str]:
         if memory["documentId"]:
             return labels_of_passage(memory["metadata"]["document"], memory["metadata"].get("headings", ()))
         return self._labels[memory["id"]]
 
 
-def handed_over(bench):
+def handed_over(bench: Bench) -> Report:
     figures = {}
     for name, scopes in bench.all_sets.items():
         teams = [Team(bench.new_team(), scope) for scope in scopes]
@@ -64,9 +66,9 @@ def handed_over(bench):
     return figures
 
 
-def across_languages(bench):
+def across_languages(bench: Bench) -> Report:
     results = []
-    with Installation(TEAMLORE_EMBEDDER=MULTILINGUAL) as installation:
+    with Installation(TEAMLORE_EMBEDDER=bench.size(MULTILINGUAL, "local")) as installation:
         installation.start()
         for scope in (scope for scopes in bench.sets.values() for scope in scopes):
             if asked := list(filter(is_across_languages, scope.queries)):
@@ -75,12 +77,12 @@ def across_languages(bench):
     return means_by_kind(results)
 
 
-def _share_of_markup(asked):
+def _share_of_markup(asked: Sequence[tuple[Team, Row]]) -> float:
     blocks = [text for team, query in asked if (text := team.ask(query, TEXT_ALONE, compact=True)["text"])]
     return round(statistics.fmean(1 - len("".join(_TEXT_OF_AN_ENTRY.findall(text))) / len(text) for text in blocks), 2)
 
 
-def _time_against_search(asked):
+def _time_against_search(asked: Sequence[tuple[Team, Row]]) -> float | None:
     calls = {"search": lambda each: each[0].search(each[1]), "context": lambda each: each[0].ask(each[1], TEXT_ALONE)}
     times = in_turns(calls, asked)
     return round(p50(times["context"]) / p50(times["search"]), 2) if asked else None

@@ -81,7 +81,7 @@ def as_input(row: Row, text_only: bool = False) -> Row:
     return {"content": row["text"], **spoken}
 
 
-def paired_messages(scopes: Iterable[Scope], count: int, seed: int = 0) -> Iterator[Row]:
+def paired_messages(scopes: Iterable[Scope], count: int, seed: float = 0) -> Iterator[Row]:
     """Any number of distinct messages, each made of two real ones, in threads of 25 over three years."""
     rows, chance = [row for scope in scopes for row in scope.memories], random.Random(seed)
     start = datetime.fromisoformat("2022-01-01T00:00:00Z")

@@ -3,16 +3,18 @@
 import functools
 import random
 import statistics
+from typing import Any
 
-from benchmarks.bench import in_turns, p50, p95
+from benchmarks.bench import Bench, Calls, Report, in_turns, p50, p95
 from benchmarks.datasets import paired_messages
+from tests.support.installation import Api
 
 MEMORIES_EACH = 20
 _TEAM = "end users"
 _STORED = "{ memories(filter: {everyEndUser: true}) { totalCount } }"
 
 
-def among_many(bench):
+def among_many(bench: Bench) -> Report:
     from apps.search.inputs import Search
     from apps.search.searching import find
     from apps.teams.members import TeamReference, operator_of
@@ -22,11 +24,15 @@ def among_many(bench):
     operator, chance = operator_of(TeamReference(team=_TEAM)), random.Random(0)
     end_user_of = {question: f"customer {chance.randrange(size)}" for question in bench.questions}
 
-    def search(question, acting=True):
+    def search(question: str, acting: bool = True) -> Any:
         api.end_user = end_user_of[question] if acting else None
         return api.search(question)
 
-    calls = {"shared alone": alone.search, "the team": functools.partial(search, acting=False), "an end user": search}
+    calls: Calls = {
+        "shared alone": alone.search,
+        "the team": functools.partial(search, acting=False),
+        "an end user": search,
+    }
     times, shares = in_turns(calls, bench.questions), []
     for question in bench.questions[::3]:
         hits = find(operator.acting_for(end_user_of[question]), Search(query=question), exhaustive=True).hits
@@ -38,7 +44,7 @@ def among_many(bench):
     }
 
 
-def _loaded(bench, size):
+def _loaded(bench: Bench, size: int) -> Api:
     """`size` shared memories, and as many end users. It goes on where an earlier run stopped."""
     api = bench.installation.api(_TEAM, "curator")
     stored = api(_STORED)["totalCount"]
@@ -46,7 +52,7 @@ def _loaded(bench, size):
     texts = sorted({row["text"] for scope in bench.conversations for row in scope.memories})
     for number in range(max(stored - size, 0) // MEMORIES_EACH, size):
         api.end_user = f"customer {number}"
-        chosen = random.Random(number).sample(texts, MEMORIES_EACH)
+        chosen = random.Random(number).sample(texts, min(MEMORIES_EACH, len(texts)))
         api.store([{"content": text, "kind": "message", "thread": "chat", "author": "user"} for text in chosen])
     api.end_user = None
     bench.settle(api)

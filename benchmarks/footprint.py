@@ -5,9 +5,11 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from pathlib import Path
 
 import psutil
 
+from benchmarks.bench import Bench, Report
 from benchmarks.mem0_setup import ROOT, WORK
 from tests.support.installation import Installation
 
@@ -24,7 +26,7 @@ _ONLY_NEEDED_BY_THE_RELEASE = ["detect-secrets>=1.5,<2"]
 _SECONDS_TO_SETTLE = 12
 
 
-def with_a_large_team(bench):
+def with_a_large_team(bench: Bench) -> Report:
     from apps.core.database import fetch
 
     api = bench.team_of(bench.large)
@@ -34,9 +36,11 @@ def with_a_large_team(bench):
     return _memory_of(bench.installation) | {"disk kB per memory": disk // memories / 1000}
 
 
-def idle_against_the_last_release(bench):
+def idle_against_the_last_release(bench: Bench) -> Report:
     """Two new installations with the default settings, one after the other."""
     figures = {}
+    if bench.is_quick:  # A checkout in CI may lack the history that has the release.
+        return _memory_of(bench.installation)
     for name, settings in {"now": {}, "0.2.0": {"PYTHONPATH": str(_installed_release())}}.items():
         with Installation(**settings) as installation:
             installation.start()
@@ -45,7 +49,7 @@ def idle_against_the_last_release(bench):
     return figures | {"ratio": round(figures["now"]["resident MB"] / figures["0.2.0"]["resident MB"], 2)}
 
 
-def _installed_release():
+def _installed_release() -> Path:
     """A folder with the release's code. It runs on the same libraries as today's code."""
     folder = WORK / _RELEASED_COMMIT
     if not folder.exists():
@@ -58,7 +62,8 @@ def _installed_release():
     return folder
 
 
-def _memory_of(installation):
+def _memory_of(installation: Installation) -> Report:
+    assert installation.process
     serve = psutil.Process(installation.process.pid)
     parts = Counter(serve=_resident_bytes(serve))
     for child in serve.children():
@@ -67,6 +72,6 @@ def _memory_of(installation):
     return {"resident MB": parts.total() // 2**20, "of which": {name: size // 2**20 for name, size in parts.items()}}
 
 
-def _resident_bytes(process):
+def _resident_bytes(process: psutil.Process) -> int:
     """Pages that several processes share, such as Postgres's buffers, are counted once."""
     return process.memory_full_info().pss

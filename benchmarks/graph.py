@@ -2,14 +2,14 @@
 
 import random
 
-from benchmarks.bench import in_turns, p50
+from benchmarks.bench import Bench, Report, in_turns, p50
 
 FIELDS = "{ fact relationType sourceEntity { name } targetEntity { name } }"
 LOOKUP = f"query($entity: String!) {{ entityFacts(entity: $entity) {FIELDS} }}"
 TRAVERSAL = f"query($entity: String!) {{ traverse(entity: $entity, depth: 2) {{ facts {FIELDS} }} }}"
 
 
-def lookups(bench):
+def lookups(bench: Bench) -> Report:
     api, entities = bench.installation.api("graph"), bench.large // 5
     if not api(LOOKUP, entity="Entity 0"):
         _build(bench.large, entities)
@@ -25,7 +25,7 @@ def lookups(bench):
     return {name: {"p50 ms": each, "ratio": round(each / times["search"], 2)} for name, each in times.items()}
 
 
-def _build(size, entity_count):
+def _build(size: int, entity_count: int) -> None:
     """A tenth of the edges touch the hub. They go straight into the tables, since neither read needs a vector."""
     from django.utils import timezone
 
@@ -45,6 +45,7 @@ def _build(size, entity_count):
         )
         ends = {"source": source, "target": target, "named_source": source, "named_target": target}
         edges.append(Edge(memory=memories[-1], relation_type="works_with", valid_at=times["occurred_at"], **ends))
-    for model, rows in {Entity: entities, Memory: memories, Edge: edges}.items():
-        model.objects.bulk_create(rows, batch_size=2000)
+    Entity.objects.bulk_create(entities, batch_size=2000)
+    Memory.objects.bulk_create(memories, batch_size=2000)
+    Edge.objects.bulk_create(edges, batch_size=2000)
     execute("ANALYZE kg_edges, graph_entity, memories_memory")

@@ -5,9 +5,11 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
-from benchmarks.bench import in_turns, milliseconds, p50
+from benchmarks.bench import Bench, Report, in_turns, milliseconds, p50
 from tests.support.installation import Api, free_port, wait_for
 
 _OPTIONS = {
@@ -17,7 +19,7 @@ _OPTIONS = {
 _FLOODING_CLIENTS = 32
 
 
-def compare(bench):
+def compare(bench: Bench) -> Report:
     quiet, _ = bench.loaded(bench.notes[0])
     heavy, _ = bench.loaded(bench.notes[0], text_only=True)
     questions = [query["text"] for query in bench.notes[0].queries]
@@ -33,17 +35,17 @@ def compare(bench):
         }
 
 
-def _beside_a_flood(port, quiet, heavy, questions):
+def _beside_a_flood(port: int, quiet: Api, heavy: Api, questions: Sequence[str]) -> float:
     done = threading.Event()
 
-    def flood(_):
+    def flood(_: object) -> None:
         client = Api(port, heavy.token)
         while not done.is_set():
             client.search(questions[0])
 
     with ThreadPoolExecutor(_FLOODING_CLIENTS) as clients:
         floods = clients.map(flood, range(_FLOODING_CLIENTS))
-        time.sleep(2)
+        time.sleep(0.5)
         search = Api(port, quiet.token).search
         times = [milliseconds(search, question) for question in questions[:30]]
         done.set()
@@ -52,8 +54,8 @@ def _beside_a_flood(port, quiet, heavy, questions):
 
 
 @contextlib.contextmanager
-def _web_server(bench, options):
-    def is_up():
+def _web_server(bench: Bench, options: Sequence[str]) -> Iterator[int]:
+    def is_up() -> Any:
         with contextlib.suppress(OSError):
             return Api(port, bench.installation.first_token)("{ viewer { name } }")
 

@@ -3,9 +3,11 @@
 import secrets
 import statistics
 import time
+from collections.abc import Sequence
 
-from benchmarks.bench import in_turns, milliseconds, p50
+from benchmarks.bench import Bench, Report, in_turns, milliseconds, p50
 from benchmarks.context import Team
+from benchmarks.datasets import Row
 from benchmarks.pages import logged_in
 
 _RECALLS = 1_000_000
@@ -23,7 +25,7 @@ _COPY = """
 """
 
 
-def keeping_recalls(bench):
+def keeping_recalls(bench: Bench) -> Report:
     """One team for each set, asked in turns with its policy on and off."""
     from apps.core.database import execute, fetch
     from apps.insights.models import Recall
@@ -39,9 +41,9 @@ def keeping_recalls(bench):
         recalls = {str(pk): recall for pk, recall in Recall.objects.in_bulk(ids).items()}
         policy = Policy.objects.filter(team_id=recalls[ids[0]].team_id)
 
-        times = {0: [], 30: []}
+        times: dict[int, list[float]] = {0: [], 30: []}
         for start in 3 * list(range(0, len(queries), 5)):
-            for days in sorted(times, reverse=start % 2):
+            for days in sorted(times, reverse=start % 2 == 1):
                 policy.update(recall_days=days)
                 times[days] += _times_of(team, queries[start : start + 5])
         policy.update(recall_days=30)
@@ -55,11 +57,12 @@ def keeping_recalls(bench):
     return figures
 
 
-def over_a_million(bench):
+def over_a_million(bench: Bench) -> Report:
     """A team's real recalls, copied over a month. The first page after that is served from a worker's report."""
     from apps.browser.addresses import link
     from apps.core.database import execute
-    from apps.insights.models import WAITS_FOR_A_GROUP, Recall, Report
+    from apps.insights.models import WAITS_FOR_A_GROUP, Recall
+    from apps.insights.models import Report as StoredReport
     from apps.insights.reports import Period, take_report
     from apps.teams.members import TeamReference, operator_of
 
@@ -72,19 +75,20 @@ def over_a_million(bench):
             api(_ASK, input={"task": task})
         while recalls.filter(WAITS_FOR_A_GROUP).exists():
             time.sleep(1)
-    if recalls.count() < _RECALLS // 2:
+    wanted = bench.size(_RECALLS, 5000)
+    if recalls.count() < wanted // 2:
         execute("SET statement_timeout = 0")
-        execute(_COPY, [_RECALLS // recalls.count(), operator.team_id])
+        execute(_COPY, [wanted // recalls.count(), operator.team_id])
         execute("VACUUM ANALYZE insights_recall")
     started = time.perf_counter()
     take_report(operator, Period())
     seconds = round(time.perf_counter() - started)
     for days in (1, 7, 90):  # So that no worker is taking these while the pages are timed.
-        report = Report.objects.get(team_id=operator.team_id, days=30)
+        report = StoredReport.objects.get(team_id=operator.team_id, days=30)
         report.pk, report.days = None, days
-        Report.objects.bulk_create([report], ignore_conflicts=True)
+        StoredReport.objects.bulk_create([report], ignore_conflicts=True)
 
-    memory = recalls.exclude(told_ids=[]).first().told_ids[0]
+    memory = recalls.exclude(told_ids=[])[0].told_ids[0]
     addresses = {
         "insights": link("insights"),
         "recalls": link("recalls"),
@@ -98,14 +102,16 @@ def over_a_million(bench):
     return {"recalls kept": recalls.count(), "seconds to take the report": seconds, **ratios}
 
 
-def grouping(bench):
+def grouping(bench: Bench) -> Report:
     """The questions are asked of an empty team, in several orders."""
     from apps.teams.members import TeamReference, operator_of
     from tests.support.insights import QUESTIONS, largest_groups
 
     figures = {}
     for file in sorted(QUESTIONS.glob("*.txt")):
-        teams = [operator_of(TeamReference(team=secrets.token_hex(4)), create=True) for _ in range(_ORDERS)]
+        teams = [
+            operator_of(TeamReference(team=secrets.token_hex(4)), create=True) for _ in range(bench.size(_ORDERS, 1))
+        ]
         runs = [largest_groups(team, file.name, seed, batch=1 + 6 * seed) for seed, team in enumerate(teams)]
         commonest = [[subjects.most_common(1)[0] for subjects in run] for run in runs]
         figures[file.stem] = {
@@ -119,9 +125,9 @@ def grouping(bench):
     return figures
 
 
-def _times_of(team, queries):
+def _times_of(team: Team, queries: Sequence[Row]) -> list[float]:
     return [milliseconds(team.ask, query, _ASK) for query in queries]
 
 
-def _share(flags):
+def _share(flags: Sequence[bool]) -> str:
     return f"{sum(flags)} of {len(flags)}"

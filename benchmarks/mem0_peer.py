@@ -6,6 +6,7 @@ It embeds with Teamlore's ONNX model, which is faster than the PyTorch one that 
 import json
 import sys
 import time
+from collections.abc import Sequence
 
 from mem0 import Memory
 from mem0.utils.spacy_models import get_nlp_full
@@ -15,17 +16,17 @@ from apps.providers.recipes import Recipe
 
 
 class SameModel:
-    def __init__(self, model):
+    def __init__(self, model: str) -> None:
         self._embedder = LocalEmbedder(model, Recipe())
 
-    def embed(self, text, memory_action=None):
+    def embed(self, text: str, memory_action: str | None = None) -> list[float]:
         return self._embedder.embed_query(text).vector.tolist()
 
-    def embed_batch(self, texts, memory_action=None):
+    def embed_batch(self, texts: Sequence[str], memory_action: str | None = None) -> list[list[float]]:
         return [self.embed(text) for text in texts]
 
 
-def main(model, database):
+def main(model: str, database: str) -> None:
     assert get_nlp_full() is not None, "mem0 needs its spaCy model to be measured fairly"
     store = {"provider": "pgvector", "config": {"connection_string": database, "embedding_model_dims": 384}}
     never_called = {"provider": "openai", "config": {"api_key": "unused"}}

@@ -4,8 +4,10 @@ import asyncio
 import json
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import psycopg
 import rattler
@@ -13,6 +15,7 @@ import rattler.package_streaming
 
 from apps.providers.embedders import DEFAULT_LOCAL_MODEL
 from project.installation.home import Home
+from tests.support.installation import Installation
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks" / ".work"
@@ -20,7 +23,7 @@ PACKAGES = ["mem0ai[nlp]==2.2.1", "psycopg[binary,pool]", "onnxruntime", "tokeni
 
 
 @contextmanager
-def mem0_beside(installation):
+def mem0_beside(installation: Installation) -> Iterator[Callable[..., Any]]:
     """A function that sends mem0 a request. It keeps its data in the installation's own Postgres."""
     _install()
     server = f"host={Home(installation.home).sockets} user=teamlore"
@@ -32,18 +35,24 @@ def mem0_beside(installation):
         "MEM0_DIR": str(installation.home / "mem0"),
         "PYTHONPATH": str(ROOT),
     }
-    command = [WORK / "mem0/bin/python", "-m", "benchmarks.mem0_peer", DEFAULT_LOCAL_MODEL, f"{server} dbname=mem0"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command: list[str | Path] = [
+        WORK / "mem0/bin/python",
+        "-m",
+        "benchmarks.mem0_peer",
+        DEFAULT_LOCAL_MODEL,
+        f"{server} dbname=mem0",
+    ]
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=installation.env | settings, **pipes) as peer:
 
-        def ask(**request):
+        def ask(**request: Any) -> Any:
             print(json.dumps(request), file=peer.stdin, flush=True)
-            return json.loads(peer.stdout.readline())
+            return json.loads(next(iter(peer.stdout or [])))
 
         yield ask
 
 
-def _install():
+def _install() -> None:
     done = WORK / "mem0" / ".complete"
     if not done.exists():
         subprocess.run([sys.executable, "-m", "venv", WORK / "mem0"], check=True)
@@ -52,7 +61,7 @@ def _install():
         done.touch()
 
 
-async def _install_spacy_model():
+async def _install_spacy_model() -> None:
     """The model alone, from conda-forge, unpacked into the environment that pip made."""
     wanted = rattler.MatchSpec("spacy-model-en_core_web_sm 3.8.*")
     [records] = await rattler.Gateway().query(["conda-forge"], ["noarch"], [wanted], recursive=False)

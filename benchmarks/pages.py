@@ -5,23 +5,23 @@ import secrets
 
 import httpx2
 
-from benchmarks.bench import in_turns, p50
+from benchmarks.bench import Bench, Calls, Report, in_turns, p50
 
 _PLAIN = "memories review agents documents graph feedback runs stats members tokens upkeep audit"
 _TABS = "agent agent-keys agent-conversations agent-semantic agent-revert"
 
 
-def page_times(bench):
+def page_times(bench: Bench) -> Report:
     from apps.browser.addresses import link
 
     search = bench.team_of(bench.large).search
     addresses = _addresses(_with_example(bench))
     with logged_in(bench, bench.large) as browser:
 
-        def get(address, _):
+        def get(address: str, _: object) -> None:
             browser.get(address).raise_for_status()
 
-        calls = {
+        calls: Calls = {
             "search": search,
             "memories, searched": lambda question: get(link("memories", q=question), None),
             "agent-context": lambda question: get(link("agent-context", agent="release-agent", task=question), None),
@@ -31,7 +31,7 @@ def page_times(bench):
     return {name: f"{each} ms, ratio {each / times['search']:.2f}" for name, each in times.items()}
 
 
-def _with_example(bench):
+def _with_example(bench: Bench) -> int:
     """So that no page is empty."""
     from apps.runs.models import Run
     from apps.teams.members import TeamReference, operator_of
@@ -44,7 +44,7 @@ def _with_example(bench):
     return operator.team_id
 
 
-def _addresses(team_id):
+def _addresses(team_id: int) -> dict[str, str]:
     from apps.browser.addresses import link
     from apps.documents.models import Document
     from apps.graph.models import Entity
@@ -64,7 +64,7 @@ def _addresses(team_id):
     }
 
 
-def logged_in(bench, team):
+def logged_in(bench: Bench, team: int) -> httpx2.Client:
     name, password = secrets.token_hex(4), secrets.token_hex(8)
     bench.installation.run("user", "create", name, "--team", team, "--role=admin", "--password-stdin", stdin=password)
     with httpx2.Client(base_url=bench.installation.url) as visitor:

@@ -1,8 +1,19 @@
 """End users' profiles: what one costs a context, and how well a real language model keeps one."""
 
-from benchmarks.bench import in_turns, p50
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from benchmarks.bench import Bench, Report, in_turns, p50
 from benchmarks.context import TEXT_ALONE, Team
+from benchmarks.datasets import Row, Scope
 from benchmarks.prompts import needs_a_model
+
+if TYPE_CHECKING:  # Models can be imported only once Django is set up.
+    from apps.core.actor import Actor
+    from apps.memories.models import Memory
+    from apps.teams.models import Policy
+
 
 _FIELDS_TIMED = 20
 _ROUNDS = 5
@@ -22,7 +33,7 @@ _FIELDS = {
 }
 
 
-def time_in_context(bench):
+def time_in_context(bench: Bench) -> Report:
     """Two teams hold the same customers. In one of them, each customer has a profile."""
     scope = _support_scope(bench)
     plain, with_profiles = Team(bench.new_team(), scope), Team(bench.new_team(), scope)
@@ -43,7 +54,7 @@ def time_in_context(bench):
 
 
 @needs_a_model
-def kept_by_a_model(bench):
+def kept_by_a_model(bench: Bench) -> Report:
     """Each customer's history goes through the profile's prompt. Read the profiles: the counts judge no value."""
     from apps.memories.keys.profiles import read_profile
     from apps.memories.reading import evidence_of
@@ -53,7 +64,9 @@ def kept_by_a_model(bench):
     scope, operator = _support_scope(bench), operator_of(TeamReference(team="profiles"), create=True)
     fields = [{"name": name, "description": description} for name, description in _FIELDS.items()]
     policy = change_policy(operator, PolicyChange(profile_fields=fields))
-    ids, usable, profiles, cited = {}, [], {}, set()
+    ids: dict[UUID, str] = {}
+    usable: list[bool] = []
+    profiles, cited = {}, set()
     for end_user in dict.fromkeys(row["end_user"] for row in scope.memories):
         reader = operator.acting_for(end_user)
         messages = {_stored(reader, row): row["id"] for row in scope.memories if row["end_user"] == end_user}
@@ -72,13 +85,13 @@ def kept_by_a_model(bench):
     }
 
 
-def _stored(writer, row):
+def _stored(writer: "Actor", row: Row) -> "Memory":
     from apps.memories.conversations import NewMessage, add_message
 
     return add_message(writer, NewMessage(role=row["author"], content=row["text"], occurred_at=row["occurred_at"]))
 
 
-def _learn(writer, unread, policy):
+def _learn(writer: "Actor", unread: list["Memory"], policy: "Policy") -> Iterator[bool]:
     """For each window of the messages, whether the model's answer was usable."""
     from apps.learning.profiles import apply_update, updates_in
     from apps.learning.transcripts import first_window
@@ -94,6 +107,6 @@ def _learn(writer, unread, policy):
             yield False
 
 
-def _support_scope(bench):
+def _support_scope(bench: Bench) -> Scope:
     scopes = [scope for scopes in bench.all_sets.values() for scope in scopes]
     return next(scope for scope in scopes if scope.memories and all("end_user" in row for row in scope.memories))

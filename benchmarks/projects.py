@@ -5,24 +5,24 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.bench import in_turns, milliseconds, p50
+from benchmarks.bench import Bench, Report, in_turns, milliseconds, p50
 from benchmarks.context import Team
-from benchmarks.datasets import paired_messages
+from benchmarks.datasets import Scope, paired_messages
 from benchmarks.labels import means_by_kind
 from tests.support.git import Checkout
-from tests.support.installation import TEAMLORE, run
+from tests.support.installation import TEAMLORE, Api, run
 
 _PROJECTS = 200
 _FILES = 2000
 _STORED = "{ memories { totalCount } }"
 
 
-def among_many(bench):
+def among_many(bench: Bench) -> Report:
     from apps.search.inputs import Search
     from apps.search.searching import find
     from apps.teams.members import TeamReference, operator_of
 
-    among, alone = _loaded(bench, "many projects", _PROJECTS), _loaded(bench, "one project", 1)
+    among, alone = _loaded(bench, "many projects", bench.size(_PROJECTS, 2)), _loaded(bench, "one project", 1)
     among.project = "project 0"
     times, shares = in_turns({"among many": among.search, "alone": alone.search}, bench.questions), []
     reader = operator_of(TeamReference(team="many projects")).working_in(among.project)
@@ -36,7 +36,7 @@ def among_many(bench):
     }
 
 
-def in_one_team(bench):
+def in_one_team(bench: Bench) -> Report:
     """For each set of several scopes of documents: each scope's figures alone, and beside the others."""
     figures = {}
     for name, scopes in bench.all_sets.items():
@@ -52,8 +52,11 @@ def in_one_team(bench):
     return figures
 
 
-def syncing_again(bench):
-    api, texts = bench.new_team(), [row["content"] for row in paired_messages(bench.conversations, _FILES)]
+def syncing_again(bench: Bench) -> Report:
+    api, texts = (
+        bench.new_team(),
+        [row["content"] for row in paired_messages(bench.conversations, bench.size(_FILES, 3))],
+    )
     with tempfile.TemporaryDirectory() as folder:
         checkout = Checkout(Path(folder))
         checkout.commit({f"docs/{number % 40}/{number}.md": text for number, text in enumerate(texts)})
@@ -61,9 +64,9 @@ def syncing_again(bench):
     return {"first, s": round(first, 1), "again, s": round(again, 1), "ratio": round(again / first, 3)}
 
 
-def _loaded(bench, team, projects):
+def _loaded(bench: Bench, team: str, projects: int) -> Api:
     """A fiftieth of the large team's size is team-wide, and each project has an eighth of that."""
-    api, team_wide = bench.installation.api(team, "curator"), bench.large // 50
+    api, team_wide = bench.installation.api(team, "curator"), max(bench.large // 50, 8)
     if not api(_STORED)["totalCount"]:
         api.store(list(paired_messages(bench.conversations, team_wide, seed=-1)))
         for number in range(projects):
@@ -74,7 +77,7 @@ def _loaded(bench, team, projects):
     return api
 
 
-def _synced(bench, api, scope):
+def _synced(bench: Bench, api: Api, scope: Scope) -> Team:
     api.project = scope.name
     with tempfile.TemporaryDirectory() as folder:
         checkout = Checkout(Path(folder))
@@ -83,5 +86,5 @@ def _synced(bench, api, scope):
     return Team(api, replace(scope, documents=[]))
 
 
-def _sync(bench, api, checkout, *arguments):
+def _sync(bench: Bench, api: Api, checkout: Checkout, *arguments: str) -> None:
     run(TEAMLORE, "sync", *arguments, "--url", bench.installation.url, "--token", api.token, cwd=checkout.path)

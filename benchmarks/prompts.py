@@ -3,12 +3,20 @@
 import os
 import statistics
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+from benchmarks.bench import Bench, Report
 from benchmarks.context import TEXT_ALONE
+from benchmarks.datasets import Row, Scope
 from benchmarks.labels import figures_of
 from benchmarks.similar import read_pairs
-from tests.support.installation import wait_for
+from tests.support.installation import Api, wait_for
+
+if TYPE_CHECKING:  # Models can be imported only once Django is set up.
+    from apps.core.actor import Actor
+
 
 _MESSAGES_LEARNED_FROM = 36
 _LEARN = "mutation($input: LearnInput!) { learn(input: $input) { id } }"
@@ -35,12 +43,12 @@ _ENTITIES = [
 ]
 
 
-def needs_a_model(part):
-    return lambda bench: part(bench) if os.environ.get("TEAMLORE_LLM") else "skipped: TEAMLORE_LLM is not set"
+def needs_a_model(part: Callable[[Bench], Report]) -> Callable[[Bench], Report]:
+    return lambda bench: part(bench) if os.environ.get("TEAMLORE_LLM") else {"skipped": "TEAMLORE_LLM is not set"}
 
 
 @needs_a_model
-def judge(bench):
+def judge(bench: Bench) -> Report:
     from apps.learning.judging import judge
 
     team_id, pairs = _operator(bench).team_id, read_pairs(bench)
@@ -51,7 +59,7 @@ def judge(bench):
 
 
 @needs_a_model
-def other_prompts(bench):
+def other_prompts(bench: Bench) -> Report:
     from apps.graph.tidying import opinion_of
     from apps.learning.summaries import summarise
     from apps.memories.models import Memory
@@ -76,7 +84,7 @@ def other_prompts(bench):
 
 
 @needs_a_model
-def learning(bench):
+def learning(bench: Bench) -> Report:
     """The start of a chat with an assistant, and the questions whose evidence lies there."""
     whole = max(bench.chats_with_an_assistant, key=lambda scope: len(_answered_at_the_start(scope)))
     rows, queries = whole.memories[:_MESSAGES_LEARNED_FROM], _answered_at_the_start(whole)
@@ -88,10 +96,10 @@ def learning(bench):
             {"role": r["author"], "content": r["text"], "occurredAt": r["occurred_at"]} for r in rows[start : start + 6]
         ]
         id = learner(_LEARN, input={"messages": turns, "thread": rows[start]["thread"]})["id"]
-        results.append(wait_for(lambda id=id: _finished(learner(_LEARNING, id=id)), 3600, every=2))
+        results.append(wait_for(lambda id=id: _finished(learner(_LEARNING, id=id)), 3600, every=0.5))
     bench.settle(learner)
 
-    def answer(team):
+    def answer(team: Api) -> float:
         texts = [(query, team(TEXT_ALONE, input={"task": query["text"]})["text"]) for query in queries]
         return round(statistics.fmean(figures_of(query, text, [])["answer"] for query, text in texts), 2)
 
@@ -102,22 +110,22 @@ def learning(bench):
     }
 
 
-def _answered_at_the_start(scope):
+def _answered_at_the_start(scope: Scope) -> list[Row]:
     start = {row["id"] for row in scope.memories[:_MESSAGES_LEARNED_FROM]}
     return [query for query in scope.answerable if query.get("answers") and start & set(query["relevant"])]
 
 
-def _finished(learning):
+def _finished(learning: Row) -> Any:
     return learning["state"] != "PENDING" and learning
 
 
-def _operator(bench):
+def _operator(bench: Bench) -> "Actor":
     from apps.teams.members import TeamReference, operator_of
 
     return operator_of(TeamReference(team="prompts"), create=True)
 
 
-def _or_none(ask, *arguments):
+def _or_none(ask: Callable[..., Any], *arguments: Any) -> Any:
     from apps.providers.language import LanguageModelFailed
 
     try:
@@ -126,5 +134,5 @@ def _or_none(ask, *arguments):
         return None
 
 
-def _usable(answers):
+def _usable(answers: Sequence[object]) -> str:
     return f"{sum(map(bool, answers))} of {len(answers)}"

@@ -8,11 +8,19 @@ and all their tokens and terms. The rows are then those that the server would ha
 import random
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from more_itertools import chunked
+
+from benchmarks.datasets import Scope
+
+if TYPE_CHECKING:  # Models can be imported only once Django is set up.
+    from apps.index.models import Space
+
 
 _START, _SPAN = datetime(2022, 1, 1, tzinfo=UTC), timedelta(days=3 * 365)
 _SENTENCES_OF_A_MEMORY = 3
@@ -22,22 +30,22 @@ _SENTENCE_LENGTHS = range(30, 200)
 
 
 @dataclass(frozen=True)
-class _Sentence:
+class Sentence:
     text: str
     author: str
     vector: np.ndarray
     signs: bytes
     starts: np.ndarray
-    terms: Counter
+    terms: Counter[str]
     length: int
 
 
-def read_sentences(scopes):
+def read_sentences(scopes: Sequence[Scope]) -> list[list[Sentence]]:
     """Each scope's distinct sentences."""
     return [sentences for scope in scopes if len(sentences := _sentences_of(scope)) >= _SENTENCES_OF_A_MEMORY]
 
 
-def _sentences_of(scope):
+def _sentences_of(scope: Scope) -> list[Sentence]:
     from apps.index.keywords import count_terms
     from apps.index.terms import stored_words
     from apps.index.token_signs import START, tokens_to_store
@@ -52,13 +60,14 @@ def _sentences_of(scope):
     sentences = []
     for text, author in authors.items():
         [[window, *_]] = configured_embedder().embed_texts([text])
+        assert window.tokens, "A hosted embedder gives no token vectors."
         signs, starts = tokens_to_store(window.tokens, sorted(stored_words(text), key=lambda word: word.end))
         vector = window.vector * len(window.tokens.spans)  # A text's vector is the mean of its tokens'.
-        sentences.append(_Sentence(text, author, vector, signs, np.frombuffer(starts, START), *count_terms(text)))
+        sentences.append(Sentence(text, author, vector, signs, np.frombuffer(starts, START), *count_terms(text)[:2]))
     return sentences
 
 
-def load_team(name, size, sentences_by_scope):
+def load_team(name: str, size: int, sentences_by_scope: Sequence[Sequence[Sentence]]) -> None:
     """Does nothing if the team is there already."""
     from django.db import transaction
 
@@ -80,7 +89,7 @@ def load_team(name, size, sentences_by_scope):
         Space.objects.filter(pk=space.pk).update(dimensions=len(sentences_by_scope[0][0].vector), needs_tuning=True)
 
 
-def build_index(name):
+def build_index(name: str) -> None:
     """In one go and in memory. A server builds it at 50,000 vectors, and adds the rest as they are embedded."""
     from apps.core.database import execute, try_lock
     from apps.index import hnsw
@@ -93,7 +102,7 @@ def build_index(name):
     execute("VACUUM ANALYZE")
 
 
-def _copy(space, size, drawn):
+def _copy(space: "Space", size: int, drawn: Mapping[int, Sequence[Sentence]]) -> None:
     from apps.core.database import execute
     from apps.core.ids import new_id
     from apps.index.keywords import term_id
@@ -108,7 +117,7 @@ def _copy(space, size, drawn):
         terms = sum((each.terms for each in sentences), Counter())
         term_ids = [term_id(space.team_id, term) for term in terms]
         lists.append((pk, term_ids, list(terms.values()), sum(each.length for each in sentences)))
-        vector = pack_vector(unit(sum(each.vector for each in sentences)))
+        vector = pack_vector(unit(np.sum([each.vector for each in sentences], axis=0)))
         starts = b"".join((each.starts + content.index(each.text)).tobytes() for each in sentences)
         windows.append((pk, bytes(vector), b"".join(each.signs for each in sentences), starts))
 
@@ -124,7 +133,7 @@ def _copy(space, size, drawn):
     _stage("id uuid, content text, author text, thread text, moment timestamptz", memories)
     execute(
         f"""INSERT INTO memories_memory ({", ".join(f'"{field.column}"' for field in fields)})
-        SELECT {", ".join(varying.get(field.column, "%s") for field in fields)} FROM staged""",
+        SELECT {", ".join(varying.get(field.attname, "%s") for field in fields)} FROM staged""",
         constants,
     )
     _stage("id uuid, terms int8[], counts int4[], length int4", lists)
@@ -141,13 +150,13 @@ def _copy(space, size, drawn):
     )
 
 
-def _connection():
+def _connection() -> Any:
     from django.db import connection
 
     return connection
 
 
-def _stage(columns, rows):
+def _stage(columns: str, rows: Sequence[Sequence[object]]) -> None:
     """A halfvec's binary form is sent as the bytes that it is."""
     types = [column.split()[1].replace("halfvec", "bytea") for column in columns.split(", ")]
     with _connection().cursor() as cursor:

@@ -4,11 +4,12 @@ import itertools
 import random
 import time
 from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from teamlore import Teamlore, TeamloreError
 
-from benchmarks.bench import milliseconds, p50, p95
+from benchmarks.bench import Bench, Report, milliseconds, p50, p95
 from benchmarks.datasets import paired_messages
 from benchmarks.scale import CLIENTS
 
@@ -19,11 +20,12 @@ _REVERT = "mutation($run: ID!) { revertWrites(input: {runId: $run}) { until } }"
 _RECEIPTS = "query($run: ID!) { receipts(runId: $run) { edges { node { content } } } }"
 
 
-def mixed_load(bench):
+def mixed_load(bench: Bench) -> Report:
     api, _ = bench.loaded(*bench.conversations)
-    ends, errors = time.monotonic() + 60 * MINUTES, Counter()
+    minute = bench.size(60, 0.3)
+    ends, errors = time.monotonic() + minute * MINUTES, Counter[str]()
 
-    def work(number):
+    def work(number: int) -> list[float]:
         times, chance = [], random.Random(number)
         with Teamlore(bench.installation.url, api.token, retries=0) as client:
             for call in itertools.takewhile(lambda _: time.monotonic() < ends, _calls(bench, client, chance)):
@@ -36,7 +38,7 @@ def mixed_load(bench):
     with ThreadPoolExecutor(CLIENTS) as clients:
         results, sizes = clients.map(work, range(CLIENTS)), []
         for _ in range(MINUTES):
-            time.sleep(60)
+            time.sleep(minute)
             sizes.append(_resident_megabytes(bench))
         times = [each for of_client in results for each in of_client]
     bench.settle(api)
@@ -49,25 +51,25 @@ def mixed_load(bench):
     }
 
 
-def _calls(bench, client, chance):
+def _calls(bench: Bench, client: Teamlore, chance: random.Random) -> Iterator[Callable[[], object]]:
     """Half are searches or context, and a third are writes."""
     texts = (row["content"] for row in paired_messages(bench.conversations, 10**6, seed=chance.random()))
     questions = bench.questions
 
-    def rewrite_and_delete():
+    def rewrite_and_delete() -> None:
         client.delete(client.update(client.add(f"{next(texts)} {chance.random()}").id, tags=["old"]).id)
 
-    def run():
+    def run() -> str:
         return str(chance.randrange(_RUNS))
 
-    def add_fact():
-        firms = (f"Firm {number}" for number in chance.sample(range(100), 2))
-        client.add_fact(*firms, next(texts), run_id=run())
+    def add_fact() -> None:
+        source, target = (f"Firm {number}" for number in chance.sample(range(100), 2))
+        client.add_fact(source, target, next(texts), run_id=run())
 
-    def count():
+    def count() -> None:
         client.store_key(str(chance.randrange(20)), 1, scope="workspace", merge="increment", run_id=run())
 
-    def upload():
+    def upload() -> None:
         client.upload_text(f"{chance.random()}.md", "\n\n".join(itertools.islice(texts, 10)), run_id=run())
 
     weights = {
@@ -89,7 +91,7 @@ def _calls(bench, client, chance):
         yield from chance.choices(list(weights), list(weights.values()), k=100)
 
 
-def _resident_megabytes(bench):
+def _resident_megabytes(bench: Bench) -> int:
     """Without Postgres, whose buffers fill up to their fixed size as it is used."""
     processes = [each for each in bench.installation.own_processes() if each.name() != "postgres"]
     return sum(each.memory_full_info().pss for each in processes) // 2**20
