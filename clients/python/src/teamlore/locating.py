@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from pathlib import Path
 
 import platformdirs
@@ -19,12 +20,15 @@ def local_home() -> Path:
 
 def locate(url: str | None, token: str | None) -> tuple[str, str]:
     url = (url or os.environ.get("TEAMLORE_URL", "")).rstrip("/")
+    is_empty = token == ""  # As a shell passes a variable that is not set.
     token = token or os.environ.get("TEAMLORE_TOKEN", "")
     if not (url and token) and (file := local_home() / CLIENT_FILE).exists():
         local = json.loads(file.read_text())
         url = url or local.get("url", "")
         if not token and url == local.get("url"):  # The local token is an admin's, and goes to no other server.
             token = local.get("token", "")
+            if is_empty and token:
+                warnings.warn("The token given is empty, so this machine's first admin token is used.", stacklevel=3)
     if url and not token:
         raise Unauthenticated(f"{url} needs a token. Pass one, or set TEAMLORE_TOKEN.")
     if not url:
