@@ -22,7 +22,7 @@ from project.local.backend.base import local_postgres
 from project.local.locks import FileLock
 from project.local.programs import POSTGRES
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _DUMP, _MANIFEST = "database.dump", "manifest.json"
 _RESTORE_SETTINGS = "-c maintenance_work_mem=256MB -c max_parallel_maintenance_workers=0"
 
