@@ -2,17 +2,14 @@
 
 import os
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.chromium.browsing import People, log_in
+from tests.support.chromium import CHROMIUM, launch
 from tests.support.installation import wait_for
 
-#: The headless shell comes first: it has no window to draw, and takes a quarter of the processor time.
-CHROMIUM_NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-CHROMIUM = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 #: A page that refuses, and a request that a later one took the place of.
 EXPECTED = re.compile("status of 40|^htmx:(afterRequest|sendAbort)")
 expect.set_options(timeout=30_000)
@@ -23,7 +20,7 @@ def browser():
     if not (CHROMIUM or os.environ.get("CI")):
         pytest.skip("No Chromium is on the PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="module")
