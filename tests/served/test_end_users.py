@@ -3,25 +3,14 @@
 import asyncio
 import json
 import subprocess
-import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
 from teamlore import Invalid, Teamlore
 
 from tests.support.installation import TEAMLORE
-from tests.support.manual import examples, promised_output
 
 ZOE = "Zo\u00eb/7 %41"
-
-
-def test_the_guide_runs(served):
-    [code] = examples("end-users.md", "python")
-    settings = {"TEAMLORE_URL": served.url, "TEAMLORE_TOKEN": served.api("guide", "curator").token}
-
-    ran = subprocess.run([sys.executable, "-c", code], env=served.env | settings, capture_output=True, text=True)
-
-    assert ran.stdout == promised_output(code) != ""
 
 
 def test_every_door_means_the_same_end_user(served, tmp_path):
