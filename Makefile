@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint schema bench fit
+.PHONY: run test lint schema docs screenshots bench fit
 
 run: .venv/.installed
 	@exec $(BIN)/teamlore serve $(ARGS)
@@ -19,6 +19,13 @@ lint: .venv/.installed-dev
 schema: .venv/.installed
 	$(BIN)/python manage.py export_schema docs/schema.graphql
 	cd clients/typescript && npm install --silent && npm run --silent generate
+
+# A broken link fails the build.
+docs: .venv/.installed-dev
+	$(BIN)/zensical build --clean --strict
+
+screenshots: .venv/.installed-dev
+	$(BIN)/python -m tests.chromium.screenshots
 
 bench: .venv/.installed
 	$(BIN)/python -m benchmarks $(or $(DATA),$(error Give the data folder: make bench DATA=path)) $(ARGS)

@@ -28,6 +28,12 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
 
 
+def test_the_sites_navigation_has_every_page():
+    navigation = re.findall(r"[\w-]+\.md", (ROOT / "mkdocs.yml").read_text())
+
+    assert sorted(navigation) == sorted(page.name for page in ROOT.glob("docs/*.md"))
+
+
 def test_every_setting_is_documented():
     read = set(re.findall(r'"(TEAMLORE_\w+)"', (ROOT / "project/settings.py").read_text()))
     documented = set(re.findall(r"TEAMLORE_\w+", "".join(page.read_text() for page in PAGES)))
