@@ -65,6 +65,9 @@ FACTS = Q(kind=RELATION)
 WAITS_FOR_REVIEW = KEYS | (~Q(kind__in=_KINDS_OUT_OF_THE_QUEUE) & ~SUMMARIES)
 HAS_NO_PROJECT = KEYS | FACTS
 
+#: What `memory.type` reads. A query that defers fields must load these, or each row would need a query of its own.
+TYPE_FIELDS = ("kind", "key", "proposed_by", "end_user")
+
 
 def type_of(kind: str, key: str, owner: str, end_user: str) -> MemoryType:
     """A memory's type. Having a key decides before the kind does, since a key's writers may change its kind."""

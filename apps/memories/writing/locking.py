@@ -16,7 +16,7 @@ from apps.core.ids import digest_of
 from apps.index.jobs import lock_jobs
 from apps.memories.filters import id_meant, reachable
 from apps.memories.inputs import SeenMemory
-from apps.memories.memory_types import CHUNKS, FACTS, MESSAGES
+from apps.memories.memory_types import CHUNKS, FACTS, MESSAGES, TYPE_FIELDS
 from apps.memories.models import Action, Memory
 from apps.memories.writing import hooks
 
@@ -50,7 +50,7 @@ def lock_memories(memories: QuerySet[Memory]) -> list[UUID]:
 
     A transaction that changes several memories calls this once for all of them, before it changes any.
     """
-    found = list(memories.only("team", "end_user", "kind", "thread", "document_id", "supersedes"))
+    found = list(memories.only(*TYPE_FIELDS, "team", "thread", "document_id", "supersedes"))
     if not found:
         return []
     ids = {memory.pk for memory in found}
