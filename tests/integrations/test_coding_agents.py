@@ -58,7 +58,8 @@ def machine(tmp_path, environment):
 def test_the_guide_takes_what_one_agent_learns_to_a_colleagues(served, tmp_path):
     make_tokens, sync, connect_first, add_rule, connect_second, ask = examples("coding-agents.md", "sh")
     names = ["FIRST_TOKEN", "SECOND_TOKEN", "CI_TOKEN"]
-    tokens = Machine(tmp_path / "server", served.env).shell(f"{make_tokens}\necho ${' $'.join(names)}").split()
+    printed = Machine(tmp_path / "server", served.env).shell(f"{make_tokens}\necho ${' $'.join(names)}")
+    tokens = printed.splitlines()[-1].split()
     given = dict(zip(names, tokens, strict=True)) | {"URL": served.url, "TEAMLORE_HOME": str(tmp_path / "none")}
     first, second = (Machine(tmp_path / name, served.env | given) for name in ("first", "second"))
     theirs = Checkout(first.home / "shop", "git@github.com:acme/shop.git")

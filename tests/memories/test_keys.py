@@ -7,7 +7,7 @@ from apps.index.models import Embedding, EmbeddingJob
 from apps.memories.inputs import Promotion, Rejection
 from apps.memories.keys.merging import MergeStrategy, merged
 from apps.memories.keys.values import KeyedValue, KeyReference, delete_keyed, recall, store_keyed
-from apps.memories.memory_types import Sorts
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Tier
 from apps.memories.review.promoting import promote, reject
 from tests.support.cast import at_once, edit, embed_all, found, graphql, listed
@@ -140,11 +140,11 @@ def test_a_busy_counter_stays_cheap(agent):
     put(agent, 0)
     embed_all()
 
-    for _ in range(Sorts.KEY.revisions_kept + 10):
+    for _ in range(MemoryTypes.KEY.revisions_kept + 10):
         memory = put(agent, 1, "increment")
     embed_all()
 
-    assert memory.revisions.count() == Sorts.KEY.revisions_kept
+    assert memory.revisions.count() == MemoryTypes.KEY.revisions_kept
     assert EmbeddingJob.objects.count() == Embedding.objects.count() == 1
 
 

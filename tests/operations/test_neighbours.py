@@ -8,7 +8,7 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.core import limits, turns, work
+from apps.core import fair_share, limits, work
 from apps.documents import ingesting
 from apps.documents.models import Document
 from apps.index import jobs
@@ -77,7 +77,7 @@ def test_a_row_that_cannot_even_be_given_up_is_set_aside_and_stops_no_other(agen
 
 
 def test_the_team_that_has_had_the_least_time_goes_next(agent, outsider, monkeypatch):
-    monkeypatch.setattr(work, "ledger", turns.WorkerTime())
+    monkeypatch.setattr(work, "worker_time", fair_share.WorkerTime())
     for number in range(5):
         hand_in(agent, f"many {number}")
     hand_in(outsider, "one")

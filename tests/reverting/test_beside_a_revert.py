@@ -58,7 +58,7 @@ def test_reads_and_the_embedder_do_not_wait_for_a_revert(agent, curator, monkeyp
         add_accesses({note.pk.hex: 1 for note in notes})
         embed_next_batch()
 
-    interpose(monkeypatch, reverting, "_carry_out_all", after=read)
+    interpose(monkeypatch, reverting, "undo_all", after=read)
     revert_writes(curator, Writes(run_id="bad"))
 
     assert len(answers) == 3

@@ -12,7 +12,7 @@ from apps.memories.history.reverting import preview_revert, revert_writes
 from apps.memories.history.writes import Writes
 from apps.memories.inputs import Promotion, Rejection
 from apps.memories.keys.values import KeyedValue, store_keyed
-from apps.memories.memory_types import Sorts
+from apps.memories.memory_types import MemoryTypes
 from apps.memories.models import Tier
 from apps.memories.review.flagging import NewFlag, flag_memory
 from apps.memories.review.promoting import promote, reject
@@ -113,7 +113,7 @@ def test_a_key_that_another_has_merged_into_since_is_left_alone(agent, teammate,
 @pytest.mark.parametrize("named_by", ["run_id", "token_id"])
 def test_a_series_longer_than_a_keys_history_is_reverted(agent, teammate, curator, named_by):
     count(agent)
-    for _ in range(Sorts.KEY.revisions_kept + 5):
+    for _ in range(MemoryTypes.KEY.revisions_kept + 5):
         count(teammate, run_id="bad")
 
     revert_writes(curator, Writes(**{named_by: {"run_id": "bad", "token_id": teammate.token}[named_by]}))
@@ -122,7 +122,7 @@ def test_a_series_longer_than_a_keys_history_is_reverted(agent, teammate, curato
 
 
 def test_a_key_that_a_long_series_made_is_reverted(agent, curator):
-    for _ in range(Sorts.KEY.revisions_kept + 5):
+    for _ in range(MemoryTypes.KEY.revisions_kept + 5):
         count(agent, run_id="bad")
 
     revert_writes(curator, Writes(run_id="bad"))
