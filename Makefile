@@ -27,7 +27,7 @@ docs: .venv/.installed-dev
 screenshots: .venv/.installed-dev
 	$(BIN)/python -m tests.chromium.screenshots
 
-bench: .venv/.installed
+bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(or $(DATA),$(error Give the data folder: make bench DATA=path)) $(ARGS)
 
 fit: .venv/.installed
@@ -41,7 +41,9 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
+# uv installs these in a fraction of pip's time.
 .venv/.installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing Teamlore and its development tools into .venv ..."
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable '.[dev]'
 	@touch $@ .venv/.installed

@@ -55,14 +55,18 @@ def mem0_beside(installation: Installation) -> Iterator[Callable[..., Any]]:
 def _install() -> None:
     done = WORK / "mem0" / ".complete"
     if not done.exists():
-        subprocess.run([sys.executable, "-m", "venv", WORK / "mem0"], check=True)
-        subprocess.run([WORK / "mem0/bin/pip", "install", "--quiet", *PACKAGES], check=True)
+        _uv("venv", "--clear", "--python", sys.executable, WORK / "mem0")
+        _uv("pip", "install", "--python", WORK / "mem0/bin/python", *PACKAGES)
         asyncio.run(_install_spacy_model())
         done.touch()
 
 
+def _uv(*arguments: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True)
+
+
 async def _install_spacy_model() -> None:
-    """The model alone, from conda-forge, unpacked into the environment that pip made."""
+    """The model alone, from conda-forge, unpacked into mem0's environment."""
     wanted = rattler.MatchSpec("spacy-model-en_core_web_sm 3.8.*")
     [records] = await rattler.Gateway().query(["conda-forge"], ["noarch"], [wanted], recursive=False)
     await rattler.package_streaming.download_and_extract(rattler.Client(), records[0].url, WORK / "spacy-model")

@@ -14,7 +14,7 @@ from tests.support.installation import run
 from tests.support.manual import ROOT
 from tests.support.migrated import migrated_installation
 
-#: Installing mem0 takes a minute and half a gigabyte, which only CI should have to spend.
+#: Installing mem0 takes half a gigabyte, which only CI should have to spend.
 QUICK_PARTS = [part for part in PARTS if part != "mem0" or os.environ.get("CI")]
 TURN = {"scope": "help", "thread": "t", "occurred_at": "2025-01-10T09:00:00Z"}
 #: What some parts need beside the sets that the fit is tested with.
