@@ -3,7 +3,8 @@
 import re
 import statistics
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from benchmarks.bench import Bench, Report, in_turns, p50
@@ -68,13 +69,21 @@ def handed_over(bench: Bench) -> Report:
 
 def across_languages(bench: Bench) -> Report:
     results = []
-    with Installation(TEAMLORE_EMBEDDER=bench.size(MULTILINGUAL, "local")) as installation:
-        installation.start()
+    with _multilingual_server(bench) as installation:
         for scope in (scope for scopes in bench.sets.values() for scope in scopes):
             if asked := list(filter(is_across_languages, scope.queries)):
                 team = Team(installation.api(scope.name), scope)
                 results += [(query, team.figures(query)) for query in asked]
     return means_by_kind(results)
+
+
+@contextmanager
+def _multilingual_server(bench: Bench) -> Iterator[Installation]:
+    if bench.is_quick:  # Any model will do, which saves a download and a second server.
+        yield bench.installation
+        return
+    with Installation(TEAMLORE_EMBEDDER=MULTILINGUAL) as installation:
+        yield installation.start()
 
 
 def _share_of_markup(asked: Sequence[tuple[Team, Row]]) -> float:
