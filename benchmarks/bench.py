@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import django
 
+from apps.core.actor import Role
 from benchmarks import ready_vectors
 from benchmarks.datasets import Scope, paired_messages, read_sets
 from tests.support.installation import Api, Installation, wait_for
@@ -84,8 +85,16 @@ class Bench:
     def questions(self) -> list[str]:
         return [query["text"] for scope in self.conversations for query in scope.queries]
 
+    def team(self, name: str, role: Role = Role.CURATOR) -> Api:
+        """A client of the team, which is made if it is new."""
+        from apps.teams.members import TeamReference, operator_of
+        from apps.teams.tokens import NewToken, create_token
+
+        operator = operator_of(TeamReference(team=name), create=True)
+        return Api(self.installation.port, create_token(operator, NewToken(role=role)).secret)
+
     def new_team(self) -> Api:
-        return self.installation.api(secrets.token_hex(4), "curator")
+        return self.team(secrets.token_hex(4))
 
     def loaded(self, *scopes: Scope, text_only: bool = False) -> tuple[Api, list[dict[str, str]]]:
         """A team that holds these scopes, and for each the server's ids by the set's own."""
@@ -97,7 +106,7 @@ class Bench:
 
     def team_of(self, size: int) -> Api:
         """A team of that many messages, named for its size."""
-        api = self.installation.api(str(size), "curator")
+        api = self.team(str(size))
         if missing := list(paired_messages(self.conversations, size, seed=size))[api(_TOTAL)["total"] :]:
             api.store(missing)
         self.settle(api)
@@ -118,7 +127,7 @@ class Bench:
         return ready_vectors.read_sentences(self.scopes_of_ready_teams)
 
     def ready_team(self, size: int) -> Api:
-        api = self.installation.api(name := f"ready {size}", "curator")
+        api = self.team(name := f"ready {size}")
         if not api("{ memories(first: 1) { edges { cursor } } }")["edges"]:
             ready_vectors.load_team(name, size, self.ready_sentences)
             ready_vectors.build_index(name)

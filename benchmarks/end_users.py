@@ -46,7 +46,7 @@ def among_many(bench: Bench) -> Report:
 
 def _loaded(bench: Bench, size: int) -> Api:
     """`size` shared memories, and as many end users. It goes on where an earlier run stopped."""
-    api = bench.installation.api(_TEAM, "curator")
+    api = bench.team(_TEAM)
     stored = api(_STORED)["totalCount"]
     api.store(list(paired_messages(bench.conversations, size, seed=size))[stored:])
     texts = sorted({row["text"] for scope in bench.conversations for row in scope.memories})

@@ -2,6 +2,7 @@
 
 import random
 
+from apps.core.actor import Role
 from benchmarks.bench import Bench, Report, in_turns, p50
 
 FIELDS = "{ fact relationType sourceEntity { name } targetEntity { name } }"
@@ -10,7 +11,7 @@ TRAVERSAL = f"query($entity: String!) {{ traverse(entity: $entity, depth: 2) {{ 
 
 
 def lookups(bench: Bench) -> Report:
-    api, entities = bench.installation.api("graph"), bench.large // 5
+    api, entities = bench.team("graph", Role.AGENT), bench.large // 5
     if not api(LOOKUP, entity="Entity 0"):
         _build(bench.large, entities)
     chance, search = random.Random(0), bench.team_of(bench.large).search

@@ -65,8 +65,10 @@ def _addresses(team_id: int) -> dict[str, str]:
 
 
 def logged_in(bench: Bench, team: int) -> httpx2.Client:
+    from apps.teams.members import NewUser, TeamReference, create_user, operator_of
+
     name, password = secrets.token_hex(4), secrets.token_hex(8)
-    bench.installation.run("user", "create", name, "--team", team, "--role=admin", "--password-stdin", stdin=password)
+    create_user(operator_of(TeamReference(team=str(team))), NewUser(username=name, role="admin", password=password))
     with httpx2.Client(base_url=bench.installation.url) as visitor:
         token = visitor.get("/accounts/login/").cookies["csrftoken"]
         visitor.post("/accounts/login/", data={"username": name, "password": password, "csrfmiddlewaretoken": token})

@@ -66,7 +66,7 @@ def syncing_again(bench: Bench) -> Report:
 
 def _loaded(bench: Bench, team: str, projects: int) -> Api:
     """A fiftieth of the large team's size is team-wide, and each project has an eighth of that."""
-    api, team_wide = bench.installation.api(team, "curator"), max(bench.large // 50, 8)
+    api, team_wide = bench.team(team), max(bench.large // 50, 8)
     if not api(_STORED)["totalCount"]:
         api.store(list(paired_messages(bench.conversations, team_wide, seed=-1)))
         for number in range(projects):

@@ -12,6 +12,7 @@ from multiprocessing import get_context
 
 from django.utils import timezone
 
+from apps.core.actor import Role
 from apps.providers.embedders import DEFAULT_LOCAL_MODEL
 from apps.providers.local_embedder import LocalEmbedder
 from apps.providers.recipes import Recipe
@@ -76,13 +77,10 @@ def a_million(bench: Bench) -> Report:
 
 def many_teams(bench: Bench) -> Report:
     """One team of 30 memories asked by itself, then alone and in turn with others among 2,000 such teams."""
-    from apps.teams.members import TeamReference, operator_of
-    from apps.teams.tokens import NewToken, create_token
 
     def client_of(number: int) -> Api:
         load_team(name := f"small {number}", 30, bench.ready_sentences)
-        token = create_token(operator_of(TeamReference(team=name)), NewToken(role="reader")).secret
-        return Api(bench.installation.port, token)
+        return bench.team(name, Role.READER)
 
     def against_a_bare_request(search: Callable[[str], object]) -> float:
         times = in_turns({"search": search, "bare": lambda _: first("{ viewer { name } }")}, bench.questions[:300])
