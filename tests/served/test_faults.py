@@ -111,10 +111,14 @@ def search_by_meaning(client, query):
     return wait_for(hits, every=0.5)
 
 
-def test_a_worker_goes_on_after_the_broker_died_with_all_its_messages_unacknowledged(installation):
-    api, broker = installation.api("acknowledgements"), broker_of(installation)
-    wait_for(lambda: installation.health()["status"] == "ok")
-    pool = installation.child("quick").children()
+def try_to_fail_every_acknowledgement(installation):
+    """Kill the broker while the worker holds a message for each of its processes, and say whether all of those failed.
+
+    They do not if a process is suspended in the middle of a task, or if the worker notices the broker's death first.
+    """
+    broker, pool = broker_of(installation), installation.child("quick").children()
+    wait_for(lambda: installation.health()["status"] == "ok" and not broker.llen("quick"))
+    wanted = installation.output.count("Couldn't ack") + len(pool)
     for process in pool:
         process.suspend()  # A message is acknowledged when one of them starts on it.
     wait_for(lambda: broker.llen("quick") > len(pool))
@@ -122,7 +126,15 @@ def test_a_worker_goes_on_after_the_broker_died_with_all_its_messages_unacknowle
     with dead(installation, "valkey-server"):
         for process in pool:
             process.resume()
-        wait_for(lambda: installation.output.count("Couldn't ack") >= len(pool))
+        with contextlib.suppress(TimeoutError):
+            wait_for(lambda: installation.output.count("Couldn't ack") >= wanted, 5)
+    return installation.output.count("Couldn't ack") >= wanted
+
+
+def test_a_worker_goes_on_after_the_broker_died_with_all_its_messages_unacknowledged(installation):
+    api = installation.api("acknowledgements")
+
+    wait_for(lambda: try_to_fail_every_acknowledgement(installation), RECOVERY_SECONDS)
 
     api.store([{"content": "Refunds take five days"}])
     api.wait_until_indexed(45)
