@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import IO
 
 import click
-import django
 from django.db import transaction
 
 from project.cli.support import open_database, operator, team_option
 from project.installation.files import written_whole
 from project.installation.home import Home
+from project.installation.loading import load_application
 
 _NEW_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
@@ -57,7 +57,7 @@ def import_(team: str, file: IO[bytes]) -> None:
 @click.command(help="Save the whole local installation to FILE. The server may be running.")
 @click.argument("file", type=_NEW_FILE)
 def backup(file: Path) -> None:
-    django.setup()
+    load_application()
     from project.local.backups import back_up
 
     with _written_whole(file) as output:
@@ -69,7 +69,7 @@ def backup(file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--replace", is_flag=True, help="Discard the memories that it holds now.")
 def restore(file: Path, replace: bool) -> None:
-    django.setup()
+    load_application()
     from project.local import backups
 
     backups.restore(Home.from_environment(), file, replace=replace)

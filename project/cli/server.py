@@ -3,10 +3,10 @@
 import sys
 
 import click
-import django
 from django.core.management import execute_from_command_line
 
 from project.cli.output import printable
+from project.installation.loading import load_application
 
 _host_option = click.option("--host", default="127.0.0.1", show_default=True)
 _port_option = click.option("--port", default=8000, type=click.IntRange(1, 65535), show_default=True)
@@ -25,7 +25,7 @@ def serve(host: str, port: int) -> None:
 @_host_option
 @_port_option
 def web(host: str, port: int) -> None:
-    django.setup()
+    load_application()
     from project.installation import parts
 
     parts.become_web(host, port)
@@ -36,7 +36,7 @@ def web(host: str, port: int) -> None:
     "--queue", type=click.Choice(["quick", "slow"]), help="Embedding, or files and language models. Both by default."
 )
 def worker(queue: str | None) -> None:
-    django.setup()
+    load_application()
     from project.installation import parts
 
     parts.become_worker(queue)
@@ -44,7 +44,7 @@ def worker(queue: str | None) -> None:
 
 @click.command(help="Run only the scheduler, against DATABASE_URL and REDIS_URL.")
 def scheduler() -> None:
-    django.setup()
+    load_application()
     from project.installation import parts
 
     parts.become_scheduler()
@@ -52,7 +52,7 @@ def scheduler() -> None:
 
 @click.command(help="Bring the database up to date, and download the embedding model.")
 def migrate() -> None:
-    django.setup()
+    load_application()
     from project.installation import migrating, parts
 
     migrating.migrate()
@@ -62,7 +62,7 @@ def migrate() -> None:
 
 @click.command(help="Say what is wrong with this installation, and how to put it right.")
 def doctor() -> None:
-    django.setup()
+    load_application()
     from project.monitoring.doctor import examine
 
     is_well = True

@@ -1,17 +1,17 @@
 """What the commands that open the database share."""
 
 import click
-import django
 
 from apps.core.actor import Actor, Role
 from apps.core.errors import NotFound
+from project.installation.loading import load_application
 
 team_option = click.option("--team", required=True, help="The team's name.")
 role_option = click.option("--role", required=True, type=click.Choice(Role.values, case_sensitive=False))
 
 
 def open_database() -> None:
-    django.setup()
+    load_application()
     from project.installation.migrating import require_migrated
 
     require_migrated()

@@ -9,10 +9,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-import django
-
 from project.cli.failures import describe
 from project.installation.home import Home, SetupError
+from project.installation.loading import load_application
 from project.local.children import SUPERVISED_HOME
 
 _READY = "ready\n"
@@ -58,7 +57,7 @@ def _failure(said: str) -> SetupError:
 
 
 def _prepare_and_welcome() -> None:
-    django.setup()
+    load_application()
     from apps.memories.indexing.model_switch import advance_model_switch
     from project.installation.migrating import migrate
     from project.installation.parts import prepare_models
