@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.chromium.browsing import click, log_in, notices, press, question
 from tests.support.oauth import CALLBACK, Assistant
 
 AXE = (Path(__file__).parent.parent / "vendor/axe-core/axe.min.js").read_text()
-SERIOUS_FAULTS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
+SERIOUS_FAULTS = """async (options) => (await axe.run({...options, resultTypes: ["violations"]})).violations
     .filter((fault) => ["serious", "critical"].includes(fault.impact))
     .map((fault) => `${fault.id}: ${fault.nodes[0].html.slice(0, 150)} ${fault.nodes[0].any[0]?.message}`)"""
+#: Django's admin fades from one scheme's colours to the other's.
+FINISH_TRANSITIONS = "document.getAnimations().forEach((each) => each instanceof CSSTransition && each.finish())"
+#: The dark scheme changes only colours, so only the rules about those are run again.
+AXE_OPTIONS = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 PLAIN = """
     /memory /memory?q=refund /memory?tag=support /memory/new /memory/delete?all=1&tag=support /memory/review
     /memory/agents /memory/agents/context?agent=support-bot&task=refund /memory/documents /memory/graph?q=tents
@@ -40,14 +43,16 @@ LINKED = [
 ]
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_no_page_has_a_serious_fault(visitor, demo, scheme):
-    page, faults = visitor("/", color_scheme=scheme, bypass_csp=True), {}  # axe writes styles of its own.
+def test_no_page_has_a_serious_fault_in_light_or_dark(visitor, demo):
+    page, faults = visitor("/", bypass_csp=True), {}  # axe writes styles of its own.
 
     def check():
         page.evaluate(AXE)
-        for fault in page.evaluate(SERIOUS_FAULTS):
-            faults.setdefault(fault, page.url)
+        for scheme, options in AXE_OPTIONS.items():
+            page.emulate_media(color_scheme=scheme)
+            page.evaluate(FINISH_TRANSITIONS)
+            for fault in page.evaluate(SERIOUS_FAULTS, options):
+                faults.setdefault(fault, (scheme, page.url))
 
     check()
     log_in(page, demo.name)
