@@ -50,15 +50,15 @@ def test_a_released_database_and_export_open_whole(installation, release):
         return list(map(json.loads, text.splitlines()))
 
     released = records((release / "export.jsonl").read_text())
-    installation.run("import", "--team", release.name, release / "export.jsonl")
-    assert holds(records(installation.run("export", "--team", release.name, "-").stdout), released)
+    installation.arrange("import", "--team", release.name, str(release / "export.jsonl"))
+    assert holds(records(installation.arrange("export", "--team", release.name, "-")), released)
 
     assert installation.run("restore", release / "backup.zip", "--replace").returncode == 0
     assert "psycopg.errors.Undefined" not in installation.output
     for table, count in json.loads((release / "rows.json").read_text()).items():
         if table != "index_posting":  # An index has taken its place.
             assert installation.sql(f"SELECT count(*) FROM {table}")[0][0] >= count, table
-    assert holds(records(installation.run("export", "--team", "demo", "-").stdout), released)
+    assert holds(records(installation.arrange("export", "--team", "demo", "-")), released)
     kept_days = installation.api("demo", "admin")("{ upkeepSettings { expiredCuratedDays } }")["expiredCuratedDays"]
     assert kept_days == (0 if release.name == "0.1.0" else 30)
     api = Api(installation.port, installation.first_token)
@@ -67,7 +67,7 @@ def test_a_released_database_and_export_open_whole(installation, release):
     wait_for(lambda: "Refunds" in demo.search("how soon is my money paid back?", "SEMANTIC")[0]["content"])
     assert "ERR_CONN_4012" in demo.search("certificate", "KEYWORD")[0]["content"]
     assert "ERR_CONN_4012" in wait_for(lambda: demo.search("errconn4012", "KEYWORD"))[0]["content"]
-    assert installation.sql("SELECT to_regclass('index_posting')") == [(None,)]
+    wait_for(lambda: installation.sql("SELECT to_regclass('index_posting')") == [(None,)])  # A worker drops it.
 
 
 def test_an_index_build_that_was_killed_is_begun_again_while_search_answers(installation):
