@@ -42,12 +42,14 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition, seconds=60, every=0.1):
-    deadline = time.monotonic() + seconds
+def wait_for(condition, seconds=60, every=None):
+    """Asking takes processor time from what is waited for. So without `every`, the pauses grow with the wait."""
+    started = time.monotonic()
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - started
+        if waited > seconds:
             raise TimeoutError(f"Waited {seconds} s for {condition}")
-        time.sleep(every)
+        time.sleep(every or min(0.1 + waited / 10, 1))
     return result
 
 
@@ -106,7 +108,7 @@ class Api:
         }"""
         return [hit["memory"] for hit in self(document, query=query, mode=mode)]
 
-    def wait_until_indexed(self, seconds=90, every=0.1):
+    def wait_until_indexed(self, seconds=90, every=None):
         wait_for(lambda: not self("{ memoryStats { pending } }")["pending"], seconds, every)
 
 
@@ -151,7 +153,7 @@ class Installation:
         with self._log.open("w") as log:
             command = [TEAMLORE, "serve", "--port", str(self.port)]
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
-        wait_for(lambda: "Ctrl-C stops it" in self.output or self.process.poll() is not None, 600)
+        wait_for(lambda: "Ctrl-C stops it" in self.output or self.process.poll() is not None, 600, every=0.1)
         assert self.process.poll() is None, self.output
         return self
 
