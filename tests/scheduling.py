@@ -11,6 +11,22 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (not _uses_the_shared_server(item), not _has_a_server_of_its_own(item)))
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    """The shared server's tests run one after another, so it need not idle through the rest of the run."""
+    server = (item.funcargs or {}).get("served") if _uses_the_shared_server(item) else None
+    try:
+        return (yield)
+    finally:
+        if server and nextitem and not _uses_the_shared_server(nextitem) and _is_a_parallel_run(item):
+            server.stop()
+
+
+def _is_a_parallel_run(item):
+    """Only there do the groups hold. In one process, an option such as --failed-first can split them."""
+    return hasattr(item.config, "workerinput")
+
+
 def _group_of(item):
     """Each process starts its own shared server, which costs time even while idle. So only two processes use one."""
     if _uses_the_shared_server(item):
