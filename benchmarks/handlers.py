@@ -23,13 +23,14 @@ def compare(bench: Bench) -> Report:
     quiet, _ = bench.loaded(bench.notes[0])
     heavy, _ = bench.loaded(bench.notes[0], text_only=True)
     questions = [query["text"] for query in bench.notes[0].queries]
+    first_few = questions[: bench.size(30, 2)]
     with contextlib.ExitStack() as servers:
         ports = {name: servers.enter_context(_web_server(bench, options)) for name, options in _OPTIONS.items()}
         alone = in_turns({name: Api(port, quiet.token).search for name, port in ports.items()}, questions * 3)
         return {
             name: {
                 "search p50 ms": p50(alone[name]),
-                f"beside another token's {_FLOODING_CLIENTS} clients": _beside_a_flood(port, quiet, heavy, questions),
+                f"beside another token's {_FLOODING_CLIENTS} clients": _beside_a_flood(port, quiet, heavy, first_few),
             }
             for name, port in ports.items()
         }
@@ -47,7 +48,7 @@ def _beside_a_flood(port: int, quiet: Api, heavy: Api, questions: Sequence[str])
         floods = clients.map(flood, range(_FLOODING_CLIENTS))
         time.sleep(0.5)
         search = Api(port, quiet.token).search
-        times = [milliseconds(search, question) for question in questions[:30]]
+        times = [milliseconds(search, question) for question in questions]
         done.set()
         list(floods)  # An error ends the benchmark.
     return p50(times)
