@@ -63,7 +63,14 @@ function show(row, outcome, { isBusy = false } = {}) {
   htmx.process(outcome); // It asks how the reading of the file ends.
   row.querySelector("progress").hidden = !isBusy;
   row.querySelector(":scope > button").hidden = !outcome.matches("[data-refused]");
-  if (outcome.matches("[data-stored]")) htmx.trigger(document.body, "uploaded");
+  if (outcome.matches("[data-stored]")) announceUpload();
+}
+
+function announceUpload() {
+  // A list that is already on its way may lack this file, and htmx drops a request that waits behind it.
+  const list = document.querySelector("#documents");
+  if (list) htmx.trigger(list, "htmx:abort");
+  htmx.trigger(document.body, "uploaded");
 }
 
 const outcomeOf = (textContent) => Object.assign(document.createElement("p"), { className: "outcome", textContent });

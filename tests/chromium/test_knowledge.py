@@ -1,6 +1,7 @@
 """Slips with documents, the graph, semantic keys and feedback."""
 
 from datetime import UTC, datetime
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -25,6 +26,21 @@ def test_an_oversized_file_stops_no_other(page, tmp_path):
 
     expect(page.locator("#uploads li")).to_contain_text(["over the limit of 50 MB", "read into 1 chunk"])
     expect(page.locator("#documents li").first).to_contain_text("1 chunk")
+
+
+def test_a_file_that_arrives_while_the_list_is_being_fetched_is_listed(page):
+    page.goto("/memory/documents")
+    held = []
+    page.route(lambda url: urlsplit(url).path == "/memory/documents", held.append, times=1)
+    page.evaluate("htmx.trigger(document.body, 'uploaded')")
+    wait_for(lambda: page.title() and held)  # Playwright hears of the request only during a call.
+    list_without_the_file = held[0].fetch()
+
+    drop(page, {"late.txt": b"A late note"})
+    expect(page.locator("#uploads [data-stored]")).to_have_count(1)
+    held[0].fulfill(response=list_without_the_file)
+
+    expect(page.locator("#documents")).to_contain_text("late.txt")
 
 
 def test_a_new_version_asks_first_and_its_failure_stays_in_sight(page, people):
